@@ -1,0 +1,18 @@
+"""Every function by name. A name means one formula; steepness is the unit's gain."""
+
+from __future__ import annotations
+
+import math
+
+from refnet.functions import basic, long_tail
+
+TABLE: dict[str, tuple[long_tail.Function, long_tail.Slope]] = {
+    "logistic": (basic.logistic, basic.logistic_slope),
+    "tanh": (math.tanh, basic.tanh_slope),
+    "relu": (basic.relu, basic.relu_slope),
+    "identity": (basic.identity, basic.identity_slope),
+    **long_tail.ACTIVATIONS,
+}
+ACTIVATIONS = {name: function for name, (function, _) in TABLE.items()}
+SLOPES = {name: slope for name, (_, slope) in TABLE.items()}
+AGGREGATIONS: dict[str, long_tail.Aggregation] = {"sum": basic.add_up, **long_tail.AGGREGATIONS}

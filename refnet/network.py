@@ -1,0 +1,119 @@
+"""The one network, and its forward pass.
+
+input     a number that the caller supplies. Inputs have the ids -1, -2, ...
+unit      gives activation(z), where z = gain * (bias + response * sum(weight * value))
+link      carries one value into a unit, times a weight
+position  an index into a network's values: the inputs first, then the units in order
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from refnet.errors import RefnetError
+from refnet.functions import ACTIVATIONS, AGGREGATIONS
+from refnet.functions.basic import softmax
+
+
+class Link:
+    __slots__ = ("source", "weight")
+
+    def __init__(self, source: int, weight: float) -> None:
+        self.source = source  # a position
+        self.weight = weight
+
+    def __repr__(self) -> str:
+        return f"Link(source={self.source}, weight={self.weight})"
+
+
+class Unit:
+    __slots__ = ("id", "bias", "links", "activation", "gain", "response", "aggregation", "z")
+
+    def __init__(
+        self,
+        id: int,
+        bias: float,
+        links: list[Link],
+        activation: str = "logistic",
+        gain: float = 1.0,
+        response: float = 1.0,
+        aggregation: str = "sum",
+    ) -> None:
+        self.id = id
+        self.bias = bias
+        self.links = links
+        self.activation = activation
+        self.gain = gain
+        self.response = response
+        self.aggregation = aggregation
+        self.z = 0.0  # From the last forward pass: the backward pass needs it.
+
+    def __repr__(self) -> str:
+        return f"Unit(id={self.id}, bias={self.bias}, links={self.links})"
+
+
+class Network:
+    """Units in evaluation order. `outputs` holds the positions of the output units."""
+
+    def __init__(
+        self,
+        inputs: int,
+        units: list[Unit],
+        outputs: list[int],
+        recurrent: bool = False,
+        softmax: bool = False,
+    ) -> None:
+        self.inputs = inputs
+        self.units = units
+        self.outputs = outputs
+        self.recurrent = recurrent
+        self.softmax = softmax
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget every value, so that a recurrent network starts again from 0."""
+        self.values = [0.0] * (self.inputs + len(self.units))
+
+    def activate(self, inputs: Iterable[float]) -> list[float]:
+        """The forward pass."""
+        values = list(inputs)
+        if len(values) != self.inputs:
+            raise RefnetError(f"the network takes {self.inputs} inputs, not {len(values)}")
+        # Recurrent units step together: each reads the new inputs and the units' old values.
+        sources = values + self.values[self.inputs :] if self.recurrent else values
+        for unit in self.units:
+            if unit.aggregation == "sum":
+                total = 0.0
+                for link in unit.links:
+                    total += link.weight * sources[link.source]
+            else:
+                total = aggregate(unit, sources)
+            unit.z = z = unit.gain * (unit.bias + unit.response * total)
+            values.append(ACTIVATIONS[unit.activation](z))
+        self.values = values
+        outputs = []
+        for position in self.outputs:
+            outputs.append(values[position])
+        return softmax(outputs) if self.softmax else outputs
+
+    def ids(self) -> list[int]:
+        """The id at each position."""
+        return input_ids(self.inputs) + [unit.id for unit in self.units]
+
+    def size(self) -> tuple[int, int]:
+        """How many hidden units, and how many links."""
+        return len(self.units) - len(self.outputs), sum(len(unit.links) for unit in self.units)
+
+    def __repr__(self) -> str:
+        hidden, links = self.size()
+        return f"<Network {self.inputs}-{hidden}-{len(self.outputs)} with {links} links>"
+
+
+def aggregate(unit: Unit, values: Sequence[float]) -> float:
+    """Combine a unit's weighted sources by its own rule, such as their product."""
+    terms = [link.weight * values[link.source] for link in unit.links]
+    return AGGREGATIONS[unit.aggregation](terms)
+
+
+def input_ids(inputs: int) -> list[int]:
+    return list(range(-1, -inputs - 1, -1))

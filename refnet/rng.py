@@ -1,0 +1,47 @@
+"""Every random draw.
+
+Python promises a stable sequence only for `Random.random()`, so each draw here derives from it.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from refnet.errors import require_number
+
+T = TypeVar("T")
+
+
+def choose_seed(seed: int | None) -> int:
+    """The caller's seed, or a fresh one that is short enough to type."""
+    if seed is None:
+        return random.SystemRandom().randrange(10**9)
+    require_number("seed", seed, whole=True)
+    return int(seed)
+
+
+class Rng:
+    """A private generator. One seed gives many independent streams, such as one a generation."""
+
+    def __init__(self, seed: int | None = None, stream: int = 0) -> None:
+        self.random = random.Random(choose_seed(seed) * 2**32 + stream).random
+
+    def chance(self, probability: float) -> bool:
+        return self.random() < probability
+
+    def within(self, size: float) -> float:
+        """Uniform between -size and size."""
+        return size * (2.0 * self.random() - 1.0)
+
+    def choice(self, items: Sequence[T]) -> T:
+        return items[int(self.random() * len(items))]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        """A new list, in an order drawn by the Fisher-Yates shuffle."""
+        result = list(items)
+        for i in range(len(result) - 1, 0, -1):
+            j = int(self.random() * (i + 1))
+            result[i], result[j] = result[j], result[i]
+        return result
