@@ -1,0 +1,5 @@
+"""NEAT: Stanley and Miikkulainen, "Evolving Neural Networks through Augmenting Topologies", 2002.
+
+Read in this order: genome, mutation, crossover, species, reproduction, population.
+Section numbers in the docstrings are the paper's.
+"""

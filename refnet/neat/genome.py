@@ -1,0 +1,155 @@
+"""The genetic encoding (section 3.1), and the network that a genome stands for.
+
+node gene   an output (ids 0, 1, ...) or a hidden unit. Inputs need no gene
+link gene   a connection, kept under its innovation number: the mark of where it came from
+
+No function in this package alters a genome or a gene. Each returns a new one, so relatives can
+safely share the genes that they have in common.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TypedDict
+
+from refnet.errors import RefnetError, require_choice
+from refnet.functions import ACTIVATIONS, AGGREGATIONS
+from refnet.network import Link, Network, Unit, input_ids
+
+
+class NodeGene(TypedDict):
+    bias: float
+    activation: str
+    gain: float
+    response: float
+    aggregation: str
+
+
+class LinkGene(TypedDict):
+    source: int
+    target: int
+    weight: float
+    enabled: bool
+
+
+class Genome(TypedDict):
+    inputs: int
+    outputs: int
+    recurrent: bool
+    softmax: bool
+    nodes: dict[int, NodeGene]  # by id
+    links: dict[int, LinkGene]  # by innovation number
+
+
+def node_gene(bias: float, activation: str = "logistic", gain: float = 1.0) -> NodeGene:
+    return {
+        "bias": bias,
+        "activation": activation,
+        "gain": gain,
+        "response": 1.0,
+        "aggregation": "sum",
+    }
+
+
+def link_gene(source: int, target: int, weight: float, enabled: bool = True) -> LinkGene:
+    return {"source": source, "target": target, "weight": weight, "enabled": enabled}
+
+
+def hidden_nodes(genome: Genome) -> list[int]:
+    return sorted(genome["nodes"])[genome["outputs"] :]
+
+
+def decode(genome: Genome) -> Network:
+    """The network of a genome from anywhere: a malformed one is refused."""
+    validate(genome)
+    return express(genome)
+
+
+def express(genome: Genome) -> Network:
+    """The network of a valid genome: the units that an output depends on, by enabled links."""
+    incoming = incoming_links(genome)
+    order = evaluation_order(range(genome["outputs"]), incoming, genome["recurrent"])
+    position = {id: i for i, id in enumerate(input_ids(genome["inputs"]) + order)}
+    units = []
+    for id in order:
+        links = [Link(position[source], weight) for source, weight in incoming[id]]
+        units.append(Unit(id, links=links, **genome["nodes"][id]))
+    outputs = [position[id] for id in range(genome["outputs"])]
+    return Network(genome["inputs"], units, outputs, genome["recurrent"], genome["softmax"])
+
+
+def incoming_links(genome: Genome) -> dict[int, list[tuple[int, float]]]:
+    """Each node's enabled (source, weight) pairs, by source id: that fixes the order of sums."""
+    incoming: dict[int, list[tuple[int, float]]] = {id: [] for id in genome["nodes"]}
+    for gene in genome["links"].values():
+        if gene["enabled"]:
+            incoming[gene["target"]].append((gene["source"], gene["weight"]))
+    for pairs in incoming.values():
+        pairs.sort()
+    return incoming
+
+
+def evaluation_order(
+    wanted: Iterable[int], incoming: dict[int, list[tuple[int, float]]], recurrent: bool
+) -> list[int]:
+    """The wanted nodes and all that they depend on, each after its sources.
+
+    A depth-first search with its own stack, so that a deep chain cannot overflow Python's.
+    """
+    done: dict[int, None] = {}  # Dicts serve as sets that keep their order.
+    path: dict[int, None] = {}  # The nodes that still wait for their sources.
+    stack = sorted(wanted, reverse=True)
+    while stack:
+        node = stack[-1]
+        if node in done or node in path:
+            path.pop(node, None)
+            done[stack.pop()] = None
+            continue
+        path[node] = None
+        for source, _ in incoming[node]:
+            if source >= 0 and source not in path:
+                stack.append(source)
+            elif source >= 0 and not recurrent:
+                cycle = [source, *reversed(list(path)[list(path).index(source) :])]
+                raise RefnetError(f"cycle in a feed-forward genome: {' -> '.join(map(str, cycle))}")
+    return list(done)
+
+
+def validate(genome: Genome) -> None:
+    """Refuse a missing unit, a repeated link, or a cycle of enabled links unless recurrent."""
+    nodes = genome["nodes"]
+    for id in range(genome["outputs"]):
+        if id not in nodes:
+            raise RefnetError(f"output {id} has no node gene")
+    for id, node in nodes.items():
+        if id < 0:
+            raise RefnetError(f"node {id} has a negative id, which only inputs may have")
+        require_choice(f"activation in node {id}:", node["activation"], ACTIVATIONS)
+        require_choice(f"aggregation in node {id}:", node["aggregation"], AGGREGATIONS)
+    seen = set()
+    for gene in genome["links"].values():
+        source, target = gene["source"], gene["target"]
+        if source not in nodes and not -genome["inputs"] <= source < 0:
+            raise RefnetError(f"link {source} -> {target} comes from missing unit {source}")
+        if target not in nodes:
+            raise RefnetError(f"link {source} -> {target} leads to missing unit {target}")
+        if (source, target) in seen:
+            raise RefnetError(f"link {source} -> {target} occurs twice")
+        seen.add((source, target))
+    evaluation_order(nodes, incoming_links(genome), genome["recurrent"])
+
+
+def write_back(genome: Genome, network: Network) -> Genome:
+    """A copy of the genome with the biases and weights of its network, say after training."""
+    ids = network.ids()
+    nodes, links = dict(genome["nodes"]), dict(genome["links"])
+    numbers = {(gene["source"], gene["target"]): number for number, gene in links.items()}
+    try:
+        for unit in network.units:
+            nodes[unit.id] = {**nodes[unit.id], "bias": unit.bias}
+            for link in unit.links:
+                number = numbers[ids[link.source], unit.id]
+                links[number] = {**links[number], "weight": link.weight}
+    except KeyError as gene:
+        raise RefnetError(f"the network is not this genome's: there is no gene {gene}") from None
+    return {**genome, "nodes": nodes, "links": links}

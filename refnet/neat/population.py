@@ -1,0 +1,145 @@
+"""A population, and the generation that ties the other files together."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from refnet.errors import RefnetError, require_number
+from refnet.functions.basic import mean
+from refnet.neat.genome import Genome, express, link_gene
+from refnet.neat.innovation import Innovations
+from refnet.neat.mutation import new_node
+from refnet.neat.reproduction import ranked, reproduce
+from refnet.neat.settings import Settings, SettingsLike, as_settings
+from refnet.neat.species import Species, next_threshold, speciate
+from refnet.network import Network, input_ids
+from refnet.rng import Rng, choose_seed
+
+MAX_GENES = 20_000_000  # In a first generation: about 5 GB.
+
+
+class Generation(NamedTuple):
+    """What the history keeps of one scored generation."""
+
+    number: int  # from 1
+    evaluations: int  # so far
+    best: float
+    mean: float
+    species: dict[int, int]  # each species' size, by id
+    hidden: int  # in the network of this generation's best
+    links: int
+
+
+def first_genome(
+    inputs: int,
+    outputs: int,
+    recurrent: bool,
+    settings: Settings,
+    rng: Rng,
+    innovations: Innovations,
+) -> Genome:
+    """The minimal start (section 3.4): no hidden node, and inputs linked straight to outputs."""
+    nodes, links = {}, {}
+    for target in range(outputs):
+        bias = rng.within(settings.weight_range)
+        nodes[target] = new_node(bias, settings.output_activation, settings)
+        for source in input_ids(inputs):
+            number = innovations.link(source, target)
+            if rng.chance(settings.start_density) and len(links) < settings.max_links:
+                links[number] = link_gene(source, target, rng.within(settings.weight_range))
+    return {
+        "inputs": inputs,
+        "outputs": outputs,
+        "recurrent": recurrent,
+        "softmax": settings.softmax,
+        "nodes": nodes,
+        "links": links,
+    }
+
+
+class Population:
+    """Call `ask` for the networks, score them, and `tell` the scores to breed the next ones."""
+
+    def __init__(
+        self,
+        inputs: int,
+        outputs: int,
+        *,
+        recurrent: bool = False,
+        settings: SettingsLike = "default",
+        seed: int | None = None,
+    ) -> None:
+        self.settings = settings = as_settings(settings)
+        require_number("inputs", inputs, 1, whole=True)
+        require_number("outputs", outputs, 1, whole=True)
+        require_number("size * inputs * outputs", settings.size * inputs * outputs, 1, MAX_GENES)
+        self.seed = choose_seed(seed)
+        rng, innovations = Rng(self.seed), Innovations(next_node=outputs, next_link=0)
+        self.genomes = [
+            first_genome(inputs, outputs, bool(recurrent), settings, rng, innovations)
+            for _ in range(settings.size)
+        ]
+        self.next_node, self.next_link = innovations.next_node, innovations.next_link
+        self.threshold = settings.threshold
+        groups = speciate(self.genomes, [], self.threshold, settings)
+        self.species = [Species(id, members) for id, members in enumerate(groups)]
+        self.next_species = len(groups)
+        self.history: list[Generation] = []
+        self.best: Genome | None = None  # so far, and its fitness:
+        self.best_fitness = math.inf if settings.minimize else -math.inf
+
+    def ask(self) -> list[Network]:
+        """A fresh network for each genome of this generation."""
+        return [express(genome) for genome in self.genomes]
+
+    def tell(self, fitnesses: Iterable[float]) -> Generation:
+        """Take a fitness for each network, in order, and move on one generation."""
+        settings, genomes = self.settings, self.genomes
+        fitnesses = checked(fitnesses, len(genomes))
+        sign = -1.0 if settings.minimize else 1.0
+        scores = [sign * fitness for fitness in fitnesses]
+        # Each generation has its own stream, so a saved run needs only its seed to go on.
+        rng = Rng(self.seed, stream=len(self.history) + 1)
+        innovations = Innovations(self.next_node, self.next_link)
+
+        # Rank each species, and breed from its best.
+        species = [ranked(s, scores) for s in self.species]
+        offspring = reproduce(genomes, scores, species, settings, rng, innovations)
+
+        # Sort the offspring into species, each represented by a random member from before.
+        representatives = [genomes[rng.choice(s.members)] for s in species]
+        threshold = next_threshold(self.threshold, len(species), settings)
+        groups = speciate(offspring, representatives, threshold, settings)
+        lasting = [replace(s, members=members) for s, members in zip(species, groups) if members]
+        founded = [Species(*new) for new in enumerate(groups[len(species) :], self.next_species)]
+
+        # Nothing changes until here, so an error or Ctrl-C above leaves the population whole.
+        champion = scores.index(max(scores))
+        self.history.append(self.summary(fitnesses, champion))
+        if self.best is None or scores[champion] > sign * self.best_fitness:
+            self.best, self.best_fitness = genomes[champion], fitnesses[champion]
+        self.genomes, self.species, self.threshold = offspring, lasting + founded, threshold
+        self.next_node, self.next_link = innovations.next_node, innovations.next_link
+        self.next_species += len(founded)
+        return self.history[-1]
+
+    def summary(self, fitnesses: list[float], champion: int) -> Generation:
+        evaluations = len(fitnesses) + (self.history[-1].evaluations if self.history else 0)
+        sizes = {s.id: len(s.members) for s in self.species}
+        hidden, links = express(self.genomes[champion]).size()
+        number, best = len(self.history) + 1, fitnesses[champion]
+        return Generation(number, evaluations, best, mean(fitnesses), sizes, hidden, links)
+
+
+def checked(fitnesses: Iterable[float], count: int) -> list[float]:
+    """The fitnesses as floats. A NaN is refused because it cannot be ranked."""
+    fitnesses = list(fitnesses)
+    if len(fitnesses) != count:
+        raise RefnetError(f"expected {count} fitnesses, one a network, not {len(fitnesses)}")
+    for index, fitness in enumerate(fitnesses):
+        if not hasattr(fitness, "__float__") or math.isnan(fitness):
+            raise RefnetError(f"the fitness of network {index} must be a number, not {fitness!r}")
+    return [float(fitness) for fitness in fitnesses]

@@ -1,0 +1,119 @@
+"""Every NEAT setting. A preset is only values: there is one code path."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, Union
+
+from refnet.errors import RefnetError, require_choice, require_number
+from refnet.functions import ACTIVATIONS
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A rate or a share is from 0 to 1. docs/neat.md describes each setting."""
+
+    size: int = 150  # genomes in a generation
+    minimize: bool = False  # whether a lower fitness is better
+
+    # Networks
+    activations: tuple[str, ...] = ("logistic",)  # of hidden nodes
+    output_activation: str = "logistic"
+    logistic_gain: float = 5.0  # other activations run at gain 1
+    softmax: bool = False
+    start_density: float = 1.0  # the chance of each link in the first generation
+    max_hidden: int = 10_000
+    max_links: int = 1_000_000  # disabled ones included
+
+    # Mutation
+    weight_range: float = 2.0  # a new weight or bias is uniform within plus or minus this
+    weight_rate: float = 0.8  # of offspring, whose weights are then all changed:
+    replace_rate: float = 0.1  # each replaced at this rate, or else perturbed
+    step: float = 2.0  # by at most this,
+    step_spread: float = 30.0  # divided for each child by a factor from 1 to this
+    add_node_rate: float = 0.03
+    add_side_node_rate: float = 0.2
+    add_link_rate: float = 0.6
+    enable_rate: float = 0.01
+    delete_link_rate: float = 0.0
+    delete_node_rate: float = 0.0
+    activation_rate: float = 0.0
+
+    # Species
+    c1: float = 1.0  # what excess genes,
+    c2: float = 1.0  # disjoint genes
+    c3: float = 0.4  # and weight differences add to the distance
+    small_genome: int = 20  # with fewer link genes than this, N is 1
+    threshold: float = 3.0
+    species_target: int = 10  # the threshold moves to keep this many; 0 holds it still
+    stagnation: int = 15  # generations without gain, after which a species stops breeding
+
+    # Breeding
+    parent_share: float = 0.1  # the top of each species, which breeds
+    champion_size: int = 6  # the champion of a species this large is copied unchanged
+    crossover_rate: float = 0.75
+    interspecies_rate: float = 0.001
+    stay_disabled_rate: float = 0.75  # for a gene that is disabled in either parent
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            name, value = field.name, getattr(self, field.name)
+            if field.type == "bool" and not isinstance(value, bool):
+                raise RefnetError(f"{name} must be True or False, not {value!r}")
+            if field.type in ("int", "float"):
+                fraction = name.endswith(("_rate", "_share", "_density"))
+                low, high = RANGES.get(name, (0, 1 if fraction else math.inf))
+                require_number(name, value, low, high, whole=field.type == "int")
+        if not isinstance(self.activations, (list, tuple)) or not self.activations:
+            raise RefnetError(f"activations must be a list of names, not {self.activations!r}")
+        object.__setattr__(self, "activations", tuple(self.activations))
+        for name in self.activations:
+            require_choice("name in activations:", name, ACTIVATIONS)
+        require_choice("output_activation", self.output_activation, ACTIVATIONS)
+
+    def changed(self, /, **changes: Any) -> Settings:
+        """A copy with some settings changed."""
+        for name in changes:
+            require_choice("setting", name, [field.name for field in fields(self)])
+        return replace(self, **changes)
+
+    def gain_of(self, activation: str) -> float:
+        return self.logistic_gain if activation == "logistic" else 1.0
+
+
+RANGES = {
+    "size": (2, 1_000_000),
+    "step": (0, 1_000_000),
+    "step_spread": (1, math.inf),
+    "weight_range": (0, 1_000_000),
+    "stagnation": (1, math.inf),
+}
+
+PRESETS = {
+    "default": Settings(),
+    # Section 4.1. The paper does not give the last line's values.
+    "paper": Settings(
+        logistic_gain=4.9,
+        weight_rate=0.8,
+        replace_rate=0.1,
+        step_spread=1.0,
+        add_node_rate=0.03,
+        add_side_node_rate=0.0,
+        add_link_rate=0.05,
+        species_target=0,
+    ).changed(weight_range=2.0, step=1.0, parent_share=0.2, enable_rate=0.01),
+}
+
+SettingsLike = Union[Settings, str, Mapping[str, Any]]
+
+
+def as_settings(settings: SettingsLike) -> Settings:
+    """Settings from a preset's name, a dict of changes to the default, or themselves."""
+    if isinstance(settings, Settings):
+        return settings
+    if isinstance(settings, Mapping):
+        return Settings().changed(**settings)
+    require_choice("preset", settings, PRESETS)
+    return PRESETS[settings]

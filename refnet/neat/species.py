@@ -1,0 +1,67 @@
+"""Speciation (section 3.3): like genomes compete among themselves, which shelters new shapes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from refnet.neat.genome import Genome
+from refnet.neat.settings import Settings
+
+
+@dataclass(frozen=True)
+class Species:
+    id: int
+    members: list[int]  # indices into the population's genomes
+    best: float = -math.inf  # the highest score that a member has had
+    stagnant: int = 0  # generations since `best` rose
+
+
+def distance(a: Genome, b: Genome, settings: Settings) -> float:
+    """Equation 1: c1 * E / N + c2 * D / N + c3 * W, over link genes."""
+    links_a, links_b = a["links"], b["links"]
+    matching, difference = 0, 0.0
+    for number in sorted(links_a):
+        if number in links_b:
+            matching += 1
+            difference += abs(links_a[number]["weight"] - links_b[number]["weight"])
+    # A gene without a match is excess if it is newer than all the other genome's, else disjoint.
+    shared_range = min(max(links_a, default=-1), max(links_b, default=-1))
+    excess = len([number for number in (*links_a, *links_b) if number > shared_range])
+    disjoint = len(links_a) + len(links_b) - 2 * matching - excess
+    longest = max(len(links_a), len(links_b), 1)
+    n = 1 if longest < settings.small_genome else longest
+    w = difference / matching if matching else 0.0
+    return settings.c1 * excess / n + settings.c2 * disjoint / n + settings.c3 * w
+
+
+def speciate(
+    genomes: Sequence[Genome],
+    representatives: Sequence[Genome],
+    threshold: float,
+    settings: Settings,
+) -> list[list[int]]:
+    """Put each genome with the first representative nearer than the threshold, or found a species.
+
+    Gives the members of the representatives' species, some perhaps empty, and then of the new ones.
+    """
+    representatives = list(representatives)
+    groups: list[list[int]] = [[] for _ in representatives]
+    for index, genome in enumerate(genomes):
+        for members, representative in zip(groups, representatives):
+            if distance(genome, representative, settings) < threshold:
+                members.append(index)
+                break
+        else:
+            representatives.append(genome)
+            groups.append([index])
+    return groups
+
+
+def next_threshold(threshold: float, species: int, settings: Settings) -> float:
+    """Not in the paper: move the threshold towards the wanted number of species."""
+    if not settings.species_target:
+        return threshold
+    moved: float = threshold * (species / settings.species_target) ** 0.1
+    return max(moved, 0.01)

@@ -1,0 +1,30 @@
+"""XOR: the smallest problem that needs a hidden unit."""
+
+from __future__ import annotations
+
+from refnet.network import Network
+
+CASES = [([0.0, 0.0], 0.0), ([0.0, 1.0], 1.0), ([1.0, 0.0], 1.0), ([1.0, 1.0], 0.0)]
+GOAL = 3.9
+
+
+def fitness(network: Network) -> float:
+    """The tutorials' fitness: 4 minus the summed squared error."""
+    score = 4.0
+    for inputs, expected in CASES:
+        error = network.activate(inputs)[0] - expected
+        score -= error * error
+    return score
+
+
+def paper_fitness(network: Network) -> float:
+    """The paper's fitness (section 4.2): 4 minus the summed absolute error, squared."""
+    score = 4.0
+    for inputs, expected in CASES:
+        score -= abs(network.activate(inputs)[0] - expected)
+    return score * score
+
+
+def all_correct(network: Network) -> bool:
+    """The test that goes with the paper's fitness: each output on the right side of 0.5."""
+    return all((network.activate(inputs)[0] > 0.5) == bool(expected) for inputs, expected in CASES)
