@@ -1,0 +1,4 @@
+"""Backpropagation: Rumelhart, Hinton and Williams, "Learning representations...", 1986.
+
+Read in this order: layers, losses, gradient, optimizers, training.
+"""

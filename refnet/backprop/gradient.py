@@ -1,0 +1,76 @@
+"""The backward pass, and the gradient that follows from it.
+
+error term  dL/d(bias) of a unit: how fast the loss grows with what comes into it
+parameters  one flat list, unit by unit: the bias, then the weights. A gradient has that order too
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from refnet.backprop.losses import Loss, Vector
+from refnet.functions import SLOPES
+from refnet.network import Network
+
+Sample = tuple[Vector, Vector]  # inputs and targets
+
+
+def error_terms(network: Network, output_terms: Vector) -> list[float]:
+    """The backward pass: each unit's error term, after a forward pass has given the outputs'."""
+    values, first = network.values, network.inputs
+    terms = [0.0] * len(values)
+    for position, term in zip(network.outputs, output_terms):
+        terms[position] += term
+    errors = [0.0] * len(values)  # dL/dy, gathered from every unit that reads the value
+    for position in range(len(values) - 1, first - 1, -1):
+        unit = network.units[position - first]
+        slope = SLOPES[unit.activation](unit.z, values[position])
+        terms[position] = term = unit.gain * (terms[position] + slope * errors[position])
+        share = term * unit.response
+        for link in unit.links:
+            errors[link.source] += share * link.weight
+    return terms[first:]
+
+
+def descend(network: Network, terms: Vector, rate: float) -> None:
+    """Plain descent: a weight's gradient is its unit's error term times its source's value."""
+    values = network.values
+    for unit, term in zip(network.units, terms):
+        unit.bias -= rate * term
+        step = rate * term * unit.response
+        for link in unit.links:
+            link.weight -= step * values[link.source]
+
+
+def mean_gradient(
+    network: Network, samples: Sequence[Sample], loss: Loss
+) -> tuple[float, list[float]]:
+    """The mean loss over some samples, and its gradient: the same products, collected."""
+    total, slopes = 0.0, [0.0] * sum(1 + len(unit.links) for unit in network.units)
+    for inputs, targets in samples:
+        value, output_terms = loss(network, inputs, targets)
+        total += value
+        values, i = network.values, 0
+        for unit, term in zip(network.units, error_terms(network, output_terms)):
+            slopes[i] += term
+            i += 1
+            share = term * unit.response
+            for link in unit.links:
+                slopes[i] += share * values[link.source]
+                i += 1
+    return total / len(samples), [slope / len(samples) for slope in slopes]
+
+
+def parameters(network: Network) -> list[float]:
+    numbers = []
+    for unit in network.units:
+        numbers += [unit.bias] + [link.weight for link in unit.links]
+    return numbers
+
+
+def set_parameters(network: Network, numbers: Vector) -> None:
+    supply = iter(numbers)
+    for unit in network.units:
+        unit.bias = next(supply)
+        for link in unit.links:
+            link.weight = next(supply)

@@ -1,0 +1,72 @@
+"""Losses. Each runs one sample forward, and gives the loss L and dL/dz for each output unit."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Callable
+
+from refnet.errors import RefnetError, require_choice
+from refnet.functions import SLOPES
+from refnet.functions.basic import add_up
+from refnet.network import Network
+
+Vector = Sequence[float]
+Loss = Callable[[Network, Vector, Vector], tuple[float, list[float]]]
+
+
+def squared(network: Network, inputs: Vector, targets: Vector) -> tuple[float, list[float]]:
+    """L = sum((y - t)^2) / 2. The half cancels the 2 in the derivative: dL/dy = y - t."""
+    outputs = network.activate(inputs)
+    errors = [y - t for y, t in zip(outputs, targets)]
+    loss = 0.5 * add_up([error * error for error in errors])
+    if network.softmax:  # Raising one unit raises its own share p, and lowers all the others.
+        common = add_up([p * error for p, error in zip(outputs, errors)])
+        errors = [p * (error - common) for p, error in zip(outputs, errors)]
+    return loss, through_activations(network, errors)
+
+
+def binary_cross_entropy(
+    network: Network, inputs: Vector, targets: Vector
+) -> tuple[float, list[float]]:
+    """L = -sum(t ln y + (1 - t) ln(1 - y)) on logistic outputs, so that dL/dz = y - t."""
+    outputs = network.activate(inputs)
+    loss = 0.0
+    for position, t in zip(network.outputs, targets):
+        # The same L in terms of z, which stays exact when y rounds to 0 or 1.
+        z = network.units[position - network.inputs].z
+        loss += max(z, 0.0) - t * z + math.log1p(math.exp(-abs(z)))
+    return loss, [y - t for y, t in zip(outputs, targets)]
+
+
+def softmax_cross_entropy(
+    network: Network, inputs: Vector, targets: Vector
+) -> tuple[float, list[float]]:
+    """L = -sum(t ln p), so that dL/dy = p - t when the targets add up to 1."""
+    shares = network.activate(inputs)
+    scores = [network.values[position] for position in network.outputs]
+    # ln p = y - ln(sum(exp(y))). Taken from the largest share, it is never the log of 0.
+    log_total = max(scores) - math.log(max(shares))
+    loss = add_up([t * (log_total - y) for y, t in zip(scores, targets)])
+    mass = add_up(targets)
+    return loss, through_activations(network, [mass * p - t for p, t in zip(shares, targets)])
+
+
+def through_activations(network: Network, errors: Vector) -> list[float]:
+    """The chain rule at the output units: dL/dz = dL/dy * dy/dz."""
+    terms = []
+    for position, error in zip(network.outputs, errors):
+        unit = network.units[position - network.inputs]
+        terms.append(error * SLOPES[unit.activation](unit.z, network.values[position]))
+    return terms
+
+
+def loss_named(name: str, network: Network) -> Loss:
+    require_choice("loss", name, ["squared", "cross_entropy"])
+    if name == "squared":
+        return squared
+    if network.softmax:
+        return softmax_cross_entropy
+    if any(network.units[i - network.inputs].activation != "logistic" for i in network.outputs):
+        raise RefnetError("the cross_entropy loss needs logistic or softmax outputs")
+    return binary_cross_entropy

@@ -1,0 +1,41 @@
+"""Optimizers that work on the whole gradient. Each step gives the new parameters."""
+
+from __future__ import annotations
+
+import math
+
+from refnet.backprop.losses import Vector
+
+
+class Momentum:
+    """Descent with a velocity (Polyak 1964). At momentum 0 it is plain descent."""
+
+    def __init__(self, size: int, rate: float, momentum: float) -> None:
+        self.rate, self.momentum = rate, momentum
+        self.velocity = [0.0] * size
+
+    def step(self, weights: Vector, gradient: Vector) -> list[float]:
+        self.velocity = [self.momentum * v + g for v, g in zip(self.velocity, gradient)]
+        return [w - self.rate * v for w, v in zip(weights, self.velocity)]
+
+
+class Adam:
+    """Kingma and Ba 2015, algorithm 1: running means of the gradient (m) and its square (v)."""
+
+    BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
+
+    def __init__(self, size: int, rate: float) -> None:
+        self.rate, self.t = rate, 0
+        self.m, self.v = [0.0] * size, [0.0] * size
+
+    def step(self, weights: Vector, gradient: Vector) -> list[float]:
+        beta1, beta2 = self.BETA1, self.BETA2
+        self.t += 1
+        self.m = [beta1 * m + (1.0 - beta1) * g for m, g in zip(self.m, gradient)]
+        self.v = [beta2 * v + (1.0 - beta2) * g * g for v, g in zip(self.v, gradient)]
+        # Both means start at 0, and so have come only this part of the way.
+        part1, part2 = 1.0 - beta1**self.t, 1.0 - beta2**self.t
+        return [
+            w - self.rate * (m / part1) / (math.sqrt(v / part2) + self.EPSILON)
+            for w, m, v in zip(weights, self.m, self.v)
+        ]

@@ -1,0 +1,1 @@
+"""Tables: reading, encoding and splitting them, and the models that are fitted to them."""

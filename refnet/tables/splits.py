@@ -1,0 +1,58 @@
+"""Ways to split rows into a training part and a test part. The caller's list is left alone."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar
+
+from refnet.errors import RefnetError, require_number
+from refnet.rng import Rng
+
+T = TypeVar("T")
+Split = tuple[list[T], list[T]]  # the training rows, then the test rows, each in the given order
+
+
+def random_split(rows: Sequence[T], size: int, seed: int | None = None) -> Split[T]:
+    """`size` training rows, drawn at random."""
+    require_size(rows, size)
+    return parts(rows, Rng(seed).shuffled(range(len(rows)))[:size])
+
+
+def ends_split(rows: Sequence[T], size: int) -> Split[T]:
+    """`size` training rows, half from each end. An odd one comes from the start."""
+    require_size(rows, size)
+    return parts(rows, [*range(size - size // 2), *range(len(rows) - size // 2, len(rows))])
+
+
+def stratified_split(
+    rows: Sequence[T], labels: Sequence[Hashable], size: int, seed: int | None = None
+) -> Split[T]:
+    """`size` training rows at random, with each label's share kept to within one row."""
+    require_size(rows, size)
+    if len(labels) != len(rows):
+        raise RefnetError(f"there are {len(rows)} rows but {len(labels)} labels")
+    classes: dict[Hashable, list[int]] = {}
+    for index in Rng(seed).shuffled(range(len(rows))):
+        classes.setdefault(labels[index], []).append(index)
+    # Line the classes up, and take rows at even steps along the line.
+    line = [index for members in classes.values() for index in members]
+    return parts(rows, [line[(2 * step + 1) * len(line) // (2 * size)] for step in range(size)])
+
+
+def k_fold(rows: Sequence[T], k: int, seed: int | None = None) -> list[Split[T]]:
+    """k splits, in which each row is a test row once. Test parts differ by at most one row."""
+    require_number(f"k, for {len(rows)} rows,", k, 2, len(rows), whole=True)
+    order = Rng(seed).shuffled(range(len(rows)))
+    return [parts(rows, set(order) - set(order[fold::k])) for fold in range(k)]
+
+
+def parts(rows: Sequence[T], training: Iterable[int]) -> Split[T]:
+    chosen = set(training)
+    return (
+        [row for index, row in enumerate(rows) if index in chosen],
+        [row for index, row in enumerate(rows) if index not in chosen],
+    )
+
+
+def require_size(rows: Sequence[T], size: int) -> None:
+    require_number(f"the training size, for {len(rows)} rows,", size, 0, len(rows), whole=True)
