@@ -1,0 +1,39 @@
+"""NEAT and backpropagation in plain Python, and an oracle for other implementations."""
+
+from refnet.backprop.gradient import parameters, set_parameters
+from refnet.backprop.layers import layered
+from refnet.backprop.training import Epoch, gradient, mean_loss, train
+from refnet.errors import RefnetError
+from refnet.evolution import Result, evolve
+from refnet.files import load, save
+from refnet.neat.genome import Genome, decode, write_back
+from refnet.neat.population import Generation, Population
+from refnet.neat.settings import PRESETS, Settings
+from refnet.network import Link, Network, Unit
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "PRESETS",
+    "Epoch",
+    "Generation",
+    "Genome",
+    "Link",
+    "Network",
+    "Population",
+    "RefnetError",
+    "Result",
+    "Settings",
+    "Unit",
+    "decode",
+    "evolve",
+    "gradient",
+    "layered",
+    "load",
+    "mean_loss",
+    "parameters",
+    "save",
+    "set_parameters",
+    "train",
+    "write_back",
+]

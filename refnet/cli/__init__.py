@@ -1,0 +1,62 @@
+"""The command line. Each command is a file here, with `add_arguments(parser)` and `run(args)`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from refnet import __version__
+from refnet.errors import RefnetError
+
+COMMANDS = {
+    "xor": "evolve a network for XOR with NEAT",
+    "tictactoe": "learn tic-tac-toe endgames by backprop",
+    "poles": "evolve a controller that balances two poles",
+    "train": "fit a table by backprop",
+    "evolve": "fit a table with NEAT",
+    "predict": "apply a saved model to a table",
+    "show": "describe, draw or step through a saved network",
+    "check": "judge another implementation",
+    "serve": "run refnet itself behind the adapter protocol",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command. Exit status: 0 done, 1 goal missed or check failed, 2 bad usage or input."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = Parser(prog="refnet", description="NEAT and backpropagation in plain Python.")
+    parser.add_argument("--version", action="version", version=f"refnet {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary)
+        if words[:1] == [name]:  # Import only the command in use, to start quickly.
+            module = import_module(f"refnet.cli.{name}")
+            command.description = module.__doc__
+            module.add_arguments(command)
+            command.set_defaults(
+                run=module.run, typed=shlex.join(["python", "-m", "refnet", *words])
+            )
+    args = parser.parse_args(words or ["--help"])
+    try:
+        status: int = args.run(args)
+        sys.stdout.flush()
+        return status
+    except RefnetError as error:
+        print(f"refnet {words[0]}: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print(f"refnet {words[0]}: interrupted", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # As after `| head`. Python would flush again on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

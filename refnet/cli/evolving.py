@@ -1,0 +1,123 @@
+"""What the commands that run NEAT share: settings, workers, checkpoints and Ctrl-C."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from contextlib import ExitStack
+from typing import Any, Callable
+
+from refnet.cli.options import fix_seed, progress, whole
+from refnet.errors import RefnetError
+from refnet.evolution import Fitness, Goal, Result, evolve, reached
+from refnet.files import load
+from refnet.neat.population import Generation, Population
+from refnet.neat.settings import PRESETS, Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser, generations: int) -> None:
+    add = parser.add_argument_group("evolution").add_argument
+    add("--preset", choices=PRESETS, default="default", help="settings to start from")
+    add(
+        "--set",
+        type=assignment,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="change one setting, such as size=300; may be repeated",
+    )
+    add(
+        "--generations",
+        type=whole(1),
+        default=generations,
+        metavar="N",
+        help="stop after this many in all (default: %(default)s)",
+    )
+    add("--workers", type=whole(1, 1024), default=1, metavar="N", help="processes to score on")
+    add("--checkpoint", metavar="FILE", help="save the run every 10 s, at its end and on Ctrl-C")
+    add("--resume", metavar="FILE", help="go on from a checkpoint")
+
+
+def assignment(text: str) -> tuple[str, Any]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise argparse.ArgumentTypeError(f"must look like size=300, not {text!r}")
+    name = name.lower().replace("-", "_")
+    if name == "activations":
+        return name, [part.strip() for part in value.lower().split(",")]
+    try:
+        return name, json.loads(value.lower())
+    except ValueError:
+        try:
+            return name, float(value)  # such as .5, which JSON lacks
+        except ValueError:
+            return name, value.lower()
+
+
+def start(
+    args: argparse.Namespace, inputs: int, outputs: int, base: Settings, recurrent: bool = False
+) -> Population:
+    """The population to run: new, from `base` and --set, or the one in --resume."""
+    if not args.resume:
+        settings, seed = base.changed(**dict(args.set)), fix_seed(args)
+        return Population(inputs, outputs, recurrent=recurrent, settings=settings, seed=seed)
+    population = saved_run(args)
+    genome = population.genomes[0]
+    if (genome["inputs"], genome["outputs"], genome["recurrent"]) != (inputs, outputs, recurrent):
+        raise RefnetError(f"{args.resume}: a run of another task, with networks of another shape")
+    return population
+
+
+def saved_run(args: argparse.Namespace) -> Population:
+    """The population in --resume. Its seed becomes the command's."""
+    population = load(args.resume)
+    if not isinstance(population, Population):
+        raise RefnetError(f"{args.resume}: not a checkpoint; make one with --checkpoint")
+    if args.seed not in (None, population.seed):
+        raise RefnetError(f"{args.resume}: this run has seed {population.seed}, not {args.seed}")
+    args.seed = population.seed
+    return population
+
+
+def show_generation(generation: Generation) -> None:
+    number, _, best, mean, species, hidden, links = generation
+    progress(
+        f"generation {number:3}  best {best:<9.6g} mean {mean:<9.6g} {len(species):2} species  "
+        f"{hidden} hidden, {links} links"
+    )
+
+
+def run(
+    args: argparse.Namespace,
+    population: Population,
+    fitness: Fitness,
+    goal: Goal,
+    watch: Callable[[Generation], object] = show_generation,
+) -> tuple[Result, bool]:
+    """Evolve. Gives the result, and whether Ctrl-C cut the run short."""
+    with ExitStack() as stack:
+        executor = None
+        if args.workers > 1:
+            from refnet.workers import process_pool  # Only now: it is slow to import.
+
+            executor = stack.enter_context(process_pool(args.workers))
+        try:
+            result = evolve(
+                fitness,
+                goal=goal,
+                generations=args.generations,
+                settings=dict(args.set),
+                executor=executor,
+                watch=watch,
+                checkpoint=args.checkpoint,
+                population=population,
+            )
+        except KeyboardInterrupt as interrupt:
+            stack.__exit__(KeyboardInterrupt, interrupt, None)  # Stops the workers at once.
+            if population.best is None:
+                raise
+            hint = f"; go on with --resume {args.checkpoint}" if args.checkpoint else ""
+            progress(f"interrupted after generation {len(population.history)}{hint}")
+            solved = reached(population, goal)
+            return Result(solved, population.best_fitness, population.best, population), True
+    return result, False

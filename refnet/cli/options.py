@@ -1,0 +1,77 @@
+"""Options and output that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any, Callable
+
+from refnet.disk import require_writable
+from refnet.errors import RefnetError
+from refnet.rng import choose_seed
+
+
+def whole(low: int, high: int = 10**18) -> Callable[[str], int]:
+    """An option's type: a whole number in a range."""
+
+    def convert(text: str) -> int:
+        if not text.isdecimal() or not low <= int(text) <= high:
+            span = f"of at least {low:,}" if high == 10**18 else f"from {low:,} to {high:,}"
+            raise argparse.ArgumentTypeError(f"must be a whole number {span}, not {text!r}")
+        return int(text)
+
+    return convert
+
+
+def add_result_options(parser: argparse.ArgumentParser, product: str = "the network") -> None:
+    """The options of every command that makes a network."""
+    parser.add_argument("--seed", type=whole(0), metavar="N", help="repeat a run (default: fresh)")
+    parser.add_argument("--out", metavar="FILE", help=f"save {product} as JSON")
+    parser.add_argument("--report", metavar="FILE", help="write an HTML page about the run")
+    parser.add_argument("--json", action="store_true", help="print one JSON object, nothing else")
+
+
+def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None] = ()) -> None:
+    """Refuse, before any work, a file that cannot be written or would replace another in use."""
+    used = {os.path.realpath(path) for path in inputs if path}
+    for path in outputs:
+        if path is not None:
+            require_writable(path)
+            if os.path.realpath(path) in used:
+                raise RefnetError(f"{path}: this command already uses it; choose another name")
+            used.add(os.path.realpath(path))
+
+
+def fix_seed(args: argparse.Namespace) -> int:
+    """Settle the seed, and make `args.typed` the command that repeats the run."""
+    if args.seed is None:
+        args.seed = choose_seed(None)
+        args.typed += f" --seed {args.seed}"
+    return int(args.seed)
+
+
+def progress(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def status_line(text: str) -> None:
+    """Progress that overwrites itself, shown only on a terminal. An empty text clears it."""
+    if sys.stderr.isatty():
+        print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
+
+
+def print_json(result: dict[str, Any]) -> None:
+    print(json.dumps(result, allow_nan=False))
+
+
+def aligned(rows: Sequence[Sequence[object]]) -> str:
+    """Rows as text: the first column set left and the others right."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
+        for row in cells
+    )

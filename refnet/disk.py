@@ -1,0 +1,59 @@
+"""Reading and writing users' files."""
+
+from __future__ import annotations
+
+import os
+import stat
+from pathlib import Path
+from typing import Union
+
+from refnet.errors import RefnetError
+
+PathLike = Union[str, "os.PathLike[str]"]
+
+
+def read_text(path: PathLike, limit: int) -> str:
+    """The text of a UTF-8 file of at most `limit` bytes."""
+    try:
+        with open(path, "rb") as file:
+            # A pipe has no size, so the read has a limit too.
+            if os.fstat(file.fileno()).st_size > limit or len(data := file.read(limit + 1)) > limit:
+                raise RefnetError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise RefnetError(f"{path}: cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise RefnetError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
+
+
+def require_writable(path: PathLike) -> None:
+    """Refuse a bad place for a result now, before the work that would be lost."""
+    target = Path(os.path.realpath(path))
+    if target.is_dir():
+        raise RefnetError(f"{path}: cannot be written: it is a folder")
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise RefnetError(f"{path}: cannot be written: it is not a regular file")
+    if not target.parent.is_dir():
+        raise RefnetError(f"{path}: cannot be written: its folder does not exist")
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise RefnetError(f"{path}: cannot be written: permission denied")
+
+
+def write_text(path: PathLike, text: str) -> None:
+    """Write atomically: whatever happens, the path holds the old file or the new one, whole."""
+    require_writable(path)
+    target = Path(os.path.realpath(path))  # Write through a symbolic link, not over it.
+    draft = target.with_name(f".refnet-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "x", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            if target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        raise RefnetError(f"{path}: cannot be written: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,150 @@
+"""A whole NEAT run in one call: the goal, workers and checkpoints around `ask` and `tell`."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Callable, Union
+
+from refnet.disk import PathLike, require_writable
+from refnet.errors import RefnetError, require_number
+from refnet.files import save
+from refnet.neat.genome import Genome, express
+from refnet.neat.population import Generation, Population
+from refnet.neat.settings import SettingsLike, as_settings
+from refnet.network import Network
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Fitness = Callable[[Network], float]
+Goal = Union[float, Callable[[Network], bool], None]
+CHECKPOINT_SECONDS = 10.0
+
+
+@dataclass
+class Result:
+    """The winner of a run: the genome that passed the goal's test, or else the fittest."""
+
+    solved: bool
+    fitness: float
+    genome: Genome = field(repr=False)
+    population: Population = field(repr=False)
+    network: Network = field(init=False)
+    evaluations: int = field(init=False)
+    seed: int = field(init=False)
+    history: list[Generation] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.network = express(self.genome)
+        self.history = list(self.population.history)
+        self.evaluations = self.history[-1].evaluations
+        self.seed = self.population.seed
+
+
+def evolve(
+    fitness: Fitness,
+    inputs: int | None = None,
+    outputs: int | None = None,
+    *,
+    goal: Goal = None,
+    generations: int = 300,
+    seed: int | None = None,
+    recurrent: bool = False,
+    settings: SettingsLike | None = None,
+    executor: Executor | None = None,
+    watch: Callable[[Generation], object] | None = None,
+    checkpoint: PathLike | None = None,
+    population: Population | None = None,
+) -> Result:
+    """Evolve networks until one reaches the goal, or the run has had `generations` in all.
+
+    `goal` is a fitness, or a test that is put to each generation's best network.
+    `watch` sees each generation, and stops the run by returning True.
+    `checkpoint` is a file that gets the population every 10 seconds, and however the run ends.
+    `population` goes on with an earlier run. A dict of `settings` then changes that run's own.
+    """
+    require_number("generations", generations, 1, whole=True)
+    if goal is not None and not callable(goal):
+        require_number("goal", goal, -math.inf)
+    if checkpoint is not None:
+        require_writable(checkpoint)
+    if population is not None:
+        prepare_to_resume(population, inputs, outputs, seed, recurrent, settings)
+    elif inputs is None or outputs is None:
+        raise RefnetError("evolve needs inputs and outputs, or a population to go on with")
+    else:
+        chosen = "default" if settings is None else settings
+        population = Population(inputs, outputs, recurrent=recurrent, settings=chosen, seed=seed)
+
+    saved_at, earlier = time.monotonic(), len(population.history)
+    try:
+        while len(population.history) < generations and not reached(population, goal):
+            genomes, fitnesses = population.genomes, evaluate(fitness, population.ask(), executor)
+            generation = population.tell(fitnesses)
+            if checkpoint is not None and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+                save(population, checkpoint)
+                saved_at = time.monotonic()
+            stop = watch is not None and watch(generation) is True
+            if callable(goal):
+                champion = genomes[list(map(float, fitnesses)).index(generation.best)]
+                if goal(express(champion)):
+                    return Result(True, generation.best, champion, population)
+            if stop:
+                break
+    finally:
+        # A run that failed at once has nothing to save, and must not replace a file that has.
+        if checkpoint is not None and len(population.history) > earlier:
+            save(population, checkpoint)
+    assert population.best is not None
+    return Result(reached(population, goal), population.best_fitness, population.best, population)
+
+
+def evaluate(fitness: Fitness, networks: list[Network], executor: Executor | None) -> list[float]:
+    if executor is None:
+        return [fitness(network) for network in networks]
+    from refnet.workers import map_on  # Only now: multiprocessing is slow to import.
+
+    return map_on(executor, fitness, networks)
+
+
+def reached(population: Population, goal: Goal) -> bool:
+    if goal is None or callable(goal):
+        return False
+    best = population.best_fitness
+    return best <= goal if population.settings.minimize else best >= goal
+
+
+def prepare_to_resume(
+    population: Population,
+    inputs: int | None,
+    outputs: int | None,
+    seed: int | None,
+    recurrent: bool,
+    settings: SettingsLike | None,
+) -> None:
+    """Give the population its new settings, unless the call is at odds with the run so far."""
+    if not isinstance(population, Population):
+        raise RefnetError(f"only a population can be resumed, not a {type(population).__name__}")
+    old, genome = population.settings, population.genomes[0]
+    if isinstance(settings, Mapping):
+        new = old.changed(**settings)
+    else:
+        new = old if settings is None else as_settings(settings)
+    for name, given, fixed in [
+        ("inputs", inputs, genome["inputs"]),
+        ("outputs", outputs, genome["outputs"]),
+        ("recurrent", recurrent or None, genome["recurrent"]),
+        ("seed", seed, population.seed),
+        ("minimize", new.minimize, old.minimize),
+        ("softmax", new.softmax, old.softmax),
+        ("output_activation", new.output_activation, old.output_activation),
+        ("logistic_gain", new.logistic_gain, old.logistic_gain),
+    ]:
+        if given is not None and given != fixed:
+            raise RefnetError(f"this run has {name}={fixed!r}, which cannot change to {given!r}")
+    if new.threshold != old.threshold:
+        population.threshold = new.threshold
+    population.settings = new
