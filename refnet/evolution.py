@@ -61,7 +61,7 @@ def evolve(
 ) -> Result:
     """Evolve networks until one reaches the goal, or the run has had `generations` in all.
 
-    `goal` is a fitness, or a test that is put to each generation's best network.
+    `goal` is a fitness, or a test that is put to each generation's best network, if it is new.
     `watch` sees each generation, and stops the run by returning True.
     `checkpoint` is a file that gets the population every 10 seconds, and however the run ends.
     `population` goes on with an earlier run. A dict of `settings` then changes that run's own.
@@ -79,7 +79,7 @@ def evolve(
         chosen = "default" if settings is None else settings
         population = Population(inputs, outputs, recurrent=recurrent, settings=chosen, seed=seed)
 
-    saved_at, earlier = time.monotonic(), len(population.history)
+    saved_at, earlier, tested = time.monotonic(), len(population.history), None
     try:
         while len(population.history) < generations and not reached(population, goal):
             genomes, fitnesses = population.genomes, evaluate(fitness, population.ask(), executor)
@@ -90,8 +90,9 @@ def evolve(
             stop = watch is not None and watch(generation) is True
             if callable(goal):
                 champion = genomes[list(map(float, fitnesses)).index(generation.best)]
-                if goal(express(champion)):
+                if champion is not tested and goal(express(champion)):
                     return Result(True, generation.best, champion, population)
+                tested = champion
             if stop:
                 break
     finally:

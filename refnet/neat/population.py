@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from refnet.errors import RefnetError, require_number
 from refnet.functions.basic import mean
-from refnet.neat.genome import Genome, express, link_gene
+from refnet.neat.genome import Genome, LinkGene, NodeGene, express, link_gene
 from refnet.neat.innovation import Innovations
 from refnet.neat.mutation import new_node
 from refnet.neat.reproduction import ranked, reproduce
@@ -42,7 +42,8 @@ def first_genome(
     innovations: Innovations,
 ) -> Genome:
     """The minimal start (section 3.4): no hidden node, and inputs linked straight to outputs."""
-    nodes, links = {}, {}
+    nodes: dict[int, NodeGene] = {}
+    links: dict[int, LinkGene] = {}
     for target in range(outputs):
         bias = rng.within(settings.weight_range)
         nodes[target] = new_node(bias, settings.output_activation, settings)
