@@ -7,11 +7,12 @@ from typing import Any, Callable, NamedTuple
 
 from refnet.disk import PathLike, read_text, write_text
 from refnet.errors import RefnetError
-from refnet.files import networks, populations
+from refnet.files import models, networks, populations
 from refnet.files.fields import Fields, parse
 from refnet.files.neat_python import network_from_export
 from refnet.neat.population import Population
 from refnet.network import Network
+from refnet.tables.model import Model
 
 VERSION = 1
 MAX_BYTES = 500_000_000
@@ -26,6 +27,7 @@ class Kind(NamedTuple):
 KINDS = {
     "network": Kind(Network, networks.network_to_json, networks.network_from_json),
     "genome": Kind(dict, networks.genome_to_json, networks.genome_from_json),
+    "model": Kind(Model, models.model_to_json, models.model_from_json),
     "population": Kind(
         Population, populations.population_to_json, populations.population_from_json
     ),
