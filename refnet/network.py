@@ -108,6 +108,12 @@ class Network:
         hidden, links = self.size()
         return f"<Network {self.inputs}-{hidden}-{len(self.outputs)} with {links} links>"
 
+    def _repr_svg_(self) -> str:
+        """Jupyter's hook. The algorithms need no pictures, so the import waits until here."""
+        from refnet.pictures.drawing import svg
+
+        return svg(self)
+
 
 def aggregate(unit: Unit, values: Sequence[float]) -> float:
     """Combine a unit's weighted sources by its own rule, such as their product."""

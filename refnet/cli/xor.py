@@ -1,0 +1,40 @@
+"""Evolve a network for XOR, to a fitness of 3.9 out of 4. With --preset paper, the paper's
+settings and fitness apply, and a winner has all four outputs on the right side of 0.5.
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from refnet.cli import experiment
+from refnet.neat.settings import PRESETS
+from refnet.network import Network
+from refnet.tasks import xor
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    experiment.add_arguments(parser, generations=300)
+
+
+def run(args: argparse.Namespace) -> int:
+    paper = args.preset == "paper"
+    task = experiment.Experiment(
+        title="XOR",
+        input_names=["a", "b"],
+        output_name="a xor b",
+        recurrent=False,
+        fitness=xor.paper_fitness if paper else xor.fitness,
+        goal=xor.all_correct if paper else xor.GOAL,
+        settings=PRESETS[args.preset],
+        published=4755,
+        demonstration=truth_table,
+    )
+    return experiment.run(args, task)
+
+
+def truth_table(network: Network) -> list[list[str]]:
+    rows = [
+        [f"{a:g}", f"{b:g}", f"{expected:g}", f"{network.activate([a, b])[0]:.6f}"]
+        for (a, b), expected in xor.CASES
+    ]
+    return [["a", "b", "expected", "actual"], *rows]
