@@ -73,24 +73,25 @@ def train(
     stepper = Adam(len(kept), rate) if optimizer == "adam" else Momentum(len(kept), rate, momentum)
     history: list[Epoch] = []
     lowest, best_epoch = math.inf, 0
-    for number in range(1, epochs + 1):
-        order = rng.shuffled(rows) if shuffle else rows
-        if plain:
-            value = online_epoch(network, order, measure, rate)
-        else:
-            value = batch_epoch(network, order, measure, stepper, batch, decay)
-        weights = parameters(network)
-        limit = DIVERGED * (1.0 + history[0].loss) if history else math.inf
-        if not (value < limit and all(map(math.isfinite, weights))):
-            set_parameters(network, kept)
-            raise RefnetError(f"the loss diverged in epoch {number}: try a rate below {rate}")
-        held_loss = average(network, held_out, measure) if held_out else None
-        history.append(Epoch(number, value, held_loss))
-        if held_loss is None or held_loss < lowest:
-            kept, lowest, best_epoch = weights, held_loss or 0.0, number
-        if (watch and watch(history[-1]) is True) or number - best_epoch >= patience:
-            break
-    set_parameters(network, kept)
+    try:
+        for number in range(1, epochs + 1):
+            order = rng.shuffled(rows) if shuffle else rows
+            if plain:
+                value = online_epoch(network, order, measure, rate)
+            else:
+                value = batch_epoch(network, order, measure, stepper, batch, decay)
+            weights = parameters(network)
+            limit = DIVERGED * (1.0 + history[0].loss) if history else math.inf
+            if not (value < limit and all(map(math.isfinite, weights))):
+                raise RefnetError(f"the loss diverged in epoch {number}: try a rate below {rate}")
+            held_loss = average(network, held_out, measure) if held_out else None
+            history.append(Epoch(number, value, held_loss))
+            if held_loss is None or held_loss < lowest:
+                kept, lowest, best_epoch = weights, held_loss or 0.0, number
+            if (watch and watch(history[-1]) is True) or number - best_epoch >= patience:
+                break
+    finally:  # After a divergence or Ctrl-C too, the network has a whole epoch's weights.
+        set_parameters(network, kept)
     return history
 
 
