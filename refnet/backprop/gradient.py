@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from refnet.backprop.losses import Loss, Vector
+from refnet.errors import RefnetError
 from refnet.functions import SLOPES
 from refnet.network import Network
 
@@ -46,7 +47,7 @@ def mean_gradient(
     network: Network, samples: Sequence[Sample], loss: Loss
 ) -> tuple[float, list[float]]:
     """The mean loss over some samples, and its gradient: the same products, collected."""
-    total, slopes = 0.0, [0.0] * sum(1 + len(unit.links) for unit in network.units)
+    total, slopes = 0.0, [0.0] * count_parameters(network)
     for inputs, targets in samples:
         value, output_terms = loss(network, inputs, targets)
         total += value
@@ -61,6 +62,10 @@ def mean_gradient(
     return total / len(samples), [slope / len(samples) for slope in slopes]
 
 
+def count_parameters(network: Network) -> int:
+    return sum(1 + len(unit.links) for unit in network.units)
+
+
 def parameters(network: Network) -> list[float]:
     numbers = []
     for unit in network.units:
@@ -69,6 +74,8 @@ def parameters(network: Network) -> list[float]:
 
 
 def set_parameters(network: Network, numbers: Vector) -> None:
+    if len(numbers) != (count := count_parameters(network)):
+        raise RefnetError(f"the network has {count} parameters, not {len(numbers)}")
     supply = iter(numbers)
     for unit in network.units:
         unit.bias = next(supply)

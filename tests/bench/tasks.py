@@ -1,0 +1,79 @@
+"""The spread of tasks on which NEAT's defaults are tuned and compared."""
+
+import itertools
+import math
+from typing import Any, Callable, NamedTuple
+
+from refnet.rng import Rng
+from refnet.tasks import poles, xor
+
+
+class Task(NamedTuple):
+    fitness: Callable
+    inputs: int
+    outputs: int
+    goal: Any
+    recurrent: bool = False
+
+
+def fit(samples):
+    """Minus the mean squared error."""
+
+    def fitness(network):
+        total = 0.0
+        for inputs, targets in samples:
+            for output, target in zip(network.activate(inputs), targets):
+                total -= (output - target) * (output - target)
+        return total / (len(samples) * len(samples[0][1]))
+
+    return fitness
+
+
+def truth_table(bits, rule):
+    rows = itertools.product([0, 1], repeat=bits)
+    return fit([([float(b) for b in row], [float(t) for t in rule(*row)]) for row in rows])
+
+
+def points(count, width, rule):
+    rng = Rng(0)
+    rows = [[rng.within(1.0) for _ in range(width)] for _ in range(count)]
+    return fit([(row, [float(rule(*row))]) for row in rows])
+
+
+def sequence(rule):
+    """A stream of bits, and an answer that depends on those before."""
+    bits = [float(bit) for bit in "000111010010110011101000"]
+    return fit([([bit], [float(rule([0.0, 0.0, *bits[: i + 1]]))]) for i, bit in enumerate(bits)])
+
+
+def mountain_car(network):
+    """Minus the steps to the top of the hill (Moore 1990), with credit for the height reached."""
+    total = 0.0
+    for x in (-0.6, -0.5, -0.4):
+        v, highest = 0.0, x
+        for _ in range(200):
+            push = network.activate([(x + 0.3) / 0.9, v / 0.07])
+            v += 0.001 * (push.index(max(push)) - 1) - 0.0025 * math.cos(3 * x)
+            v = min(max(v, -0.07), 0.07)
+            x, v = (x + v, v) if x + v > -1.2 else (-1.2, 0.0)
+            total, highest = total - 1, max(highest, x)
+            if x >= 0.5:
+                break
+        total += 10 * min(highest - 0.5, 0.0)
+    return total / 3
+
+
+TASKS = {
+    "xor": Task(xor.fitness, 2, 1, xor.GOAL),
+    "parity": Task(truth_table(3, lambda a, b, c: [a ^ b ^ c]), 3, 1, -0.025),
+    "multiplexer": Task(truth_table(3, lambda s, a, b: [b if s else a]), 3, 1, -0.01),
+    "half adder": Task(truth_table(2, lambda a, b: [a ^ b, a & b]), 2, 2, -0.01),
+    "wave": Task(points(20, 1, lambda x: 0.5 + 0.4 * math.sin(4 * x)), 1, 1, -0.002),
+    "disc": Task(points(40, 2, lambda x, y: x * x + y * y < 0.6), 2, 1, -0.07),
+    "wide": Task(points(30, 12, lambda *x: 0.5 + 0.2 * (x[0] - x[5] + x[9] / 2)), 12, 1, -0.001),
+    "delay": Task(sequence(lambda bits: bits[-3]), 1, 1, -0.01, recurrent=True),
+    "change": Task(sequence(lambda bits: bits[-1] != bits[-2]), 1, 1, -0.02, recurrent=True),
+    "mountain car": Task(mountain_car, 2, 3, -106.0),
+    "poles": Task(poles.steps_balanced, 6, 1, poles.GOAL),
+    "poles, no velocities": Task(poles.damping_fitness, 3, 1, poles.generalizes, recurrent=True),
+}

@@ -1,0 +1,108 @@
+import hashlib
+import json
+
+import pytest
+
+import refnet
+from refnet.tasks import tictactoe, trial
+from refnet.tasks.study import Study, spread
+from refnet.tasks.trial import Run, Trial
+from tests.helpers import ROOT, cli
+
+UCI_SHA256 = "a996a756484d0cf8cbad1680d823aadbfcff8ae2d78c450e6999362d580301c5"
+
+
+def test_the_boards_are_the_uci_file():
+    generated = tictactoe.uci_file().encode()
+    assert hashlib.sha256(generated).hexdigest() == UCI_SHA256
+    assert (ROOT / "data/tic-tac-toe.data").read_bytes() == generated
+
+
+@pytest.mark.parametrize("encoding, distinct", [("binary", 272), ("signed", 958), ("one-hot", 958)])
+def test_how_many_boards_each_encoding_tells_apart(encoding, distinct):
+    rows = tictactoe.samples(tictactoe.endgames(), encoding)
+    assert len({tuple(inputs) for inputs, _ in rows}) == distinct
+    assert sum(target for _, (target,) in rows) == 626
+
+
+def test_scoring_against_the_top_left_rule():
+    run = Run(Trial(split="ends"))
+    run.network = refnet.Network(9, [refnet.Unit(0, -1.0, [refnet.Link(0, 2.0)])], [9])
+    run.note_errors()
+    assert run.curve == [(0, 9 / 400, pytest.approx(0.797, abs=5e-4), 454 / 958)]
+    (_, false_wins), (missed, found) = run.confusion()
+    assert false_wins + missed == 445 and missed + found == 626 - 200
+
+
+def test_the_command_reports_and_saves(tmp_path):
+    words = ["tictactoe", "--hidden", "4,3", "--encoding", "signed", "--epochs", 52, "--seed", 1]
+    files = ["--out", tmp_path / "n.json", "--report", tmp_path / "r.html"]
+    result = json.loads(cli(*words, "--json", *files).out)
+    assert [errors["epoch"] for errors in result["curve"]] == [0, 50, 52]
+    assert result["unseen_rows"] == 558 and result["unseen_error"] == result["test_error"] < 0.05
+    rows = tictactoe.samples(tictactoe.endgames(), "signed")
+    assert trial.count_wrong(refnet.load(tmp_path / "n.json"), rows) / 958 == result["all_error"]
+    assert "--seed 1" in (tmp_path / "r.html").read_text()
+    assert f"{100 * result['test_error']:.2f}" in cli(*words).out
+
+
+def test_the_perfect_rule_stops_at_the_first_epoch_without_an_error():
+    run = Run(Trial(hidden=(5,), train=20, stop="perfect", rate=1.0))
+    run.go(marks=range(5000))
+    assert run.curve[-1].train == 0 and all(errors.train for errors in run.curve[:-1])
+
+
+def test_ctrl_c_reports_the_last_whole_epoch(monkeypatch):
+    words = ["tictactoe", "--hidden", 3, "--seed", 1, "--json"]
+    whole = json.loads(cli(*words, "--epochs", 2).out)
+    steps, descend = iter(range(1000)), refnet.backprop.training.descend
+
+    def interrupted(*args):
+        if next(steps, None) is None:
+            raise KeyboardInterrupt
+        descend(*args)
+
+    monkeypatch.setattr("refnet.backprop.training.descend", interrupted)
+    status, out, err = cli(*words)
+    assert status == 1 and "after epoch 2" in err and json.loads(out)["curve"] == whole["curve"]
+
+
+def test_runs_give_the_median():
+    result = json.loads(cli("tictactoe", "--hidden", 2, "--epochs", 1, "--runs", 3, "--json").out)
+    assert result["test_error"] == sorted(run["test_error"] for run in result["runs"])[1]
+    assert spread([3, 1, 8], 1) == "3.0 (1.0-8.0)"
+
+
+def test_the_study_goes_on_where_it_stopped(tmp_path):
+    keep, page = tmp_path / "kept.json", tmp_path / "study.html"
+    words = ["tictactoe", "--study", "--epochs", 0, "--runs", 1, "--keep", keep]
+    first = cli(*words, "--report", page)
+    assert first.status == 0 and "22 runs to do" in first.err and "14.16" in first.out
+    assert "Test error by size" in page.read_text()
+    kept = json.loads(keep.read_text())
+    kept["runs"].popitem()
+    keep.write_text(json.dumps(kept))
+    second = cli(*words)
+    assert "1 runs to do" in second.err and second.out == first.out
+    keep.write_text("[1]")
+    assert cli(*words).status == 2 and keep.read_text() == "[1]"
+
+
+def test_the_full_grid():
+    assert len(Study(Trial(), [1, 2], full=True).trials()) == 2 * 3 * 7 * 4 * 2
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ("--train 958", "--train: must be a whole number from 1 to 957"),
+        ("--hidden 30,0", "--hidden: must be"),
+        ("--rate nan", "rate must be"),
+        ("--study --hidden 5", "--hidden does not go with --study"),
+        ("--out /no/such/folder/n.json", "folder does not exist"),
+        ("--activation cube --rate 1e300 --loss cross_entropy", "diverged"),
+    ],
+)
+def test_bad_usage(words, message):
+    status, out, err = cli("tictactoe", *words.split())
+    assert (status, out) == (2, "") and message in err and err.count("\n") == 1
