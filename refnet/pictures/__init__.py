@@ -1,1 +1,1 @@
-"""Networks as text and drawings, charts, and the HTML report. All return text; none opens a file."""
+"""Networks as text and drawings, charts, and the HTML report. Nothing here opens a file."""

@@ -46,7 +46,7 @@ class Axis:
         step = next(size for size in sizes if size >= least)
         ticks = [i * step for i in range(math.floor(low / step), math.ceil(high / step) + 1)]
         self.low, self.high = (low, high) if snug else (ticks[0], ticks[-1])
-        plain = step >= Decimal("1e-5") and max(-low, high) < 10**9
+        plain = Decimal("0.0001") <= max(-low, high) < 10**9
         self.ticks = {
             (f"{tick:,f}" if plain else f"{tick.normalize():e}" if tick else "0"): tick
             for tick in ticks
@@ -64,7 +64,7 @@ class Plot:
 
     def __init__(self, points: Sequence[Point]) -> None:
         self.across = Axis([x for x, _ in points], 8, snug=True)
-        self.up = Axis([y for _, y in points], 6)
+        self.up = Axis([y for _, y in points], 7)
         self.left = 44 + self.up.widest
         self.right = WIDTH - max(MARGIN, self.across.widest / 2 + 6)
 
@@ -116,8 +116,9 @@ def lines(title: str, x_label: str, y_label: str, series: Mapping[str, Sequence[
     marks, keys = [], []
     for (name, points), colour, dashes in zip(curves.items(), cycle(COLOURS), cycle(DASHES)):
         pixels = plot.pixels(points)
-        width = 2 if len(pixels) <= MAX_RUNS else 1.2
-        stroke = {"stroke": colour, "stroke_width": width, "stroke_dasharray": dashes}
+        stroke: dict[str, object] = {"stroke": colour, "stroke_width": 1.5}
+        if len(pixels) <= MAX_RUNS / 2:  # Dashes would turn a dense line into a blur.
+            stroke.update(stroke_width=2, stroke_dasharray=dashes)
         keys.append(line_key(name, **stroke))
         path = pairs(pixels)
         marks.append(

@@ -25,7 +25,7 @@ from refnet.pictures.markup import (
     tooltip,
     width_of,
 )
-from refnet.pictures.sketch import FILLS, Sketch, function
+from refnet.pictures.sketch import FILLS, Sketch, function, short
 
 __all__ = ["dot", "svg"]
 
@@ -120,7 +120,7 @@ def weights(sketch: Sketch, paths: list[list[Curve]]) -> list[str]:
             continue
         if sketch.span(edge) == 0:  # A loop has no straight stretch but that by its arrowhead.
             (x0, y), (x1, _) = curves[0][-1], curves[1][0]
-            places = [((x0 + x1) / 2, y - 15)]
+            places = [((x0 + x1) / 2, y - 14)]
         else:
             stretches = curves if sketch.span(edge) > 0 else curves[1:-1]
             places = [along(curve, t / 16) for t in range(8, 3, -1) for curve in stretches]
@@ -131,7 +131,7 @@ def weights(sketch: Sketch, paths: list[list[Curve]]) -> list[str]:
             key=lambda place: clearance(place, taken, 2.2) * 4 + clearance(place, others, 1.6),
         )
         taken.append((x, y))
-        words = f"{edge.weight:.4g}".replace("-", "−")
+        words = short(edge.weight).replace("-", "−")
         half = width_of(words, 11) / 2 + 2
         parts.append(
             tag("rect", x=x - half, y=y - 7, width=2 * half, height=14, rx=5, fill="white")
@@ -189,7 +189,7 @@ def legend(sketch: Sketch) -> list[Key]:
     keys = [
         line_key("positive", stroke=BLUE, stroke_width=2.5),
         line_key("negative", stroke=ORANGE, stroke_width=2.5),
-        (wedge, f"weight, up to {sketch.largest:.3g}"),
+        (wedge, f"weight, {sketch.scale}"),
     ]
     if any(sketch.pen(edge)[0] == INK for edge in sketch.edges):
         keys.append(line_key("0 or NaN", stroke=INK))

@@ -36,7 +36,7 @@ class Edge(NamedTuple):
 
 
 class Graph:
-    """`nodes` is by id: the inputs, then the units. Only in a cycle is a source after its target."""
+    """`nodes` is by id: the inputs, then the units, each after its sources unless in a cycle."""
 
     def __init__(self, thing: Drawable, input_names: Names, output_names: Names) -> None:
         if isinstance(thing, Network):
@@ -53,23 +53,30 @@ class Graph:
             validate(thing)
             self.kind, self.recurrent, self.softmax = "genome", thing["recurrent"], thing["softmax"]
             self.inputs, self.outputs = input_ids(thing["inputs"]), list(range(thing["outputs"]))
-            units = {id: Unit(id, links=[], **gene) for id, gene in sorted(thing["nodes"].items())}
-            self.edges = sorted(Edge(**gene) for gene in thing["links"].values())
+            units = {id: Unit(id, links=[], **gene) for id, gene in thing["nodes"].items()}
+            self.edges = [Edge(**gene) for gene in thing["links"].values()]
         else:
             raise RefnetError(f"expected a network or a genome, not a {type(thing).__name__}")
 
         self.incoming = incoming(units, (edge for edge in self.edges if edge.enabled))
-        needed = set(evaluation_order(self.outputs, self.incoming, recurrent=True))
+        needed = dict.fromkeys(evaluation_order(self.outputs, self.incoming, recurrent=True))
+        if self.kind == "genome":  # The order of its network, and then the dead ends.
+            order = [*needed, *evaluation_order(units, self.incoming, recurrent=True)]
+            units = {id: units[id] for id in order}
         inputs = named(self.inputs, input_names, "input")
         outputs = named(self.outputs, output_names, "output")
         self.nodes = {id: Node("input", f"x{-id}", name) for id, name in inputs.items()}
-        for id in evaluation_order(units, self.incoming, recurrent=True):
+        for id in units:
             if id in outputs:
                 self.nodes[id] = Node("output", f"y{id}", outputs[id], units[id])
             else:
                 self.nodes[id] = Node(
                     "hidden" if id in needed else "dead end", f"h{id}", "", units[id]
                 )
+
+    def operand(self, id: int) -> str:
+        """A node's symbol in a formula. A recurrent unit reads other units' previous values."""
+        return self.nodes[id].symbol + ("'" if self.recurrent and id >= 0 else "")
 
     def summary(self) -> str:
         """One line. Its counts are those of the working network, as in `Network.size`."""
@@ -91,9 +98,9 @@ class Graph:
 
 
 def incoming(units: Iterable[int], edges: Iterable[Edge]) -> dict[int, list[tuple[int, float]]]:
-    """Each unit's (source, weight) pairs."""
+    """Each unit's (source, weight) pairs, by source id."""
     pairs: dict[int, list[tuple[int, float]]] = {id: [] for id in units}
-    for edge in edges:
+    for edge in sorted(edges):
         pairs[edge.target].append((edge.source, edge.weight))
     return pairs
 

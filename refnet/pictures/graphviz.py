@@ -6,7 +6,7 @@ import textwrap
 
 from refnet.pictures.graph import Drawable, Edge, Graph, Names, Node
 from refnet.pictures.markup import GREY, INK, PALE, shortened, visible
-from refnet.pictures.sketch import FILLS, Sketch
+from refnet.pictures.sketch import FILLS, Sketch, short
 
 NAME_ROOM = 600
 
@@ -15,13 +15,13 @@ def dot(network_or_genome: Drawable, input_names: Names = None, output_names: Na
     """What `svg` draws, for Graphviz to lay out. Nodes go by their ids."""
     sketch = Sketch(Graph(network_or_genome, input_names, output_names))
     legend = (
-        f"Links: blue is positive, orange negative, and wider is larger, up to {sketch.largest:.3g}."
-        " Dashed: a disabled link or a dead end."
+        f"Blue is positive, orange negative, and wider is larger, {sketch.scale}.",
+        "Dashed: a disabled link or a dead end.",
     )
-    notes = [line for note in [*sketch.notes, legend] for line in textwrap.wrap(note, 72)]
+    notes = [line for note in [*sketch.notes, *legend] for line in textwrap.wrap(note, 90)]
     font = 'fontname="Helvetica", fontsize=11'
-    # Routing curves round a crowd of nodes takes Graphviz minutes.
-    spacing = "ranksep=0.6" if sketch.roomy else "ranksep=2.5, nodesep=0.05, splines=line"
+    rows = max(map(len, sketch.columns))
+    spacing = f"ranksep={min(0.3 + rows / 7, 4):.1f}, nodesep={0.2 if sketch.roomy else 0.05}"
     lines = [
         f'graph [rankdir=LR, {spacing}, bgcolor=white, pad=0.2, {font}, fontcolor="{GREY}"]',
         f"graph [label={quoted('', *notes)}]",
@@ -31,6 +31,8 @@ def dot(network_or_genome: Drawable, input_names: Names = None, output_names: Na
     for at, column in enumerate(sketch.columns):
         rank = "min" if at == 0 else "max" if at == len(sketch.columns) - 1 else "same"
         nodes = [f"  {id} [{node_look(sketch, sketch.nodes[id])}]" for id in column]
+        if rank != "same" and len(column) > 1:  # Graphviz would shuffle the inputs and outputs.
+            nodes.append(f"  {' -> '.join(map(str, column))} [style=invis]")
         lines += [f"{{ rank={rank}", *nodes, "}"]
     lines += [
         f"{edge.source} -> {edge.target} [{edge_look(sketch, edge)}]" for edge in sketch.edges
@@ -53,7 +55,7 @@ def edge_look(sketch: Sketch, edge: Edge) -> str:
     if not edge.enabled:
         look += ", style=dashed"
     elif sketch.numbered and not sketch.to_gap(edge):
-        look += f', label="{edge.weight:.4g}", fontcolor="{colour}"'
+        look += f', label="{short(edge.weight)}", fontcolor="{colour}"'
     if sketch.span(edge) <= 0:
         look += ", constraint=false"
     elif not sketch.roomy:

@@ -21,9 +21,12 @@ class Slot:
         self.above, self.below = above, below
         self.x = self.y = 0.0
         self.home: float | None = None  # Inputs and outputs keep their order and spacing.
+        self.owner: Slot | None = None  # A self-loop stays just above its unit.
         self.neighbours: list[Slot] = []
 
     def wish(self) -> float:
+        if self.owner is not None:
+            return self.owner.wish() - 1e-6
         if self.home is not None:
             return self.home
         heights = [slot.y for slot in self.neighbours] or [self.y]
@@ -35,39 +38,29 @@ class Layout:
 
     def __init__(self, sketch: Sketch) -> None:
         self.sketch = sketch
-        tallest = max(map(len, sketch.columns))
-        self.radius = 18.0 if sketch.roomy else 8.0 if tallest <= 24 else 6.0
+        rows, steps = max(map(len, sketch.columns)), len(sketch.columns) - 1
+        self.radius = 18.0 if sketch.roomy else 8.0 if rows <= 24 else 6.0
+        narrowest = 132 if sketch.numbered else 92 if sketch.roomy else 48
+        step = min(max(680 / steps, narrowest), 200 if sketch.roomy and rows < 3 else 300)
+        passing = sum(abs(sketch.span(edge) - 1) for edge in sketch.edges) / len(sketch.columns)
+        self.lane = 26.0 if sketch.numbered else min(10.0, 160 / (passing + 1))
+
         self.columns: list[list[Slot]] = [[] for _ in sketch.columns]
         self.slots = {id: self.add_node(id, at) for id, at in sketch.column_of.items()}
-        for column in self.columns:
-            settle(column, [0.0] * len(column))
-        for slot in self.columns[0] + self.columns[-1]:
-            slot.home = slot.y
-        passing = sum(abs(sketch.span(edge) - 1) for edge in sketch.edges) / len(self.columns)
-        self.lane = 24.0 if sketch.numbered else min(9.0, 120 / (passing + 1))
+        ends = list(self.columns[0]), list(self.columns[-1])
         self.routes = [self.add_route(edge) for edge in sketch.edges]
+        self.arrange(ends)
 
-        for _ in range(SWEEPS):
-            for column in self.columns[1:] + self.columns[:0:-1]:
-                column.sort(key=Slot.wish)
-                settle(column, [slot.wish() for slot in column])
-
-        everything = [slot for column in self.columns for slot in column]
-        top = min(slot.y - slot.above for slot in everything)
-        self.height = max(slot.y + slot.below for slot in everything) - top
-        steps = len(self.columns) - 1
-        narrowest, widest = 132 if sketch.numbered else 84, 240 if sketch.roomy else 320
-        step = min(max(680 / steps, narrowest), widest)
-        self.width = step * steps
+        slots = [slot for column in self.columns for slot in column]
+        top = min(slot.y - slot.above for slot in slots)
+        self.width, self.height = step * steps, max(slot.y + slot.below for slot in slots) - top
         for at, column in enumerate(self.columns):
             for slot in column:
                 slot.x, slot.y = at * step, slot.y - top
 
     def add_node(self, id: int, at: int) -> Slot:
         node = self.sketch.nodes[id]
-        half = 14.0 if node.role == "gap" else self.radius + 2
-        if self.sketch.roomy:
-            half = self.radius + (16 if node.role == "input" else 6)
+        half = self.radius + (10 if self.sketch.roomy or node.role == "gap" else 2.5)
         self.columns[at].append(Slot(half, half + 13 * len(self.sketch.captions(node))))
         return self.columns[at][-1]
 
@@ -75,13 +68,13 @@ class Layout:
         """The slots along an edge. One that runs back passes through its own two columns too."""
         start, end = self.sketch.column_of[edge.source], self.sketch.column_of[edge.target]
         source, target = self.slots[edge.source], self.slots[edge.target]
-        passed = range(start + 1, end) if start < end else range(start, end - 1, -1)
         route = [source]
-        for count, at in enumerate(passed, 1):
-            slot = Slot(self.lane / 2, self.lane / 2)
-            slot.y = source.y + (target.y - source.y) * count / (len(passed) + 1)
-            self.columns[at].insert(0, slot)  # First among equals: a loop goes above its unit.
-            route.append(slot)
+        for at in range(start + 1, end) if start < end else range(start, end - 1, -1):
+            for_number = 10 if start == end and self.sketch.numbered else 0
+            route.append(Slot(self.lane / 2 + for_number, self.lane / 2))
+            self.columns[at].append(route[-1])
+        if source is target:
+            route[-1].owner, route[-1].below = source, 0.0
         route.append(target)
         for one, other in zip(route, route[1:]):
             # A node ignores the turns of its own links, which would only chase it up the page.
@@ -91,18 +84,47 @@ class Layout:
                 other.neighbours.append(one)
         return route
 
+    def arrange(self, ends: tuple[list[Slot], list[Slot]]) -> None:
+        """Spread the inputs and outputs evenly, then sweep to and fro over the other slots."""
+        tallest = max(sum(slot.above + slot.below for slot in column) for column in self.columns)
+        for column in ends:
+            least = 84 if self.sketch.numbered else 0
+            spacing = min(max(0.8 * tallest / len(column), least), 110)
+            settle(column, [spacing * (row - (len(column) - 1) / 2) for row in range(len(column))])
+            for slot in column:
+                slot.home = slot.y
+        for _ in range(SWEEPS):
+            for column in self.columns[1:] + self.columns[:0:-1]:
+                column.sort(key=Slot.wish)
+                settle(column, [slot.wish() for slot in column])
+
     def curves(self, route: list[Slot]) -> list[Curve]:
         """A curve from each slot to the next. Links leave on the right and arrive on the left."""
-        forward = route[0].x < route[-1].x
-        sides = [1, *[1 if forward else -1] * (len(route) - 2), 1]  # The heading at each slot.
+        if route[0].x < route[-1].x:
+            passing = [(1.0, slope(*three)) for three in zip(route, route[1:], route[2:])]
+        else:
+            passing = [(-1.0, 0.0)] * (len(route) - 2)
+        headings = [(1.0, 0.0), *passing, (1.0, 0.0)]
+
+        def ahead(at: int, distance: float) -> Point:
+            across, down = headings[at]
+            return route[at].x + across * distance, route[at].y + down * distance
+
         curves: list[Curve] = []
-        for one, leaving, other, arriving in zip(route, sides, route[1:], sides[1:]):
-            x0, x1 = one.x + leaving * self.radius, other.x - arriving * self.radius
-            turn = min(8 + abs(one.y - other.y) * 0.4, 40)
-            reach = abs(x1 - x0) * 0.4 if leaving == arriving else turn
-            handles = (x0 + leaving * reach, one.y), (x1 - arriving * reach, other.y)
-            curves.append(((x0, one.y), *handles, (x1, other.y)))
+        for at, (one, other) in enumerate(zip(route, route[1:])):
+            if one.x == other.x:  # turning round
+                handle = self.radius + min(10 + 0.3 * abs(one.y - other.y), 2 * self.radius)
+            else:
+                handle = self.radius + 0.35 * (abs(other.x - one.x) - 2 * self.radius)
+            start, end = ahead(at, self.radius), ahead(at + 1, -self.radius)
+            curves.append((start, ahead(at, handle), ahead(at + 1, -handle), end))
         return curves
+
+
+def slope(before: Slot, slot: Slot, after: Slot) -> float:
+    """At which a link passes a column: level at a peak, and never steep enough to touch a node."""
+    into, out = (slot.y - before.y) / (slot.x - before.x), (after.y - slot.y) / (after.x - slot.x)
+    return max(-0.5, min(2 * into * out / (into + out), 0.5)) if into * out > 0 else 0.0
 
 
 def settle(column: list[Slot], wishes: list[float]) -> None:

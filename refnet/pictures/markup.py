@@ -101,7 +101,7 @@ def picture(
             x, y = MARGIN, y + 22
         parts.append(moved(sample + text(meaning, 30, 0, room=width - 70), x, y))
         x += needed + 14
-    y += 4
+    y += 4 if keys else 9
     for note in notes:
         for line in textwrap.wrap(note, int((width - 2 * MARGIN) / 6.4)):
             y += 17

@@ -88,16 +88,13 @@ def network_part(
 def evolution_parts(history: Sequence[Generation]) -> list[str]:
     """Charts of fitness, species and size, by generation."""
 
-    def chart(title: str, y_label: str, fields: dict[str, str]) -> str:
-        series = {
-            name: [(generation.number, getattr(generation, field)) for generation in history]
-            for name, field in fields.items()
-        }
-        return lines(title, "generation", y_label, series)
+    def curve(field: str) -> list[tuple[float, float]]:
+        return [(generation.number, getattr(generation, field)) for generation in history]
 
     species = [(generation.number, generation.species) for generation in history]
     return [
-        chart("Fitness", "fitness", {"best": "best", "mean": "mean"}),
+        lines("Fitness", "generation", "fitness", {"best": curve("best"), "mean": curve("mean")}),
         bands("Species", "generation", "genomes", "species", species),
-        chart("Size of the best network", "count", {"links": "links", "hidden units": "hidden"}),
+        lines("Hidden units", "generation", "units", {"in the best network": curve("hidden")}),
+        lines("Links", "generation", "links", {"in the best network": curve("links")}),
     ]

@@ -10,7 +10,7 @@ from refnet.network import Unit
 from refnet.pictures.graph import Edge, Graph, Node, incoming
 from refnet.pictures.markup import BLUE, INK, ORANGE, PALE, counted
 
-MAX_COLUMNS, END_COLUMNS = 16, 4  # With more than the first, the second are kept at each end.
+MAX_COLUMNS, END_COLUMNS = 28, 4  # With more than the first, the second are kept at each end.
 MAX_ROWS, KEPT_ROWS = 64, 20  # With more than the first in a column, the second are kept.
 MAX_SPANS = 2000  # A link counts once for each step from one column to the next.
 FILLS = {"input": "#eef1f4", "hidden": "white", "dead end": "white", "output": "#ffe9a8"}
@@ -23,51 +23,49 @@ class Sketch:
         self.title = graph.summary()
         self.nodes = dict(graph.nodes)
         self.columns = layers(graph)
+        deep = len(self.columns) > MAX_COLUMNS
         self.stand_ins: dict[int, int] = {}  # for each node that is left out, the id of its gap
-        self.leave_out_nodes(graph)
+        self.leave_out_nodes(graph.edges)
         self.column_of = {id: at for at, column in enumerate(self.columns) for id in column}
 
-        # Links to nodes that are left out become one plain line to their gap.
-        self.edges: list[Edge] = []
-        to_gaps = {}
+        whole, to_gaps = [], {}
         for edge in graph.edges:
-            source, target = (self.stand_ins.get(id, id) for id in edge[:2])
-            if (source, target) == edge[:2]:
-                self.edges.append(edge)
-            elif source != target:
+            source, target = (self.stand_ins.get(id, id) for id in (edge.source, edge.target))
+            if (source, target) == (edge.source, edge.target):
+                whole.append(edge)
+            elif source != target:  # One plain line stands for all the links to or from a gap.
                 to_gaps[source, target] = Edge(source, target, 0.0)
-        self.edges = self.affordable(self.edges)
-        finite = (abs(e.weight) for e in self.edges if e.enabled and math.isfinite(e.weight))
-        self.largest = max(finite, default=0.0) or 1.0
-
-        kinds = Counter(function(node.unit) for node in graph.nodes.values() if node.unit)
-        self.usual = max(kinds, key=kinds.__getitem__)
-        self.notes = [
-            f"{self.title} {'Units' if len(kinds) == 1 else 'Unmarked units'}: {self.usual}."
-        ]
-        if self.stand_ins or len(self.edges) < len(graph.edges):
-            self.notes.append(
-                f"Drawn: {len(self.edges):,} of {counted(len(graph.edges), 'link')} and "
-                f"{len(graph.nodes) - len(self.stand_ins):,} of {len(graph.nodes):,} inputs and "
-                "units. Where there is a choice, the weakest are left out."
-            )
-        self.edges += self.affordable(list(to_gaps.values()))
+        drawn = self.affordable(whole)
+        self.edges = drawn + self.affordable(list(to_gaps.values()))
         self.edges.sort(key=strength)  # The strongest are drawn last, on top.
 
-        # How much there is room for.
-        self.roomy = max(map(len, self.columns)) <= 10 and len(self.edges) <= 120
-        self.numbered = self.roomy and len(self.edges) <= 24 and len(self.columns) <= 8
+        rows, columns = max(map(len, self.columns)), len(self.columns)
+        self.roomy = rows <= 10 and columns <= 12 and len(self.edges) <= 120  # symbols and biases
+        self.numbered = self.roomy and columns <= 8 and len(self.edges) <= 24  # weights too
 
-    def leave_out_nodes(self, graph: Graph) -> None:
+        # The top twentieth all get the widest line, or one giant would make the rest look alike.
+        sizes = sorted(size for size in map(strength, drawn) if 0 < size < math.inf) or [1.0]
+        self.widest = sizes[len(sizes) * 19 // 20]
+        self.scale = f"up to {short(self.widest)}{' or more' if sizes[-1] > self.widest else ''}"
+
+        self.usual, functions = usual_functions(graph)
+        self.notes = [self.title, functions]
+        if self.stand_ins or len(drawn) < len(graph.edges):
+            self.notes.append(
+                f"Only the {'ends' if deep else 'strongest'} are drawn: "
+                f"{len(drawn):,} of {counted(len(graph.edges), 'link')}, and "
+                f"{len(graph.nodes) - len(self.stand_ins):,} of {len(graph.nodes):,} "
+                "inputs and units."
+            )
+
+    def leave_out_nodes(self, edges: list[Edge]) -> None:
         """Replace the middle of a deep network, and the weakest of a tall column, by gaps."""
-        self.next_id = max(self.nodes) + 1
         if len(self.columns) > MAX_COLUMNS:
             middle = self.columns[END_COLUMNS:-END_COLUMNS]
-            ids = [id for column in middle for id in column]
-            gap = self.gap(ids, f"{len(middle):,} layers")
+            gap = self.gap([id for column in middle for id in column], f"{len(middle):,} layers")
             self.columns[END_COLUMNS:-END_COLUMNS] = [[gap]]
         pull = dict.fromkeys(self.nodes, 0.0)
-        for edge in graph.edges:
+        for edge in edges:
             for id in (edge.source, edge.target):
                 pull[id] += max(strength(edge), 0.0)
         for at, column in enumerate(self.columns):
@@ -77,7 +75,7 @@ class Sketch:
                 self.columns[at] = [id for id in column if id not in self.stand_ins] + [gap]
 
     def gap(self, ids: list[int], words: str) -> int:
-        gap, self.next_id = self.next_id, self.next_id + 1
+        gap = max(self.nodes) + 1
         self.nodes[gap] = Node("gap", words)
         self.stand_ins.update(dict.fromkeys(ids, gap))
         return gap
@@ -105,7 +103,7 @@ class Sketch:
             return PALE, 1.0, 0.8 if self.roomy else 0.35
         if not edge.enabled:
             return PALE, 1.2, 1.0
-        share = min(strength(edge) / self.largest, 1.0)
+        share = min(strength(edge) / self.widest, 1.0)
         colour = BLUE if edge.weight > 0 else ORANGE if edge.weight < 0 else INK
         if self.roomy:
             width, opacity = 1.0 + 3.5 * share, 0.6 + 0.35 * share
@@ -123,8 +121,24 @@ class Sketch:
         """What is written by a unit: its bias, and its function if that is not the usual one."""
         if node.unit is None:
             return []
-        bias = [f"bias {node.unit.bias:.4g}"] if self.roomy else []
-        return bias + [own for own in [function(node.unit)] if own != self.usual]
+        words = [f"bias {short(node.unit.bias)}"] if self.roomy else []
+        if function(node.unit) != self.usual[node.role == "output"]:
+            words += function(node.unit).split(", ")
+        return words
+
+
+def usual_functions(graph: Graph) -> tuple[tuple[str, str], str]:
+    """The commonest function of the hidden units and of the outputs, and a note that says so."""
+    hidden: Counter[str] = Counter()
+    outputs: Counter[str] = Counter()
+    for node in graph.nodes.values():
+        if node.unit is not None:
+            (outputs if node.role == "output" else hidden)[function(node.unit)] += 1
+    inner, outer = (kinds.most_common(1)[0][0] for kinds in (hidden or outputs, outputs))
+    note = f"Units: {inner}." if inner == outer else f"Hidden units: {inner}. Outputs: {outer}."
+    return (inner, outer), note + (
+        " Others are marked." if max(len(hidden), len(outputs)) > 1 else ""
+    )
 
 
 def layers(graph: Graph) -> list[list[int]]:
@@ -145,6 +159,10 @@ def layers(graph: Graph) -> list[list[int]]:
 def strength(edge: Edge) -> float:
     """For ranking. A NaN comes first, since it is what the reader will be looking for."""
     return -1.0 if not edge.enabled else math.inf if math.isnan(edge.weight) else abs(edge.weight)
+
+
+def short(number: float) -> str:
+    return f"{round(number, 3):.4g}" if abs(number) >= 0.001 else f"{number:.1g}"
 
 
 def function(unit: Unit) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from refnet.network import Network, Unit
 from refnet.pictures.graph import Drawable, Graph, Names
@@ -11,8 +11,6 @@ from refnet.pictures.markup import visible
 WIDTH = 100
 MAX_UNITS = 80  # in a description
 MAX_ITEMS = 40  # in one of its formulas or lists
-
-Term = tuple[float, str]  # a weight, and the symbol or number that it multiplies
 
 
 def describe(
@@ -29,10 +27,9 @@ def describe(
         lines.append("A mark, as in y0', means the value one step before.")
 
     formulas = []
-    for id, node in nodes.items():
+    for node in nodes.values():
         if node.unit is not None:
-            terms = [(weight, operand(graph, source)) for source, weight in graph.incoming[id]]
-            pieces = z_formula(node.unit, terms, MAX_ITEMS)
+            pieces = z_formula(graph, node.unit, graph.operand, MAX_ITEMS)
             pieces[-1] += ")  # a dead end" if node.role == "dead end" else ")"
             formulas.append(wrapped(f"{node.symbol} = {node.unit.activation}(", pieces))
     lines += ["", *abridged(formulas, "more units", MAX_UNITS)]
@@ -54,32 +51,35 @@ def trace(
     network: Network, inputs: Sequence[float], input_names: Names = None, output_names: Names = None
 ) -> str:
     """Activate the network once, and show how each unit got its value. Nothing is left out."""
-    graph, ids = Graph(network, input_names, output_names), network.ids()
+    graph = Graph(network, input_names, output_names)
     before = network.values
     outputs = network.activate(inputs)
     values = network.values  # Every z and value below is the forward pass's own.
     read = [*inputs, *before[network.inputs :]] if network.recurrent else values
+    numbers = dict(zip(network.ids(), map(bracketed, read)))
 
     def equations(ids: list[int], numbers: Sequence[float]) -> list[str]:
         return [f"{graph.nodes[id].full_name()} = {number:g}" for id, number in zip(ids, numbers)]
 
     lines = [listed("Input: ", equations(graph.inputs, inputs))]
     for unit, value in zip(network.units, values[network.inputs :]):
-        symbols = [(link.weight, operand(graph, ids[link.source])) for link in unit.links]
-        numbers = [(link.weight, bracketed(read[link.source])) for link in unit.links]
         symbol = graph.nodes[unit.id].symbol
         equals = " = ".rjust(len(symbol) + 5)
-        lines += ["", wrapped("z = ".rjust(len(equals)), z_formula(unit, symbols))]
+        lines += ["", wrapped("z = ".rjust(len(equals)), z_formula(graph, unit, graph.operand))]
         if unit.links:
-            lines.append(wrapped(equals, z_formula(unit, numbers)))
+            lines.append(wrapped(equals, z_formula(graph, unit, numbers.__getitem__)))
         lines.append(f"{equals}{unit.z:g}")
         lines.append(f"  {symbol} = {unit.activation}({unit.z:g}) = {value:g}")
     heading = "Output, after softmax: " if network.softmax else "Output: "
     return "\n".join([*lines, "", listed(heading, equations(graph.outputs, outputs))])
 
 
-def z_formula(unit: Unit, terms: list[Term], most: int | None = None) -> list[str]:
+def z_formula(
+    graph: Graph, unit: Unit, operand: Callable[[int], str], most: int | None = None
+) -> list[str]:
     """gain * (bias + response * sum(weight * value)), less what changes nothing, in pieces."""
+    links = sorted(graph.incoming[unit.id], key=lambda link: (link[0] >= 0, abs(link[0])))
+    terms = [(weight, operand(source)) for source, weight in links]  # x1 first, for the reader
     if unit.aggregation == "sum" and unit.response == 1:
         products = [f"{signed(weight)}*{value}" for weight, value in terms]
         pieces = [f"{unit.bias:g}", *abridged(products, "more", most)]
@@ -93,10 +93,6 @@ def z_formula(unit: Unit, terms: list[Term], most: int | None = None) -> list[st
         pieces[0] = f"{unit.gain:g} * ({pieces[0]}"
         pieces[-1] += ")"
     return pieces
-
-
-def operand(graph: Graph, id: int) -> str:
-    return graph.nodes[id].symbol + ("'" if graph.recurrent and id >= 0 else "")
 
 
 def signed(number: float) -> str:

@@ -1,0 +1,131 @@
+"""Describe or draw a saved network, genome, population or table model, or a network that
+neat-python exported. With --input, work out its output unit by unit."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from typing import Any
+
+from refnet.cli.options import check_outputs, print_json, progress
+from refnet.disk import write_text
+from refnet.errors import RefnetError
+from refnet.files import load
+from refnet.files.fields import number_to_json
+from refnet.files.networks import network_to_json
+from refnet.neat.genome import express
+from refnet.neat.population import Population
+from refnet.network import Network
+from refnet.pictures.drawing import dot, svg
+from refnet.pictures.graph import Drawable, Names
+from refnet.pictures.markup import counted
+from refnet.pictures.text import describe, trace
+from refnet.tables.model import Model
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE")
+    add(
+        "--input",
+        type=numbers,
+        action="append",
+        default=[],
+        metavar="X,Y,...",
+        help="show the calculation for these inputs; repeat it to step a recurrent network",
+    )
+    add("--svg", metavar="FILE", help="draw the network as SVG")
+    add("--dot", metavar="FILE", help="draw the network for Graphviz")
+    add("--json", action="store_true", help="print one JSON object, nothing else")
+    # argparse would take -1,0.5 for an option, and has no public way to be told otherwise.
+    parser._negative_number_matcher = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
+
+
+def numbers(text: str) -> list[float]:
+    try:
+        return [float(part) for part in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"must be numbers such as 0,1.5, not {text!r}") from None
+
+
+def run(args: argparse.Namespace) -> int:
+    check_outputs([args.svg, args.dot], [args.file])
+    saved = load(args.file)
+    thing, input_names, output_names = subject(saved, args.file)
+    network = thing if isinstance(thing, Network) else express(thing)
+    for inputs in args.input:
+        if len(inputs) != network.inputs:
+            takes = counted(network.inputs, "input")
+            raise RefnetError(f"{args.file}: the network takes {takes}; --input has {len(inputs)}")
+    for path, draw in [(args.svg, svg), (args.dot, dot)]:
+        if path is not None:
+            write_text(path, draw(thing, input_names, output_names))
+            progress(f"wrote {path}")
+
+    if args.json:
+        hidden, links = network.size()
+        print_json(
+            {
+                "hidden": hidden,
+                "links": links,
+                "input_names": input_names,
+                "output_names": output_names,
+                "run": run_to_json(saved) if isinstance(saved, Population) else None,
+                "network": network_to_json(network),
+                "steps": [step_to_json(network, inputs) for inputs in args.input],
+            }
+        )
+        return 0
+    if isinstance(saved, Population):
+        print(about_run(saved), end="\n\n")
+    elif isinstance(saved, Model):
+        print("A table model. Its network works on encoded numbers; for cells, use predict.\n")
+    print(describe(thing, input_names, output_names))
+    for step, inputs in enumerate(args.input, 1):
+        print(f"\nStep {step}" if network.recurrent else "")
+        print(trace(network, inputs, input_names, output_names))
+    return 0
+
+
+def subject(saved: Drawable | Population | Model, path: str) -> tuple[Drawable, Names, Names]:
+    """The network or genome in a file, and the names of its inputs and outputs."""
+    if isinstance(saved, Model):
+        return saved.network, saved.input_names, saved.output_names
+    if not isinstance(saved, Population):
+        return saved, None, None
+    if saved.best is None:
+        raise RefnetError(f"{path}: this population has not been scored, so it has no best genome")
+    return saved.best, None, None
+
+
+def about_run(population: Population) -> str:
+    last = population.history[-1]
+    return (
+        f"A population of {counted(len(population.genomes), 'genome')} in "
+        f"{len(population.species)} species, from seed {population.seed}, after "
+        f"{counted(last.number, 'generation')} and {counted(last.evaluations, 'evaluation')}.\n"
+        f"Its best genome so far, below, has fitness {population.best_fitness:g}."
+    )
+
+
+def run_to_json(population: Population) -> dict[str, Any]:
+    return {
+        "seed": population.seed,
+        "genomes": len(population.genomes),
+        "species": len(population.species),
+        "generations": len(population.history),
+        "evaluations": population.history[-1].evaluations,
+        "fitness": number_to_json(population.best_fitness),
+    }
+
+
+def step_to_json(network: Network, inputs: list[float]) -> dict[str, Any]:
+    outputs = network.activate(inputs)
+    return {
+        "inputs": [number_to_json(number) for number in inputs],
+        "units": [
+            {"id": unit.id, "z": number_to_json(unit.z), "value": number_to_json(value)}
+            for unit, value in zip(network.units, network.values[network.inputs :])
+        ],
+        "outputs": [number_to_json(number) for number in outputs],
+    }

@@ -1,0 +1,179 @@
+import itertools
+import json
+import math
+import re
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import refnet
+from refnet.pictures.drawing import dot, svg
+from tests.pictures.shapes import awkward, find, genome, genomes, parse, points, words
+
+BLUE, ORANGE = "#0072b2", "#d55e00"  # Okabe and Ito's blue and vermilion
+MIXED = genome(
+    2, 1, 2, [(-1, 0, 0.5), (-2, 1, -2.0), (1, 0, 1.0), (-2, 0, 9.0, False), (1, 2, 0.25)]
+)
+needs_graphviz = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
+
+
+def links(picture):
+    """Each link's attributes, by its tooltip."""
+    return {
+        path[0].text: {**group.attrib, **path.attrib}
+        for group in find(picture, "g")
+        for path in group.findall("{*}path[{*}title]")
+    }
+
+
+def circles(picture):
+    """Each node's centre and radius, by its symbol."""
+    return {
+        re.match(r"\w+", group[0].text)[0]: (
+            points(group.get("transform"))[0],
+            float(group[1].get("r")),
+        )
+        for group in find(picture, "g[{*}title]")
+    }
+
+
+def track(path):
+    """Points along a path of cubic curves joined by lines, by de Casteljau's construction."""
+
+    def at(corners, t):
+        between = [(1 - t) * a + t * b for a, b in zip(corners, corners[1:])]
+        return at(between, t) if between else corners[0]
+
+    corners = [complex(*point) for point in points(path)]
+    pieces = [corners[i : i + 4] for i in range(0, len(corners), 4)]
+    pieces += [corners[i : i + 2] for i in range(3, len(corners) - 1, 4)]
+    return [at(piece, t / 8) for piece in pieces for t in range(9)]
+
+
+def test_colour_shows_sign_and_width_shows_size():
+    drawn = links(svg(MIXED))
+    small, middle, large = (drawn[tip] for tip in ["x1 → y0: 0.5", "h1 → y0: 1", "x2 → h1: -2"])
+    assert [link["stroke"] for link in (small, middle, large)] == [BLUE, BLUE, ORANGE]
+    widths = [float(link["stroke-width"]) for link in (small, middle, large)]
+    assert widths[0] < widths[1] < widths[2]
+    assert {"0.5", "1", "−2", "bias 0.5", "positive", "negative"} <= set(words(svg(MIXED)))
+
+
+def test_disabled_links_and_dead_ends_are_marked_only_where_there_are_some():
+    picture = svg(MIXED)
+    dashed = [tip for tip, link in links(picture).items() if "stroke-dasharray" in link]
+    assert dashed == ["x2 → y0: 9, disabled"]
+    dead = [g[0].text[:2] for g in find(picture, "g[{*}title]") if g[1].get("stroke-dasharray")]
+    assert dead == ["h2"]
+    assert {"disabled", "dead end"} <= set(words(picture))
+    assert not {"disabled", "dead end", "runs back"} & set(words(svg(refnet.decode(MIXED))))
+
+
+def test_each_loop_and_returning_link_has_an_arrowhead():
+    loops = genome(1, 1, 1, [(-1, 1, 1), (1, 0, 1), (0, 1, -1), (1, 1, -1)], recurrent=True)
+    assert [p.get("fill") for p in find(svg(loops), "polygon")].count(ORANGE) == 2
+    assert "runs back" in words(svg(loops))
+
+
+def test_only_unusual_functions_are_marked():
+    network = refnet.layered([1, 3, 1], seed=1, activation="tanh", output="identity")
+    network.units[0].activation = "relu"
+    found = words(svg(network))
+    assert "Hidden units: tanh. Outputs: identity. Others are marked." in found
+    assert (found.count("relu"), found.count("tanh")) == (1, 0)
+
+
+@given(genomes(st.floats()))
+def test_every_link_joins_its_ends_and_passes_behind_no_node(genome):
+    picture = svg(genome)
+    nodes, drawn = circles(picture), links(picture)
+    assert len(nodes) == genome["inputs"] + len(genome["nodes"])
+    assert len(drawn) == len(genome["links"])
+    for (one, radius), (other, _) in itertools.combinations(nodes.values(), 2):
+        assert math.dist(one, other) > 2 * radius
+    (left, top), size = points(find(picture, "g")[0].get("transform"))[0], parse(picture).attrib
+    for tip, link in drawn.items():
+        source, target = re.match(r"(\w+) → (\w+)", tip).groups()
+        corners, along = points(link["d"]), track(link["d"])
+        for end, (centre, radius) in [(corners[0], nodes[source]), (corners[-1], nodes[target])]:
+            assert math.dist(end, centre) == pytest.approx(radius, abs=0.2)
+        for centre, radius in nodes.values():
+            assert min(abs(point - complex(*centre)) for point in along) > radius - 0.2
+        assert all(0 < left + point.real < int(size["width"]) for point in along)
+        assert all(0 < top + point.imag < int(size["height"]) for point in along)
+
+
+def test_drawings_cannot_clash_and_bring_their_own_background():
+    picture = svg(MIXED)
+    assert not re.search(r"\bid=|class=|<style|url\(|href", picture)
+    assert find(picture, "rect")[0].get("fill") == "white"
+
+
+@pytest.mark.parametrize(
+    ("sizes", "said"),
+    [
+        ([9, 30, 30, 1], []),
+        ([60, 5, 1], ["x60"]),
+        ([60, 40, 1], ["2,000 of 2,440 links"]),
+        ([1] * 1001, ["993 layers", "6 of 1,000 links"]),
+        ([200, 100, 1], ["180 more", "80 more", "420 of 20,100 links"]),
+    ],
+)
+def test_large_networks_stay_small_and_say_what_is_left_out(sizes, said):
+    network = refnet.layered(sizes, seed=1)
+    picture, source = svg(network), dot(network)
+    assert max(len(picture), len(source)) < 150_000
+    assert max(int(parse(picture).get(side)) for side in ("width", "height")) < 1200
+    assert all(phrase in picture and phrase in source for phrase in said)
+    assert ("are drawn" in picture) == any("links" in phrase for phrase in said)
+
+
+def test_the_strongest_inputs_are_the_ones_kept():
+    wide = genome(100, 1, 0, [(-i, 0, (-1) ** i * i) for i in range(1, 101)])
+    assert set(circles(svg(wide))) == {"y0", *(f"x{i}" for i in range(81, 101))}
+
+
+@given(awkward, awkward)
+def test_names_stay_text_in_svg(one, other):
+    assert {one[1], other[1]} <= set(words(svg(MIXED, [one[0], "b"], [other[0]])))
+
+
+@given(st.text(st.characters(exclude_categories=[])))
+def test_any_name_leaves_the_svg_well_formed(name):
+    assert len(circles(svg(MIXED, [name, name], [name]))) == 5
+
+
+def test_a_long_name_is_cut_in_the_middle():
+    picture = svg(MIXED, ["start" + "-" * 500 + "end", "b"])
+    assert any(re.fullmatch("start-+…-+end", found) for found in words(picture))
+    assert int(parse(picture).get("width")) < 1000
+
+
+def test_wrong_arguments_are_refused():
+    with pytest.raises(refnet.RefnetError, match="input_names has 1 name for 2 inputs"):
+        svg(MIXED, ["a"])
+    with pytest.raises(refnet.RefnetError, match="a network or a genome, not a str"):
+        svg("network.json")
+
+
+def test_dot_has_every_link():
+    source = dot(MIXED, ['<b>&"\\', "b"])
+    assert r'label="x1 (<b>&amp;\"\\)"' in source
+    assert re.search(rf'-2 -> 1 \[color="{ORANGE}.*label="-2"', source)
+    assert re.search(r"-2 -> 0 \[.*style=dashed", source)
+    assert len(re.findall(r"-> \d+ \[color", source)) == 5
+
+
+@needs_graphviz
+@settings(max_examples=3)
+@given(st.lists(awkward, min_size=30, max_size=30))
+def test_graphviz_reads_names_as_text(names):
+    source = dot(genome(30, 1, 0, [(-1, 0, math.nan)]), [name for name, _ in names])
+    done = subprocess.run(["dot", "-Tjson"], input=source.encode(), capture_output=True, check=True)
+    nodes = [node for node in json.loads(done.stdout)["objects"] if "pos" in node]
+    labels = {step.get("text") for node in nodes for step in node["_ldraw_"]}
+    assert {f"x{i} ({shown})" for i, (_, shown) in enumerate(names, 1)} <= labels
+    assert done.stderr == b""
