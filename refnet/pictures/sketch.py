@@ -111,11 +111,9 @@ class Sketch:
             crowd = min(len(self.edges) / 600, 1.0)
             width = 0.8 - 0.3 * crowd + (2.4 - 1.2 * crowd) * share
             opacity = 0.45 - 0.35 * crowd + (0.45 + 0.3 * crowd) * share**2
-        return (
-            colour,
-            width,
-            opacity / 2.5 if self.nodes[edge.target].role == "dead end" else opacity,
-        )
+        if self.nodes[edge.target].role == "dead end":
+            opacity /= 2.5
+        return colour, width, opacity
 
     def captions(self, node: Node) -> list[str]:
         """What is written by a unit: its bias, and its function if that is not the usual one."""

@@ -79,6 +79,14 @@ def test_a_population_shows_its_run_and_its_best(saved):
     assert result["steps"][0]["outputs"] == best.activate([1, 0])
 
 
+def test_a_table_model_shows_its_columns(tmp_path):
+    table, model, drawing = (tmp_path / name for name in ("t.csv", "m.json", "m.svg"))
+    table.write_text("a<b>&,=1+1\n" + "".join(f"{i % 7}.5,{i % 5}.25\n" for i in range(30)))
+    assert cli("train", table, "--epochs", 1, "--seed", 1, "--out", model).status == 0
+    assert "Inputs: x1 (a<b>&)\n" in cli("show", model, "--svg", drawing).out
+    assert "a<b>&" in words(drawing.read_text(encoding="utf-8"))
+
+
 def test_a_neat_python_export(tmp_path):
     kinds = {"activation": {"name": "sigmoid"}, "aggregation": {"name": "sum"}}
     export = {
