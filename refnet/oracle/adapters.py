@@ -1,0 +1,166 @@
+"""The two kinds of adapter: a process that speaks JSON Lines, and a Python function."""
+
+from __future__ import annotations
+
+import json
+import os
+import selectors
+import signal
+import subprocess
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import IO, Any, Callable, cast
+
+from refnet.errors import RefnetError
+from refnet.files.fields import parse
+from refnet.oracle.profile import PROTOCOL, Json
+
+HELLO = {"op": "hello", "protocol": PROTOCOL}
+MAX_REPLY = 32_000_000  # bytes
+MAX_STRAYS = 1000  # lines before one reply
+START_FACTOR = 3  # Starting may take this many times as long as a reply.
+
+
+class Lost(Exception):
+    """No reply came."""
+
+    def __init__(self, rule: str, message: str) -> None:
+        super().__init__(message)
+        self.rule = rule
+
+
+class Function:
+    def __init__(self, function: Callable[[Json], Any]) -> None:
+        self.function = function
+        self.stray: str | None = None
+
+    def ask(self, request: Json) -> Json:
+        # Through JSON both ways, so that a function meets just what a process would.
+        try:
+            reply = json.loads(json.dumps(self.function(json.loads(json.dumps(request)))))
+        except Exception as error:
+            return {"error": f"{type(error).__name__}: {error}"}
+        return reply if isinstance(reply, dict) else {"error": f"not a dict: {reply!r:.80}"}
+
+    def close(self) -> None:
+        """There is nothing to end."""
+
+
+class Process:
+    """Started once, and again only after it has been lost."""
+
+    def __init__(self, command: Sequence[str], timeout: float) -> None:
+        self.command, self.timeout = command, timeout
+        self.child: subprocess.Popen[bytes] | None = None
+        self.id = 0
+        self.stray: str | None = None  # the first line that was not a reply
+
+    def ask(self, request: Json) -> Json:
+        try:
+            if self.child is None:
+                self.start()
+                greeting = self.exchange(HELLO, START_FACTOR * self.timeout)
+                if request == HELLO:
+                    return greeting
+            return self.exchange(request, self.timeout)
+        except Lost as lost:
+            self.close(patience=0.0)
+            last_words = self.errors.decode(errors="replace").strip()
+            tail = f"; its standard error ends:\n{last_words}" if last_words else ""
+            raise Lost(lost.rule, f"{lost}{tail}") from None
+
+    def start(self) -> None:
+        pipe = subprocess.PIPE
+        try:
+            # In a session of its own, so that whatever it starts can be ended with it.
+            self.child = child = subprocess.Popen(
+                self.command, 0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            )
+        except OSError as error:
+            raise RefnetError(f"cannot start {self.command[0]!r}: {error.strerror}") from None
+        self.pipes = cast("list[IO[bytes]]", [child.stdin, child.stdout, child.stderr])
+        self.input, self.output, errors = (pipe.fileno() for pipe in self.pipes)
+        os.set_blocking(self.input, False)  # An adapter that does not read must not hold us up.
+        self.selector = selectors.DefaultSelector()
+        self.selector.register(self.output, selectors.EVENT_READ)
+        self.selector.register(errors, selectors.EVENT_READ)
+        self.unsent, self.unread, self.errors = b"", bytearray(), b""
+
+    def exchange(self, request: Json, seconds: float) -> Json:
+        self.id += 1
+        if not self.unsent:
+            self.selector.register(self.input, selectors.EVENT_WRITE)
+        self.unsent += json.dumps({"id": self.id, **request}).encode() + b"\n"
+        deadline = time.monotonic() + seconds
+        for _ in range(MAX_STRAYS):
+            line = self.read_line(deadline, seconds)
+            reply = None
+            with suppress(RefnetError):
+                reply = parse(line)
+            if isinstance(reply, dict):
+                if reply.pop("id", None) != self.id:
+                    raise Lost("P2", f'a reply lacks its request\'s "id", {self.id}: {line:.200}')
+                return reply
+            if line.strip() and self.stray is None:
+                self.stray = line[:200]
+        raise Lost("P1", f"the adapter printed {MAX_STRAYS:,} lines and no reply")
+
+    def read_line(self, deadline: float, seconds: float) -> str:
+        searched = 0
+        while (end := self.unread.find(b"\n", searched)) < 0:
+            searched = len(self.unread)
+            if searched > MAX_REPLY:
+                raise Lost("P1", f"a line is longer than the limit of {MAX_REPLY / 1e6:g} MB")
+            if time.monotonic() > deadline:
+                stray = f"; it printed {self.stray!r}" if self.stray else ""
+                raise Lost("P1", f"no reply in {seconds:g} s (is each line flushed?){stray}")
+            for key, _ in self.selector.select(deadline - time.monotonic()):
+                self.move_bytes(key.fd)
+        line = self.unread[:end].decode("utf-8-sig", errors="replace")
+        del self.unread[: end + 1]
+        return line
+
+    def move_bytes(self, pipe: int) -> None:
+        """Serve one pipe that is ready."""
+        assert self.child is not None
+        if pipe == self.input:
+            try:
+                self.unsent = self.unsent[os.write(pipe, self.unsent) :]
+            except BrokenPipeError:  # Its output will tell what became of it.
+                self.unsent = b""
+            if not self.unsent:
+                self.selector.unregister(pipe)
+            return
+        data = os.read(pipe, 1 << 16)
+        if pipe == self.output:
+            self.unread += data
+        else:
+            self.errors = (self.errors + data)[-1000:]
+        if not data:
+            self.selector.unregister(pipe)
+        if not data and pipe == self.output:
+            with suppress(subprocess.TimeoutExpired):
+                self.child.wait(1.0)
+            for key, _ in self.selector.select(0):  # Its last words.
+                self.move_bytes(key.fd)
+            status = self.child.returncode
+            how = "closed its output" if status is None else f"ended with status {status}"
+            raise Lost("P1", f"the adapter {how} before it replied")
+
+    def close(self, patience: float = 1.0) -> None:
+        """Give the adapter the end of its input and a moment to leave, then end its session."""
+        if self.child is None:
+            return
+        child, self.child = self.child, None
+        try:
+            self.pipes[0].close()
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(patience)
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(child.pid, signal.SIGKILL)
+            child.wait()
+            self.selector.close()
+            for pipe in self.pipes:
+                pipe.close()

@@ -1,0 +1,71 @@
+"""The deterministic cases with their answers, as files for use without refnet."""
+
+from __future__ import annotations
+
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from refnet.disk import write_text
+from refnet.oracle.expected import ANSWERS
+from refnet.oracle.judges import JUDGES
+from refnet.oracle.judges.numbers import flaw_of, hangs_on_order
+from refnet.oracle.profile import PROTOCOL, TOLERANCES, Json, Profile, read_profile
+from refnet.oracle.reference import hello
+from refnet.oracle.report import strict
+from refnet.oracle.requests import Unfit, graph, needs
+from refnet.oracle.suite import suite
+
+VERSION = 1
+
+
+def profiles(op: str) -> dict[str, Profile]:
+    """By the suffix of their cases' names: everything, and what the smallest libraries have."""
+    small = {
+        "protocol": PROTOCOL,
+        "operations": [op],
+        "activations": {"logistic": 4.9 if op in ("forward", "trace") else 1},
+        "conventions": {"bias": "input"},
+    }
+    both = {"": read_profile(hello(), JUDGES), "-small": read_profile(small, JUDGES)}
+    return both if op not in ("distance", "speciate", "ends_split") else {"": both[""]}
+
+
+def tags(request: Json) -> set[str]:
+    """A reader of the files has no handshake, so the gains and biases are tagged too."""
+    if "rows" not in request:
+        return needs(request)
+    seen = graph(request)
+    gains = {f"gain:{node['gain']:g}" for node in seen.free_nodes()}
+    biased = "genome" in request and any(node["bias"] for node in seen.nodes)
+    return needs(request) | gains | ({"bias"} if biased else set())
+
+
+def vectors(op: str) -> list[Json]:
+    cases = []
+    for suffix, profile in profiles(op).items():
+        for name, prepare in suite(op, profile, seed=0, cases=15 if suffix else 30):
+            with suppress(Unfit):
+                case, request = prepare()
+                if op == "forward" and hangs_on_order(request):
+                    continue  # It has no one right answer.
+                flaw = op == "forward" and flaw_of(request)
+                expected = {"refused": flaw} if flaw else strict(ANSWERS[op](request, profile))
+                wanted = sorted(tags(request) | set(case.about))
+                cases.append(
+                    {"name": name + suffix, "needs": wanted, "request": request, "reply": expected}
+                )
+    return cases
+
+
+def file_text(op: str) -> str:
+    """One case a line, so that a change shows as a small diff."""
+    head = {"format": "refnet-vectors", "version": VERSION, "op": op, "tolerance": TOLERANCES}
+    lines = ",\n".join(json.dumps(case, separators=(",", ":")) for case in vectors(op))
+    return f'{json.dumps(head)[:-1]}, "cases": [\n{lines}\n]}}\n'
+
+
+if __name__ == "__main__":
+    for operation in ANSWERS:
+        write_text(Path(sys.argv[1], f"{operation}.json"), file_text(operation))
