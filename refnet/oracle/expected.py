@@ -126,7 +126,8 @@ def scaled_loss(request: Json, network: Network, rows: int, profile: Profile) ->
     factor = float(rows) if profile.follows("over_rows", "sum") else 1.0
     if squared and profile.follows("squared_error", "whole"):
         factor *= 2
-    if (squared or not network.softmax) and profile.follows("over_outputs", "mean"):
+    averaged = {"sum": False, "mean": squared or not network.softmax, "mean_if_squared": squared}
+    if averaged[profile.conventions["over_outputs"]]:
         factor /= len(network.outputs)
 
     def scaled(network: Network, inputs: Vector, targets: Vector) -> tuple[float, list[float]]:

@@ -39,7 +39,7 @@ CONVENTIONS = {
     "representative": ["given", "closest"],
     "offspring": ["quota", "halfway"],
     "squared_error": ["half", "whole"],
-    "over_outputs": ["sum", "mean"],
+    "over_outputs": ["sum", "mean", "mean_if_squared"],
     "over_rows": ["mean", "sum"],
     "decayed": ["weights", "all"],
     "adam_epsilon": ["corrected", "raw"],

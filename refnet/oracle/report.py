@@ -17,6 +17,10 @@ from refnet.oracle.rules import RULES
 
 MAX_SHOWN = 1500  # characters of one value, in text
 MAX_DEPTH = 12  # of an adapter's own JSON, when it is shown back
+DEFAULTS = [
+    *[("gain", 1), ("response", 1), ("aggregation", "sum")],
+    *[("enabled", True), ("recurrent", False), ("softmax", False)],
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +103,7 @@ class Report:
         rows = {
             "cases": counts + (f" ({unrun} not run: the adapter kept failing)" if unrun else ""),
             "problem": finding.message,
-            "request": failure.request,
+            "request": terse(failure.request),
             "expected": finding.expected,
             "actual": finding.actual,
         }
@@ -196,6 +200,13 @@ def strict(value: Any, depth: int = MAX_DEPTH) -> Any:
     if isinstance(value, list):
         return [strict(item, depth - 1) for item in value]
     return number_to_json(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def terse(value: Any) -> Any:
+    """A request without the fields that the spec lets a file leave out."""
+    if isinstance(value, dict):
+        return {key: terse(item) for key, item in value.items() if (key, item) not in DEFAULTS}
+    return [terse(item) for item in value] if isinstance(value, list) else value
 
 
 def shown(value: object) -> str:

@@ -56,7 +56,11 @@ def layers_of(network: Json) -> list[int] | None:
         if sources != below:
             return None
         layers[-1].append(unit["id"])
-    return [len(layer) for layer in layers] if layers[-1] == network["outputs"] else None
+    kinds = {(unit["id"] in layers[-1], unit["activation"]) for unit in network["units"]}
+    uniform = len(kinds) == len(dict(kinds))  # one activation for the outputs, one for the rest
+    return (
+        [len(layer) for layer in layers] if uniform and layers[-1] == network["outputs"] else None
+    )
 
 
 def has_nan(request: Json) -> bool:

@@ -76,7 +76,7 @@ def shorter_lists(draft: Json) -> Iterator[Json]:
     if op == "speciate":
         yield from dropping(["representatives"], 0)
     if op == "offspring":
-        yield from dropping(["fitnesses"], 1)
+        yield from dropping(["fitnesses"], 2)
         if max(map(len, groups := draft["fitnesses"])) > 1:
             yield {**draft, "fitnesses": [group[::2] for group in groups]}
     if op in ("run", "replay") and len(draft["fitnesses"]) > 1 + draft.get("after", 0):
@@ -129,6 +129,10 @@ def smaller_genomes(genome: Json) -> Iterator[Json]:
         yield bypassed(genome, node["id"])
     for index in range(len(links)):
         yield {**genome, "links": without(links, index)}
+    for group in (nodes[: genome["outputs"]], nodes[genome["outputs"] :]):  # Layers go together.
+        plainer = [{**node, "activation": PLAIN} if node in group else node for node in nodes]
+        if plainer != nodes:
+            yield {**genome, "nodes": plainer}
     if genome["softmax"]:
         yield {**genome, "softmax": False}
     for key, simplest in [("nodes", SIMPLEST_NODE), ("links", SIMPLEST_LINK)]:

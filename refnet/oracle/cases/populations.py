@@ -24,7 +24,7 @@ def named_offspring(op: str, profile: Profile) -> Iterator[Case]:
     for name, groups in {
         "one-species": [[1.0, 2.0, 3.0]],
         "twice-as-fit": [[2.0] * 30, [1.0] * 30],
-        "sizes-differ": [[2.0] * 50, [2.0] * 10],
+        "sizes-differ": [[3.0] * 50, [2.0] * 10],
         "mean-not-best": [[1.0] * 29 + [31.0], [4.0] * 30],
         "far-ahead": [[16.0] * 30, [1.5] * 30, [1.0] * 30],
         "thirds": [[1.0] * 34, [1.0] * 33, [1.0] * 33],

@@ -55,6 +55,7 @@ def network_traits(request: Json, profile: Profile) -> list[Trait]:
         ("U4", "", train and (rows > batch or request["epochs"] > 1)),
         ("L3", "", entropy and seen.softmax),
         ("E9", "", seen.softmax),
+        ("B2", "identity", backward and seen.softmax),  # as the units under softmax are
         ("B4", "", backward and max(senders.values(), default=0) > 1),
         ("L4", "", scored and len(seen.outputs) > 1),
         ("L2", "", entropy and not seen.softmax),

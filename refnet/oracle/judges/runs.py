@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from statistics import fmean
 from typing import NamedTuple
 
 from refnet.files.fields import Fields
 from refnet.oracle.judges.findings import Finding
 from refnet.oracle.judges.genes import Genes, read_genes
 from refnet.oracle.judges.innovation import require_one_meaning
+from refnet.oracle.judges.selection import quotas
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import has_nan
 
@@ -89,12 +89,10 @@ def require_fit_parents(generations: list[Generation], share: float) -> None:
 
 
 def require_champions(old: Generation, new: Generation, number: int, least: int) -> None:
-    def quotas(floor: float) -> list[float]:
-        shares = [fmean(old.scores[index] for index in group) - floor for group in old.species]
-        return [len(old.genomes) * share / sum(shares) for share in shares]
-
-    lowest = min(old.scores)
-    for members, *earned in zip(old.species, quotas(lowest), quotas(min(lowest, 0.0))):
+    groups, lowest = [[old.scores[i] for i in group] for group in old.species], min(old.scores)
+    for members, *earned in zip(
+        old.species, quotas(groups, lowest), quotas(groups, min(lowest, 0))
+    ):
         champion = max(members, key=lambda index: old.scores[index])
         due = len(members) >= least and min(earned) >= SURE_QUOTA
         if due and old.genomes[champion] not in new.genomes:

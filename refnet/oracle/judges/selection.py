@@ -9,16 +9,13 @@ from refnet.files.fields import LARGEST_WHOLE, Fields
 from refnet.oracle.judges.findings import Finding, counted
 from refnet.oracle.profile import Json, Profile
 
+FAR = 4  # times the room for rounding: a lead in quota that no choice of floor should hide
 
-def quotas(groups: list[list[float]], floor: float, profile: Profile) -> list[float] | None:
-    """Each species' exact share, with fitness measured from `floor`. None if all are on it."""
-    shares, total = [fmean(group) - floor for group in groups], sum(map(len, groups))
-    if not any(shares):
-        return None
-    exact = [total * share / math.fsum(shares) for share in shares]
-    if profile.follows("offspring", "halfway"):
-        return [(quota + len(group)) / 2 for quota, group in zip(exact, groups)]
-    return exact
+
+def quotas(groups: list[list[float]], floor: float) -> list[float]:
+    """Each species' exact share of a population this size, with fitness measured from `floor`."""
+    shares = [fmean(group) - floor for group in groups]
+    return [sum(map(len, groups)) * share / math.fsum(shares) for share in shares]
 
 
 def offspring(request: Json, reply: Fields, profile: Profile) -> None:
@@ -31,19 +28,21 @@ def offspring(request: Json, reply: Fields, profile: Profile) -> None:
     # Rounding moves each count by under 1, or up to the minimum. One species may take up all that.
     slack = len(groups) * max(1, profile.conventions["min_offspring"])
     lowest = min(map(min, groups))
-    shifted = quotas(groups, lowest, profile)
+    if lowest == max(map(max, groups)):  # Measured from the lowest, every share is 0.
+        return
+    shifted, plain = quotas(groups, lowest), quotas(groups, min(lowest, 0.0))
+    if profile.follows("offspring", "halfway"):  # Undo the smoothing, which doubles the rounding.
+        aims, slack = [2 * count - len(group) for count, group in zip(counts, groups)], 2 * slack
+    else:
+        aims = counts
     if lowest < 0:  # No floor is canonical, so only the order is judged.
-        if shifted and max(shifted) - min(shifted) > 4 * slack:
-            best, worst = shifted.index(max(shifted)), shifted.index(min(shifted))
-            if counts[best] <= counts[worst] + 1:
-                message = f"species {best} is far fitter than species {worst}"
-                raise Finding("O3", message, f"more offspring for species {best}", counts)
-    elif plain := quotas(groups, 0.0, profile):
-        # With equal fitness everywhere, measuring from the lowest leaves nothing to go by.
-        choices = [plain, shifted or [float(len(group)) for group in groups]]
-        if not any(all(abs(c - q) <= slack for c, q in zip(counts, each)) for each in choices):
-            message = f"a count is more than {slack:g} from its quota"
-            raise Finding("O2", message, [round(quota, 1) for quota in plain], counts)
+        best, worst = shifted.index(max(shifted)), shifted.index(min(shifted))
+        if shifted[best] - shifted[worst] > FAR * slack and aims[best] <= aims[worst] + 1:
+            message = f"species {best} is far fitter than species {worst}"
+            raise Finding("O3", message, f"more offspring for species {best}", counts)
+    elif all(max(abs(c - q) for c, q in zip(aims, each)) > slack for each in (plain, shifted)):
+        message = "a count is further from its quota than rounding can explain"
+        raise Finding("O2", message, [round(quota, 1) for quota in plain], counts)
 
 
 def next_threshold(request: Json, reply: Fields, profile: Profile) -> None:

@@ -1,0 +1,180 @@
+"""No false alarm: refnet passes, and so does each convention, but only once it is declared."""
+
+import math
+import random
+import sys
+
+import pytest
+
+from refnet.oracle import check
+from refnet.oracle.reference import answer
+from tests.helpers import cli
+from tests.oracle.library import HELLO, Library
+from tests.oracle.tampering import rules, tampered
+
+BACKPROP, SPECIES = "loss gradient train", "distance speciate"
+
+
+def test_refnet_passes_every_case_through_its_own_process():
+    status, out, _ = cli("check", "--", sys.executable, "-m", "refnet", "serve")
+    assert status == 0, out
+    assert out.endswith(" passed, 0 failed, 0 unsupported (seed 0)\n")
+    assert int(out.split()[2]) > 1000
+
+
+def test_a_second_implementation_passes():
+    report = check(Library(), seed=1, only=HELLO["operations"])
+    assert report.ok and report.passed > 350, report
+
+
+def test_a_typical_small_library_runs_most_of_the_suite():
+    """One sigmoid, a bias input, no response, 32 bits, and constants where refnet has settings."""
+    fixed = {"c1": 1, "c2": 1, "c3": 0.4, "small_genome": 20, "threshold": 3, "step": 0.5}
+    hello = {
+        "protocol": 1,
+        "precision": 32,
+        "operations": answer({"op": "hello"})["operations"],
+        "activations": {"logistic": 4.9},
+        "conventions": {"bias": "input"},
+        "settings": fixed,
+    }
+    library = Library("32 bits", "no bias", "sums as listed")
+
+    def adapter(request):
+        if request["op"] == "hello":
+            return hello
+        assert (
+            fixed.items()
+            >= {k: v for k, v in request.get("settings", {}).items() if k in fixed}.items()
+        )
+        if request["op"] in ("forward", "trace"):
+            kinds = {
+                (n["activation"], n["gain"], n["response"]) for n in request["genome"]["nodes"]
+            }
+            assert kinds == {("logistic", 4.9, 1)}
+            assert {row[-1] for row in request["rows"]} == {1}
+            return library(request)
+        return answer(request)
+
+    report = check(adapter)
+    assert report.ok, report
+    assert report.passed > 4 * report.unsupported
+
+
+def test_32_bits_pass_only_at_their_own_tolerance():
+    only = ["forward/one-link", "trace", "gradient", "train"]
+    assert check(Library("32 bits", precision=32), only=only).ok
+    assert not check(Library("32 bits"), only=["gradient/one-unit"]).ok
+
+
+def each_link(change):
+    draw = random.Random(1)
+
+    def edit(request, reply):
+        parents = request.get("genomes") or [request.get("genome")]
+        for child in reply["genomes"]:
+            for index, link in enumerate(child["links"]):
+                change(
+                    link,
+                    [parent["links"][index % len(parent["links"])] for parent in parents],
+                    draw,
+                )
+
+    return edit
+
+
+def blend(link, genes, draw):
+    link["weight"] = (genes[0]["weight"] + genes[1]["weight"]) / 2
+
+
+def gaussian(link, genes, draw):
+    replaced = draw.random() < 0.1
+    link["weight"] = draw.gauss(0, 0.5) if replaced else draw.gauss(genes[0]["weight"], 0.25)
+
+
+def only_some(link, genes, draw):
+    if draw.random() < 0.5:
+        link["weight"] = genes[0]["weight"]
+
+
+def halfway(request, reply):
+    counts = [(n + len(group)) // 2 for n, group in zip(reply["counts"], request["fitnesses"])]
+    reply["counts"] = [request["total"] - sum(counts[1:]), *counts[1:]]
+
+
+def at_least_eight(request, reply):
+    counts = [max(8, count) for count in reply["counts"]]
+    reply["counts"] = [request["total"] - sum(counts[1:]), *counts[1:]]
+
+
+def library(quirk):
+    return lambda conventions: Library(quirk, conventions=conventions)
+
+
+def around(edit=None, settings=None):
+    return lambda conventions: tampered(edit, settings, conventions=conventions)
+
+
+CONVENTIONS = [
+    ({"clamp": 4}, library("clamp at 4"), "forward predict"),
+    ({"recurrence": "sequential"}, library("sequential"), "trace"),
+    ({"recurrence": "delayed"}, library("delayed"), "trace"),
+    ({"excess": "disjoint"}, library("one coefficient"), SPECIES),
+    ({"weight_difference": "sum"}, library("summed weights"), SPECIES),
+    ({"weight_difference": "over_n"}, library("over n"), SPECIES),
+    ({"distance_genes": "all"}, library("enabled flags add"), SPECIES),
+    ({"placement": "nearest"}, library("nearest"), "speciate"),
+    ({"representative": "closest"}, library("closest represents"), "speciate"),
+    ({"squared_error": "whole"}, library("whole"), BACKPROP),
+    ({"over_outputs": "mean"}, library("mean over outputs"), BACKPROP),
+    ({"over_outputs": "mean_if_squared"}, library("mean if squared"), BACKPROP),
+    ({"over_rows": "sum"}, library("sum over rows"), BACKPROP),
+    ({"decayed": "all"}, library("biases decay"), "train"),
+    ({"adam_epsilon": "raw"}, library("raw epsilon"), "train"),
+    ({"genes": "ends"}, around(each_link(lambda g, *_: g.pop("innovation"))), "add_node/chain"),
+    ({"inheritance": "blend"}, around(each_link(blend)), "crossover/disabled-in-other"),
+    ({"weight_noise": "gaussian"}, around(each_link(gaussian)), "mutate_weights/rates"),
+    ({"weights_changed": "some"}, around(each_link(only_some)), "mutate_weights/rates"),
+    (
+        {"weight_limit": 1},
+        around(each_link(lambda link, *_: link.update(weight=min(link["weight"], 1)))),
+        "mutate_weights/one-link mutate_weights/chain",
+    ),
+    ({"link_search": "one_try"}, around(settings={"add_link_rate": 0.02}), "mutate/rates"),
+    ({"offspring": "halfway"}, around(halfway), "offspring/sizes-differ offspring/far-ahead"),
+    ({"min_offspring": 8}, around(at_least_eight), "offspring/far-ahead"),
+]
+
+
+@pytest.mark.parametrize(("declared", "make", "only"), CONVENTIONS, ids=lambda v: f"{v!s:.36}")
+def test_a_convention_passes_once_it_is_declared(declared, make, only):
+    assert check(make(declared), only=only.split(), cases=6)
+    assert check(make({}), only=only.split(), cases=0 if "distance" not in only else 3).failed
+
+
+def test_a_rate_is_whatever_the_implementation_declares():
+    rate = {"stay_disabled_rate": 0.5}
+    adapter, only = tampered(settings=rate), ["crossover/disabled-in-fitter"]
+    hello = {**answer({"op": "hello"}), "settings": rate}
+    assert check(lambda r: hello if r["op"] == "hello" else adapter(r), only=only)
+    assert rules(check(adapter, only=only)) == ["X3"]
+
+
+def test_new_genes_may_have_any_numbers():
+    def far_counters(request):
+        return answer({**request, "next_node": 5000, "next_link": 9000})
+
+    assert check(far_counters, only=["add_node", "add_link", "innovation"], cases=3)
+
+
+@pytest.mark.parametrize("rounding", [math.floor, round])
+def test_offspring_may_be_rounded_in_any_way(rounding):
+    def edit(request, reply):
+        lowest = min(map(min, request["fitnesses"]))
+        shares = [sum(group) / len(group) - lowest + 1e-9 for group in request["fitnesses"]]
+        counts = [rounding(request["total"] * share / sum(shares)) for share in shares]
+        counts[counts.index(max(counts))] += request["total"] - sum(counts)
+        reply["counts"] = counts
+
+    report = check(tampered(edit), only=["offspring"])
+    assert report.ok, report

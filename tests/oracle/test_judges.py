@@ -1,0 +1,548 @@
+"""Each judge at its boundaries, on replies written out by hand. None stands for a pass."""
+
+import math
+from fractions import Fraction
+
+import pytest
+
+from refnet.oracle.cases.parts import DRAWS, genome, node
+from refnet.oracle.fitting import fit
+from refnet.oracle.judges import JUDGES, judge
+from refnet.oracle.judges.findings import plausible
+from refnet.oracle.profile import SETTINGS, read_profile
+from refnet.oracle.reference import hello
+from refnet.oracle.requests import Unfit
+
+OFF = False
+
+
+def finding(op, request, reply, precision=64, **conventions):
+    declared = {**hello(), "precision": precision, "conventions": conventions}
+    profile = read_profile(declared, JUDGES)
+    return judge(fit({"op": op, **request}, profile), reply, profile)
+
+
+def rule(*arguments, **declared):
+    found = finding(*arguments, **declared)
+    return found and (found.rule or "wrong")
+
+
+def genes(wires, *nodes, **more):
+    made = genome(wires, *nodes, **more)
+    for each in made["nodes"]:
+        each["activation"] = each["activation"].replace("plain", "identity")
+    return made
+
+
+def mutation(op, parent, *children, conventions=None, **request):
+    request = {"genome": parent, "samples": len(children), **request}
+    return rule(op, request, {"genomes": list(children)}, **conventions or {})
+
+
+@pytest.mark.parametrize(
+    ("precision", "x", "error", "verdict"),
+    [
+        (64, 0.001, 0.9e-10, None),
+        (64, 0.001, 1.1e-10, "wrong"),
+        (64, -8, -7.9e-10, None),
+        (64, -8, -8.1e-10, "wrong"),
+        (32, 0.5, 0.9e-4, None),
+        (32, 0.5, -1.1e-4, "wrong"),
+        (64, 1, math.inf, "wrong"),
+    ],
+)
+def test_the_tolerance_is_absolute_below_1_and_relative_above(precision, x, error, verdict):
+    request = {"genome": genes([(-1, 0, 1.0)]), "rows": [[x]]}
+    assert rule("forward", request, {"outputs": [[x + error]]}, precision) == verdict
+
+
+@pytest.mark.parametrize(
+    ("wires", "x", "reply", "verdict"),
+    [
+        ([(-1, 0, 1)], 1, {"outputs": [[1, 1]]}, "wrong"),
+        ([(-1, 0, 1)], 1, {"outputs": []}, "wrong"),
+        ([(-1, 0, 1)], 1, {"outputs": [1]}, "P3"),
+        ([(-1, 0, 1)], 1, {"outputs": [[1]], "refused": "no"}, "wrong"),
+        ([(-1, 0, 1)], "NaN", {"refused": "no"}, None),
+        ([(-1, 0, 1)], "NaN", {"error": "no"}, "wrong"),
+        ([(-1, 0, 1)], "NaN", {"outputs": [["NaN"]]}, None),
+        ([(-1, 0, 1)], "NaN", {"outputs": [[1]]}, "wrong"),
+        ([(0, 0, 1)], 1, {"refused": "no"}, None),
+        ([(0, 0, 1)], 1, {"error": "stack overflow"}, "E13"),
+        ([(-1, 0, 2.0**53)], 1, {"outputs": [[5, 5]]}, None),
+        ([(-1, 0, 2.0**53)], 1, {"outputs": [[0, 1]]}, "E12"),
+        ([(-1, 0, 2.0**53)], 1, {"outputs": [[0]]}, "P3"),
+    ],
+)
+def test_shapes_refusals_and_nan(wires, x, reply, verdict):
+    assert rule("forward", {"genome": genes(wires), "rows": [[x]]}, reply) == verdict
+
+
+def test_a_declined_case_is_not_judged():
+    with pytest.raises(Unfit, match="the adapter says: later"):
+        finding("k_fold", {}, {"unsupported": "later"})
+
+
+@pytest.mark.parametrize(("weight", "verdict"), [(0.5, None), (1, "wrong")])
+def test_an_export_must_compute_what_its_genome_does(weight, verdict):
+    unit = {
+        "id": 7,
+        "bias": 0,
+        "activation": "identity",
+        "links": [{"source": -1, "weight": weight}],
+    }
+    reply = {"network": {"inputs": 1, "outputs": [7], "units": [unit]}}
+    assert rule("decode", {"genome": genes([(-1, 0, 0.5)]), "rows": [[2]]}, reply) == verdict
+
+
+@pytest.mark.parametrize(
+    ("species", "verdict"),
+    [([1, 0, 2], None), ([9, 0, 4], None), ([0, 1, 2], "wrong"), ([1, 0, 1], "wrong")],
+)
+def test_new_species_may_have_any_numbers(species, verdict):
+    old, *new = (genes([(-1, 0, weight)]) for weight in (0, 20, 1, 40))
+    values = {"c1": 1, "c2": 1, "c3": 1, "small_genome": 20, "threshold": 3}
+    request = {"representatives": [old], "genomes": new, "settings": values}
+    assert rule("speciate", request, {"species": species}) == verdict
+
+
+@pytest.mark.parametrize(
+    ("target", "parameters", "verdict"),
+    [
+        (0, [-1, -1], None),
+        (0, [0, -1], "U2"),
+        (0, [0, 1], "wrong"),
+        (0, [-1, 1], "wrong"),
+        (0, [-2, -1], "wrong"),
+        (2, [0, 5], "wrong"),  # The bias had no reason to move.
+    ],
+)
+def test_frozen_biases_are_told_from_other_wrong_steps(target, parameters, verdict):
+    request = {"genome": genes([(-1, 0, 1)]), "rows": [[2]], "targets": [[target]], "rate": 0.5}
+    request.update(loss="squared", optimizer="descent", epochs=1, batch=1, momentum=0, decay=0)
+    assert rule("train", request, {"parameters": parameters}) == verdict
+
+
+def binomial(draws, rate, counts):
+    p = Fraction(rate).limit_denominator(100)
+    hit, miss = p.numerator, p.denominator - p.numerator
+    ways, total = miss**draws, 0
+    for k in range(draws + 1):
+        total += ways * (k in counts)
+        ways = ways * (draws - k) * hit // ((k + 1) * miss)
+    return total / p.denominator**draws
+
+
+def test_the_rate_test_keeps_its_stated_chances():
+    """Against the exact binomial distribution."""
+    accepted = {hits for hits in range(DRAWS + 1) if plausible(hits, DRAWS, 0.75)}
+    assert binomial(DRAWS, 0.75, set(range(DRAWS + 1)) - accepted) < 1e-9
+    assert binomial(DRAWS, 0.80, accepted) < 1e-6
+    # 2 * 2^-31 is the first chance of all heads or all tails that is below 1e-9.
+    assert [plausible(n, n, 0.5) for n in (30, 31)] == [True, False]
+    assert [plausible(0, n, 0.5) for n in (30, 31)] == [True, False]
+    assert [plausible(hits, 9, 0.0) for hits in (0, 1)] == [True, False]
+    assert [plausible(hits, 9, 1.0) for hits in (9, 8)] == [True, False]
+
+
+THREE_TO_ONE = [[3.0] * 20, [1.0] * 20]  # Quotas of 30 and 10, or 40 and 0 from the lowest.
+NEGATIVE = [[-1.0] * 20, [-3.0] * 20]
+
+
+@pytest.mark.parametrize(
+    ("fitnesses", "counts", "conventions", "verdict"),
+    [
+        (THREE_TO_ONE, [32, 8], {}, None),
+        (THREE_TO_ONE, [28, 12], {}, None),
+        (THREE_TO_ONE, [33, 7], {}, "O2"),
+        (THREE_TO_ONE, [27, 13], {}, "O2"),
+        (THREE_TO_ONE, [38, 2], {}, None),
+        (THREE_TO_ONE, [37, 3], {}, "O2"),
+        (THREE_TO_ONE, [40, 0], {}, None),
+        (THREE_TO_ONE, [41, -1], {}, "O1"),
+        (THREE_TO_ONE, [30, 9], {}, "O1"),
+        (THREE_TO_ONE, [30, 11], {}, "O1"),
+        (THREE_TO_ONE, [40], {}, "P3"),
+        (THREE_TO_ONE, [26, 14], {"min_offspring": 2}, None),
+        (THREE_TO_ONE, [25, 15], {"min_offspring": 2}, "O2"),
+        (THREE_TO_ONE, [23, 17], {"offspring": "halfway"}, None),
+        (THREE_TO_ONE, [22, 18], {"offspring": "halfway"}, "O2"),
+        ([[1.0] * 20, [0.0] * 20], [30, 10], {}, "O2"),
+        ([[0.75] * 20, [0.25] * 20], [30, 10], {}, None),
+        ([[1.0] * 20, [1.0] * 20], [40, 0], {}, None),
+        (NEGATIVE, [21, 19], {}, None),
+        (NEGATIVE, [20, 20], {}, "O3"),
+        ([[-1.0] * 5, [-3.0] * 4], [5, 4], {}, "O3"),
+        ([[-1.0] * 4, [-3.0] * 4], [4, 4], {}, None),  # Too few to tell.
+        ([[-2.0, 0.0] * 10, [-3.0, 1.0] * 10], [10, 30], {}, None),  # Equal means.
+    ],
+)
+def test_offspring(fitnesses, counts, conventions, verdict):
+    assert rule("offspring", {"fitnesses": fitnesses}, {"counts": counts}, **conventions) == verdict
+
+
+@pytest.mark.parametrize(
+    ("species", "legal"), [(9, [0.5, 2.9]), (10, [3]), (11, [3.1, 100])], ids=str
+)
+def test_a_moving_threshold(species, legal):
+    request = {"threshold": 3, "species": species, "target": 10}
+    tried = [-1, 0, 0.5, 2.9, 3, 3.1, 100, "Infinity", "NaN"]
+    assert [x for x in tried if not rule("next_threshold", request, {"threshold": x})] == legal
+
+
+A = {1: (-1, 0, 1.0), 2: (-2, 0, 1.0)}
+B = {1: (-1, 0, 2.0), 3: (-3, 0, 2.0)}
+
+
+def mating(a, b, children, fitnesses=(2, 1), **conventions):
+    parents = [genes(a, node(0, 1.0), inputs=3), genes(b, node(0, 2.0), inputs=3)]
+    request = {"genomes": parents, "fitnesses": fitnesses, "samples": len(children)}
+    request["settings"] = {"stay_disabled_rate": 0.75}
+    made = [child if "nodes" in child else genes(child, node(0, 1.0)) for child in children]
+    return rule("crossover", request, {"genomes": made}, **conventions)
+
+
+@pytest.mark.parametrize(
+    ("child", "first_fitter", "second_fitter", "tie"),
+    [
+        (A, None, "X1", None),
+        (B, "X1", None, None),
+        ({**A, **B}, "X1", "X1", None),
+        ({1: A[1]}, "X1", "X1", None),
+        ({2: A[2]}, "X1", "X1", "X5"),
+        (genes(A, node(0, 1.0), node(1)), "X1", "X1", "X5"),
+        ({**A, 1: B[1]}, None, "X1", None),
+        ({**A, 1: (-1, 0, 1.5)}, "X2", "X1", "X2"),
+        ({**A, 2: (-2, 0, 2.0)}, "X2", "X1", "X2"),
+        ({1: A[1], 7: A[2]}, "X2", "X1", "X2"),
+        (genes(A, node(0, 2.0)), None, "X1", None),
+        (genes(A, node(0, 1.5)), "X2", "X1", "X2"),
+        ({**A, 2: (-2, 0, 1.0, OFF)}, "X4", "X1", "X4"),
+    ],
+)
+def test_one_child(child, first_fitter, second_fitter, tie):
+    verdicts = [mating(A, B, [child], fitnesses) for fitnesses in [(2, 1), (1, 2), (1, 1)]]
+    assert verdicts == [first_fitter, second_fitter, tie]
+
+
+def test_a_tie_brings_no_new_link():
+    assert mating({1: A[1]}, {1: A[1]}, [A], (1, 1)) == "X5"
+
+
+def test_a_blend_lies_between_the_parents():
+    children = [{**A, 1: (-1, 0, weight)} for weight in (0.9, 1, 1.5, 2, 2.1)]
+    verdicts = [mating(A, B, [child], inheritance="blend") for child in children]
+    assert verdicts == ["X2", None, None, None, "X2"]
+
+
+def test_chances_in_crossover():
+    on, off = {1: (-1, 0, 1.0)}, {1: (-1, 0, 1.0, OFF)}
+    always, mostly, never = [off] * 100, [off] * 75 + [on] * 25, [on] * 100
+
+    def verdicts(a, b):
+        return [mating(a, b, children) for children in (always, mostly, never)]
+
+    assert verdicts(on, off) == verdicts(off, on) == ["X3", None, "X3"]
+    assert verdicts(off, off) == verdicts(off, {}) == [None, None, "X3"]
+    assert mating(on, off, never, (1, 1)) is None
+    assert mating(A, B, [A] * 40) == "X2"
+    assert mating(A, B, [A, {**A, 1: B[1]}] * 40) is None
+
+
+def spoilt(key, *extra, **first):
+    made = genes([(-1, 0, 0.5)])
+    return {**made, key: [{**made[key][0], **first}, *[{**made[key][0], **e} for e in extra]]}
+
+
+@pytest.mark.parametrize(
+    ("child", "verdict"),
+    [
+        ({"nodes": [{"id": 0}], "links": spoilt("links")["links"]}, None),
+        ({"nodes": [], "links": []}, "G1"),
+        (spoilt("links", {"innovation": 1, "source": -2}), None),
+        (spoilt("links", {"innovation": 1, "source": -3}), "G1"),
+        (spoilt("links", {"innovation": 1, "source": 1}), "G1"),
+        (spoilt("links", {"innovation": 1, "target": -2}), "G1"),
+        (spoilt("links", {"innovation": 1}), "G2"),
+        (spoilt("links", {"source": -2}), "G2"),
+        (spoilt("nodes", {}), "G2"),
+        (spoilt("links", {"innovation": 1, "source": 0}), "G3"),
+        (spoilt("links", {"innovation": 1, "source": 0, "enabled": OFF}), "M4"),
+        (spoilt("links", weight="NaN"), "P3"),
+        (spoilt("nodes", bias="Infinity"), "P3"),
+        (spoilt("links", weight=0.25), "M1"),
+        (spoilt("links", innovation=5), "M1"),
+        (spoilt("nodes", bias=0.25), "M1"),
+        (spoilt("links", enabled=OFF), "M4"),
+        (spoilt("nodes", activation="tanh"), "M4"),
+        (spoilt("nodes", {"id": 1}), "M4"),
+        (genes([]), "M4"),
+    ],
+)
+def test_any_child_is_well_formed_and_keeps_the_rest(child, verdict):
+    assert mutation("add_link", genes([(-1, 0, 0.5)], inputs=2), child) == verdict
+
+
+LINK, DEAD = (-1, 0, 0.5), (-1, 0, 0.5, OFF)
+IN, OUT, OTHER = (-1, 1, 1.0), (1, 0, 0.5), (-2, 0, 2.0)
+
+
+@pytest.mark.parametrize(
+    ("op", "parent", "child", "verdict"),
+    [
+        ("add_link", [DEAD], [LINK], None),
+        ("add_link", {1: OTHER}, [LINK, OTHER], None),
+        ("add_link", [IN, OUT], [IN, OUT, (0, 1, 1.0)], "G3"),
+        ("add_link", [OUT], [OUT, IN, LINK], "M4"),
+        ("add_node", [LINK], [DEAD, IN, OUT], None),
+        ("add_node", [DEAD], [DEAD], None),
+        ("add_node", [LINK], [LINK], "M5"),
+        ("add_node", [LINK], [DEAD], "M5"),
+        ("add_node", [LINK], [DEAD, IN], "M5"),
+        ("add_node", [LINK], [LINK, IN, OUT], "M5"),
+        ("add_node", [LINK], {1: IN, 2: OUT}, "M5"),
+        ("add_node", [LINK], [DEAD, (*IN, OFF), OUT], "M5"),
+        ("add_node", [LINK], [DEAD, IN, (1, 2, 1.0), (2, 0, 0.5)], "M5"),
+        ("add_node", [LINK, OTHER], [LINK, (*OTHER, OFF), IN, OUT], "M5"),
+        ("add_node", [LINK, OTHER], {0: DEAD, 2: IN, 3: OUT}, "M5"),
+        ("add_node", [LINK], [DEAD, (-1, 1, 0.5), OUT], "M6"),
+        ("add_node", [LINK], [DEAD, IN, (1, 0, 1.0)], "M6"),
+        ("add_node", [DEAD], [DEAD, IN, OUT], "M7"),
+        ("add_side_node", [LINK], [LINK, (-1, 1, 7.0), (1, 0, 9.0)], None),
+        ("add_side_node", [LINK], [DEAD, IN, OUT], "M14"),
+        ("add_side_node", [DEAD], [DEAD, IN, OUT], "M14"),
+        ("add_side_node", [LINK], [LINK], "M14"),
+        ("enable_link", [DEAD, OTHER], [LINK, OTHER], None),
+        ("enable_link", [DEAD, OTHER], [DEAD, (*OTHER, OFF)], "M8"),
+        ("enable_link", [DEAD], [DEAD], "M8"),
+        ("enable_link", [LINK], [LINK], None),
+        ("delete_link", [LINK, OTHER], [LINK], None),
+        ("delete_link", [LINK, IN], [LINK], None),
+        ("delete_link", genes([LINK], node(1)), [], "M9"),
+        ("delete_link", [LINK], [LINK], "M9"),
+        ("delete_link", [], [], None),
+        ("delete_node", [LINK, IN, OUT], [LINK], None),
+        ("delete_node", [LINK, IN, OUT], [], "M10"),
+        ("delete_node", [IN, (1, 2, 1.0)], [], "M10"),
+        ("delete_node", [LINK], [LINK], None),
+        ("delete_node", [IN], [IN], "M10"),
+    ],
+)
+def test_one_structural_mutation(op, parent, child, verdict):
+    assert mutation(op, parent if "nodes" in parent else genes(parent), genes(child)) == verdict
+
+
+def test_links_from_a_bias_input_may_be_spared_and_recurrent_links_may_loop():
+    bias = {"bias": "input"}
+    assert mutation("add_node", genes([OTHER]), genes([OTHER]), conventions=bias) is None
+    assert mutation("add_node", genes([LINK]), genes([LINK]), conventions=bias) == "M5"
+    assert mutation("add_link", genes([LINK], recurrent=True), genes([LINK, (0, 0, 1.0)])) is None
+
+
+def test_activations_and_choices():
+    def verdict(*children, names=("identity", "tanh")):
+        return mutation("mutate_activation", genes([OUT]), *children, activations=names)
+
+    same, one = genes([OUT]), genes([OUT], node(1, 0.0, "tanh"))
+    assert verdict(one) is verdict(same) is None
+    assert verdict(genes([OUT], node(1, 0.0, "relu"))) == "M11"
+    assert verdict(genes([OUT], node(0, 0.0, "tanh"), node(1, 0.0, "tanh"))) == "M11"
+    assert verdict(*[one] * 200) == "M13"
+    assert verdict(*[one] * 199) is verdict(*[one] * 199, same) is None
+    assert verdict(*[same] * 200, names=["identity"]) is None
+    renamed = [genes([DEAD, (-1, id, 1.0), (id, 0, 0.5)]) for id in range(1, 201)]
+    assert mutation("add_node", genes([LINK]), *renamed) == "M13"
+
+
+def weights(*news, old=4.0, enabled=True, **conventions):
+    children = [genes([(-1, 0, new, enabled)]) for new in news]
+    values = {"step": 0.25, "weight_range": 0.5, "replace_rate": 0.1}
+    parent = genes([(-1, 0, old, enabled)])
+    return mutation("mutate_weights", parent, *children, settings=values, conventions=conventions)
+
+
+def test_each_new_weight_is_within_reach():
+    tried = [-0.51, -0.5, 0.5, 0.51, 3.74, 3.75, 4.25, 4.26]
+    assert [new for new in tried if not weights(new)] == [-0.5, 0.5, 3.75, 4.25]
+    tried = [4.0, 4.1, 7.9, 8.0]
+    assert [x for x in tried if not weights(x, old=10, weight_noise="gaussian")] == [4.0, 8.0]
+    assert weights(4.25 + 1e-11, 0.5 + 1e-11) is None
+    values = {"step": 1, "weight_range": 1}
+    assert mutation("mutate_weights", genes([LINK]), genes([DEAD]), settings=values) == "M1"
+    assert mutation("mutate_weights", genes([LINK]), genes({5: LINK}), settings=values) == "M1"
+
+
+def test_rates_of_weight_changes():
+    fair = [4.1, 3.9] * 88 + [0.2] * 20
+    assert weights(*fair, *[4.0] * 4) is None
+    assert weights(*fair[1:], *[4.0] * 5) == "M2"
+    assert weights(*[4.0] * 199) is weights(*[4.0] * 200, enabled=False) is None
+    assert weights(*[4.0] * 200, weights_changed="some") == "M2"
+    assert weights(*[4.0] * 199, 4.1, weights_changed="some") is None
+    assert weights(*[4.1, 3.9] * 150) == "M3"
+    assert weights(*[4.1] * 180, *[0.2] * 20) == "M3"
+    assert weights(*[0.8, 0.6] * 150, old=0.75) is None  # Too near 0 to tell which it was.
+
+
+@pytest.mark.parametrize(
+    ("name", "rate", "conventions", "verdict"),
+    [
+        ("weight_rate", 0.25, {}, None),
+        ("weight_rate", 0.8, {}, "M12"),
+        ("weight_rate", 0.8, {"weights_changed": "some"}, None),
+        ("add_node_rate", 0.6, {}, "M12"),
+        ("add_link_rate", 0.6, {}, "M12"),
+        ("add_link_rate", 0.6, {"link_search": "one_try"}, None),
+        ("add_link_rate", 0.05, {"link_search": "one_try"}, "M12"),
+    ],
+)
+def test_rates_of_mutations(name, rate, conventions, verdict):
+    kinds = [[LINK], [(-1, 0, 0.75)], [LINK, OTHER], [DEAD, IN, OUT]]
+    values = {"weight_rate": 0.25, "add_node_rate": 0.25, "add_link_rate": 0.25, name: rate}
+    parent, children = genes([LINK], inputs=2), [genes(kind) for kind in kinds] * 50
+    assert (
+        mutation("mutate", parent, *children, settings=values, conventions=conventions) == verdict
+    )
+    assert mutation("mutate", parent, *children[1:], settings=values) is None
+    assert mutation("mutate", parent, genes({5: LINK}), settings=values) == "M1"
+
+
+def split(number, source, id, first):
+    wires = {number: (source, 0, 0.5, OFF), first: (source, id, 1.0), first + 1: (id, 0, 0.5)}
+    return genes(wires, inputs=2)
+
+
+@pytest.mark.parametrize(
+    ("second_parent", "second_child", "verdict"),
+    [
+        ({0: LINK}, split(0, -1, 5, 10), None),
+        ({0: LINK}, split(0, -1, 6, 10), "I1"),
+        ({0: LINK}, split(0, -1, 5, 20), "I1"),
+        ({1: OTHER}, split(1, -2, 6, 20), None),
+        ({1: OTHER}, split(1, -2, 5, 20), "I2"),
+        ({1: OTHER}, split(1, -2, 6, 11), "I2"),
+        ({1: (5, 0, 1.0)}, genes({1: (5, 0, 1.0)}), "I2"),
+        ({10: OTHER}, genes({}), "I2"),
+    ],
+)
+def test_innovation(second_parent, second_child, verdict):
+    request = {"genomes": [genes({0: LINK}, inputs=2), genes(second_parent, inputs=2)]}
+    assert rule("innovation", request, {"genomes": [split(0, -1, 5, 10), second_child]}) == verdict
+
+
+@pytest.mark.parametrize(
+    ("second", "hidden", "verdict"),
+    [
+        ({0: IN, 1: OUT}, 1, None),
+        ({0: IN}, 2, "I3"),
+        ({0: IN}, 0, "I3"),
+        ({0: (-1, 2, 1.0)}, 1, "I3"),
+        ({1: IN}, 1, "I3"),
+        ({0: OUT}, 1, "I2"),
+    ],
+)
+def test_a_first_generation(second, hidden, verdict):
+    request = {"inputs": 1, "outputs": 1, "hidden": hidden, "size": 2}
+    assert rule("start", request, {"genomes": [genes([IN]), genes(second)]}) == verdict
+
+
+def generation(weights, best, best_fitness, species=None):
+    made = [genes([(-1, 0, weight)]) for weight in (best, *weights)]
+    groups = [list(range(len(weights)))] if species is None else species
+    return {"genomes": made[1:], "species": groups, "best": made[0], "best_fitness": best_fitness}
+
+
+SIX, NEW = [1, 2, 3, 4, 5, 6], [11, 12, 13, 14, 15]
+
+
+def run_request(first=SIX, minimize=False, **changes):
+    """In the first generation, each genome's fitness is its weight. The second is worse."""
+    shape = {"inputs": 2, "outputs": 1, "size": len(first), "minimize": minimize}
+    later = [9 if minimize else 0, *[8 if minimize else 0.5] * (len(first) - 1)]
+    return {**shape, "fitnesses": [first, later], "settings": {**SETTINGS, **changes}}
+
+
+def run(*generations, **changes):
+    return rule("run", run_request(**changes), {"generations": list(generations)})
+
+
+def test_sizes_species_and_the_best_so_far():
+    first, second = generation(SIX, 6, 6), generation([6, *NEW], 6, 6)
+    assert run(first, second) is None
+    assert run(first) == run(first, generation(NEW, 6, 6)) == "R1"
+    for species in ([[0, 1, 2, 3, 4]], [[0, 1, 2, 3, 4, 5], []], [[0, 1, 2], [2, 3, 4, 5]]):
+        assert run(generation(SIX, 6, 6, species), second) == "R2"
+    assert run(generation(SIX, 5, 6), second) == run(generation(SIX, 6, 5), second) == "R3"
+    assert run(first, generation([6, *NEW], 11, 0.5)) == "R3"
+    assert run(generation(SIX, 1, 1), generation([1, *NEW], 1, 1), minimize=True) is None
+    assert run(first, second, minimize=True) == "R3"
+    spoilt_fitness = ["NaN", 2, 3, 4, 5, 6]
+    assert run(first, generation([1, *NEW], 6, 6), first=spoilt_fitness) is None
+    assert run(generation(SIX, 1, "NaN"), second, first=spoilt_fitness) == "R4"
+    second["genomes"][1] = genes([OTHER])
+    assert run(first, second) == "I2"
+
+
+def test_champions_and_parents():
+    first, without_champion = generation(SIX, 6, 6), generation([10, *NEW], 6, 6)
+    assert run(first, without_champion) == run(first, without_champion, stagnation=2) == "R5"
+    assert run(first, without_champion, champion_size=7) is None
+    assert run(first, without_champion, stagnation=1) is None
+    # A fifth of six, rounded up, and one more: 6, 5 and 4.
+    assert run(first, generation([6, 4, *NEW[1:]], 6, 6)) is None
+    assert run(first, generation([6, 3, *NEW[1:]], 6, 6)) == "R6"
+    # Equal means earn 3 offspring each. Beside a fitter species, the other may earn none.
+    only_six = generation([6, *NEW], 6, 6)
+    assert run(generation(SIX, 6, 6, [[0, 5], [1, 2, 3, 4]]), only_six, champion_size=1) == "R5"
+    assert run(generation(SIX, 6, 6, [[0, 1, 2], [3, 4, 5]]), only_six, champion_size=1) is None
+
+
+@pytest.mark.parametrize(("pause", "broken"), [("none", "R7"), ("save", "R8"), ("resume", "R9")])
+def test_replays(pause, broken):
+    first, second = generation(SIX, 6, 6), generation([6, *NEW], 6, 6)
+
+    def verdict(*again):
+        request = {**run_request(), "pause": pause, "after": 1}
+        return rule("replay", request, {"first": [first, second], "second": list(again)})
+
+    assert verdict(first, second) is None
+    assert verdict(first) == verdict(first, generation([7, *NEW], 6, 6)) == broken
+    assert verdict(first, generation([6, *NEW], 6, 5)) == broken
+    assert verdict(first, generation([6, *NEW], 5, 6)) == broken
+    assert verdict(second, second) == "R7"
+
+
+def parts(count, *train):
+    return {"train": list(train), "test": [row for row in range(count) if row not in train]}
+
+
+@pytest.mark.parametrize(
+    ("op", "asked", "splits", "verdict"),
+    [
+        ("random_split", {"count": 3, "size": 1}, [parts(3, 2)], None),
+        ("random_split", {"count": 3, "size": 1}, [parts(3, 2, 1)], "T1"),
+        ("random_split", {"count": 3, "size": 1}, [parts(2, 1)], "T1"),
+        ("random_split", {"count": 3, "size": 1}, [parts(3, row) for row in (0, 1, 2)] * 40, None),
+        ("random_split", {"count": 3, "size": 1}, [parts(3, row) for row in (0, 1)] * 40, "T2"),
+        (
+            "stratified_split",
+            {"labels": [0] * 4 + [1] * 4, "size": 4},
+            [parts(8, 0, 1, 2, 7)],
+            None,
+        ),
+        ("stratified_split", {"labels": [0] * 3 + [1] * 3, "size": 3}, [parts(6, 0, 1, 2)], "T4"),
+        ("stratified_split", {"labels": [0, 0, 0, 1, 1, 2], "size": 3}, [parts(6, 3, 4, 5)], "T4"),
+        ("k_fold", {"count": 3, "k": 2}, [parts(3, 1), parts(3, 2, 0)], None),
+        ("k_fold", {"count": 4, "k": 2}, [parts(4, 1), parts(4, 0, 2, 3)], "T5"),
+        ("k_fold", {"count": 4, "k": 2}, [parts(4, 0, 1), parts(4, 1, 2)], "T5"),
+        ("k_fold", {"count": 3, "k": 3}, [parts(3, 1), parts(3, 2, 0)], "P3"),
+    ],
+)
+def test_splits(op, asked, splits, verdict):
+    assert rule(op, {**asked, "samples": len(splits)}, {"splits": splits}) == verdict
+
+
+def test_ends():
+    request = {"count": 5, "size": 3}
+    assert rule("ends_split", request, parts(5, 4, 0, 1)) is None
+    assert rule("ends_split", request, parts(5, 0, 3, 4)) == "T3"

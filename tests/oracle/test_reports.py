@@ -1,0 +1,236 @@
+"""The handshake, known deviations and reports, on good input and on any input at all."""
+
+import json
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from refnet.errors import RefnetError
+from refnet.functions import ACTIVATIONS, AGGREGATIONS
+from refnet.oracle import check, profile
+from refnet.oracle.judges import JUDGES
+from refnet.oracle.known import read_known
+from refnet.oracle.reference import answer
+from refnet.oracle.rules import RULES
+from tests.helpers import ROOT
+from tests.oracle.library import Library
+from tests.oracle.tampering import rules, tampered
+
+HELLO = {"protocol": 1, "operations": ["forward"]}
+FAULTY = Library("skips units without source", "steep tanh", operations=["forward", "trace"])
+
+
+def always(reply, **hello):
+    return lambda request: {**HELLO, **hello} if request["op"] == "hello" else reply
+
+
+def known_file(folder, *entries):
+    path = folder / "known.json"
+    path.write_text(json.dumps([{"reason": "on our list", **entry} for entry in entries]))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("hello", "words"),
+    [
+        ({"protocol": 2}, "protocol must be 1"),
+        ({"precision": 16}, "32 or 64"),
+        ({"operations": ["foward"]}, "did you mean 'forward'"),
+        ({"feature": []}, "did you mean 'features'"),
+        ({"features": ["responses"]}, "did you mean 'response'"),
+        ({"activations": {}}, "one or more names"),
+        ({"activations": {"sigmoid": 1}}, "unknown activation 'sigmoid'"),
+        ({"activations": {"tanh": "all"}}, "the gain of tanh"),
+        ({"conventions": {"bias": "inputs"}}, "did you mean 'input'"),
+        ({"conventions": {"bais": "input"}}, "did you mean 'bias'"),
+        ({"conventions": {"clamp": -1}}, "conventions.clamp must be"),
+        ({"settings": {"stay_disabled": 1}}, "did you mean 'stay_disabled_rate'"),
+        ({"settings": {"stay_disabled_rate": 75}}, "from 0 to 1"),
+        ({"error": "no library"}, "no library"),
+    ],
+)
+def test_a_bad_handshake_is_refused_with_its_cause(hello, words):
+    with pytest.raises(RefnetError, match=f"in the handshake: .*{words}"):
+        check(always({}, **hello))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"only": ["froward"]}, {"only": ["forward/cylce"]}, {"cases": 10**9}, {"timeout": 0}],
+)
+def test_bad_options_are_refused(options):
+    with pytest.raises(RefnetError):
+        check(answer, **options)
+
+
+def test_a_run_in_which_nothing_passed_is_no_success():
+    report = check(always({"unsupported": "later"}), only=["forward/one-link"])
+    assert (bool(report), report.passed, report.failed, report.unsupported) == (False, 0, 0, 1)
+    assert "Nothing passed" in str(report)
+    assert ElementTree.fromstring(report.to_junit()).get("failures") == "1"
+
+
+@pytest.mark.parametrize("nan", ["NaN", float("nan")])
+def test_an_answer_of_nan_fails(nan):
+    report = check(always({"outputs": [[nan]]}), only=["forward/one-link"])
+    assert rules(report) == ["E1"]
+    assert report.to_json()["failures"][0]["actual"] == [["NaN"]]
+
+
+def test_a_failure_shows_its_rule_its_case_both_answers_and_how_to_rerun_it():
+    text = str(check(FAULTY, cases=0, only=["forward/output-without-links"]))
+    assert text.startswith(f"FAILED E5: {RULES['E5']}\n  cases    1 in forward\n")
+    assert '"nodes": [{"id": 0, "bias": 0.25, "activation": "identity"}], "links": []' in text
+    assert "  expected [[0.25]]\n  actual   [[0.0]]\n" in text
+    assert "only=['forward/output-without-links']" in text
+
+
+def test_known_deviations_keep_a_check_green(tmp_path):
+    known = known_file(tmp_path, {"rule": "E5"}, {"rule": "E2", "detail": "tanh"})
+    report, bare = check(FAULTY, cases=0, known=known), check(FAULTY, cases=0)
+    assert (report.ok, report.failed, report.known) == (True, 0, bare.failed)
+    assert "known E2 tanh, 2 cases: on our list" in str(report)
+    assert ElementTree.fromstring(report.to_junit()).get("failures") == "0"
+
+
+def test_a_known_deviation_excuses_only_what_it_names(tmp_path):
+    known = known_file(
+        tmp_path, {"rule": "E5", "operation": "trace"}, {"rule": "E2", "detail": "x"}
+    )
+    failures = check(FAULTY, cases=0, known=known).to_json()["failures"]
+    assert [failure["rule"] for failure in failures] == ["E5", "E2"]
+    assert all(case.startswith("forward/") for case in failures[0]["cases"])
+
+
+def test_a_known_deviation_that_no_longer_fails_is_flagged(tmp_path):
+    mended, known = Library(operations=["trace"]), known_file(tmp_path, {"rule": "E5"})
+    report = check(mended, cases=0, known=known)
+    assert (report.ok, report.failed, report.to_json()["stale"][0]["rule"]) == (False, 0, "E5")
+    assert "STALE E5 no longer fails" in str(report)
+    assert check(mended, only=["trace/one-link"], known=known).ok
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "not JSON"),
+        ('{"rule": "E5"}', "must be an array"),
+        ('[{"rule": "E5"}]', r"entry\[0\].reason is missing"),
+        ('[{"rule": "E5", "reason": " "}]', "reason must be a few words"),
+        ('[{"rule": "E55", "reason": "x"}]', "did you mean 'E5'"),
+        ('[{"rule": "E5", "reason": "x", "operations": "trace"}]', "did you mean 'operation'"),
+        (" " * 1_000_001, "larger than the limit"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_file_of_known_deviations_is_refused(tmp_path, text, words):
+    (tmp_path / "known.json").write_text(text)
+    with pytest.raises(RefnetError, match=f"known.json: .*{words}"):
+        read_known(tmp_path / "known.json")
+
+
+def test_an_adapters_words_stay_text():
+    words = '<b>&"]]>\x00\x1b[2J\ud800'
+    report = check(always({"error": words}, name=words), only=["forward/one-link"])
+    suite = ElementTree.fromstring(report.to_junit().encode())
+    assert suite.get("name") == '<b>&"]]>\\x00\\x1b[2J\\ud800'
+    assert suite.get("name") in suite.find("testcase/failure").text
+    assert suite.get("name") in str(report)
+
+
+ANY = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-3, 50)
+    | st.floats()
+    | st.sampled_from([10**400, -(10**400), 1e308, "NaN", "Infinity", "E5", "forward", "\ud800"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(
+            st.sampled_from(["rule", "reason", "id", "bias", "step"]), inner, max_size=3
+        )
+    ),
+    max_leaves=5,
+)
+SMALL_CASES = [
+    *[f"{op}/1" for op in JUDGES if op not in ("run", "replay")],
+    *["run/nan-fitness", "run/no-mutation", "replay/save", "forward/order-of-links"],
+]
+
+
+def spoil(value, path, junk):
+    """Put junk in one place, somewhere down a path of choices."""
+    if not path or not isinstance(value, (dict, list)) or not value:
+        return junk
+    keys = list(value) if isinstance(value, dict) else range(len(value))
+    key = keys[path[0] % len(keys)]
+    value[key] = spoil(value[key], path[1:], junk)
+    return value
+
+
+def render(report):
+    ElementTree.fromstring(report.to_junit().encode())
+    json.dumps(report.to_json(), allow_nan=False)
+    assert str(report).encode()
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(SMALL_CASES), st.lists(st.integers(0, 9), max_size=7), ANY)
+def test_any_reply_gets_a_verdict(case, path, junk):
+    honest, spoilt = tampered(), []
+
+    def adapter(request):
+        if request["op"] == "hello" or len(spoilt) > 2:
+            return honest(request) if request["op"] == "hello" else {"unsupported": "enough"}
+        spoilt.append(request)
+        return spoil(honest(request), path, junk)
+
+    report = check(adapter, cases=1, only=[case])
+    assert report.passed + report.failed == 1
+    render(report)
+
+
+NUMBERS = st.sampled_from([0, 1, 5e-324, 1e-9, 0.5, 3, 1e6, 1e30, 1e308])
+
+
+@given(
+    st.dictionaries(st.sampled_from(list(profile.SETTINGS)), NUMBERS, max_size=2),
+    st.dictionaries(st.sampled_from(list(profile.LIMITS)), NUMBERS, max_size=1),
+    st.none() | st.tuples(st.lists(st.integers(0, 9), max_size=3), ANY),
+)
+def test_any_handshake_gives_a_verdict_or_a_refusal(fixed, limits, damage):
+    hello = {**answer({"op": "hello"}), "settings": fixed, "conventions": limits}
+    hello = spoil(hello, *damage) if damage else hello
+    only = ["speciate/near", "distance/1", "offspring/1", "mutate_weights/1", "trace/1", "loss/1"]
+    try:
+        render(check(lambda r: hello if r["op"] == "hello" else answer(r), cases=1, only=only))
+    except RefnetError as error:
+        assert str(error).startswith("in the handshake")
+
+
+@given(ANY.map(json.dumps).map(str.encode) | st.binary())
+def test_any_file_of_known_deviations_is_read_or_refused(tmp_path, data):
+    (tmp_path / "known.json").write_bytes(data)
+    try:
+        assert all(each.rule in RULES for each in read_known(tmp_path / "known.json"))
+    except RefnetError as error:
+        assert "known.json" in str(error)
+
+
+def test_the_docs_have_every_rule_and_every_name():
+    text = "".join((ROOT / "docs" / page).read_text() for page in ("spec.md", "protocol.md"))
+    assert sorted(re.findall(r"^\| ([A-Z]\d+) \|", text, re.MULTILINE)) == sorted(RULES)
+    choices = [choice for choices in profile.CONVENTIONS.values() for choice in choices]
+    names = [*JUDGES, *ACTIVATIONS, *AGGREGATIONS, *choices, *profile.FEATURES]
+    names += [*profile.CONVENTIONS, *profile.LIMITS, *profile.SETTINGS]
+    assert [name for name in names if f"`{name}`" not in text] == []
+
+
+def test_importing_refnet_leaves_the_oracle_out():
+    code = "import sys, refnet; sys.exit('refnet.oracle' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
