@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 Fitness = Callable[[Network], float]
 Goal = Union[float, Callable[[Network], bool], None]
 CHECKPOINT_SECONDS = 10.0
+LITTLE = 0.1
+PATIENCE_GROWTH = 1.2
 
 
 @dataclass
@@ -82,6 +84,9 @@ def evolve(
     saved_at, earlier, tested = time.monotonic(), len(population.history), None
     try:
         while len(population.history) < generations and not reached(population, goal):
+            if stalled(population, goal):
+                first = population.genomes[0]
+                population.start(first["inputs"], first["outputs"], first["recurrent"])
             genomes, fitnesses = population.genomes, evaluate(fitness, population.ask(), executor)
             generation = population.tell(fitnesses)
             if checkpoint is not None and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
@@ -116,6 +121,23 @@ def reached(population: Population, goal: Goal) -> bool:
         return False
     best = population.best_fitness
     return best <= goal if population.settings.minimize else best >= goal
+
+
+def stalled(population: Population, goal: Goal) -> bool:
+    """Whether a fresh start is more likely than this run to reach the goal.
+
+    It is if the latest generations gained little, both beside what the run gained before and
+    beside what it still lacks. Each start waits longer, so that slow problems get their time.
+    """
+    settings, starts = population.settings, population.starts
+    patience = int(settings.patience * PATIENCE_GROWTH ** min(len(starts) - 1, 100))
+    if goal is None or not 0 < patience < len(population.history) - starts[-1]:
+        return False
+    sign = -1.0 if settings.minimize else 1.0
+    scores = [sign * generation.best for generation in population.history[starts[-1] :]]
+    best, earlier = max(scores), max(scores[:-patience])
+    lacking = math.inf if callable(goal) else sign * goal - best
+    return best == earlier or best - earlier < LITTLE * min(best - scores[0], lacking)
 
 
 def prepare_to_resume(

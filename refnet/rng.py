@@ -38,6 +38,10 @@ class Rng:
     def choice(self, items: Sequence[T]) -> T:
         return items[int(self.random() * len(items))]
 
+    def sample(self, items: Iterable[T], probability: float) -> list[T]:
+        """Each item, with that probability."""
+        return [item for item in items if self.random() < probability]
+
     def shuffled(self, items: Iterable[T]) -> list[T]:
         """A new list, in an order drawn by the Fisher-Yates shuffle."""
         result = list(items)

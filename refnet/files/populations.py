@@ -23,6 +23,7 @@ def population_to_json(population: Population) -> dict[str, Any]:
         "next_node": population.next_node,
         "next_link": population.next_link,
         "next_species": population.next_species,
+        "starts": population.starts,
         "best": population.best and genome_to_json(population.best),
         "best_fitness": number_to_json(population.best_fitness),
         "species": [{**asdict(s), "best": number_to_json(s.best)} for s in population.species],
@@ -49,6 +50,7 @@ def population_from_json(fields: Fields) -> Population:
     population.next_link = fields.whole("next_link")
     population.next_species = fields.whole("next_species")
     population.history = [generation_from_json(entry) for entry in fields.objects("history")]
+    population.starts = fields.wholes("starts", 0, len(population.history)) or [0]
     population.best = genome_from_json(fields.object("best")) if population.history else None
     population.best_fitness = fields.number("best_fitness")
     population.species = [

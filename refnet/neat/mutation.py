@@ -9,44 +9,23 @@ from refnet.network import input_ids
 from refnet.rng import Rng
 
 
-def mutate(genome: Genome, settings: Settings, rng: Rng, innovations: Innovations) -> Genome:
-    """Give each mutation its chance."""
-    if rng.chance(settings.weight_rate):
-        genome = mutate_weights(genome, settings, rng)
-    if rng.chance(settings.add_node_rate):
-        genome = add_node(genome, settings, rng, innovations)
-    if rng.chance(settings.add_side_node_rate):
-        genome = add_side_node(genome, settings, rng, innovations)
-    if rng.chance(settings.add_link_rate):
-        genome = add_link(genome, settings, rng, innovations)
-    if rng.chance(settings.enable_rate):
-        genome = enable_link(genome, rng)
-    if rng.chance(settings.delete_link_rate):
-        genome = delete_link(genome, rng)
-    if rng.chance(settings.delete_node_rate):
-        genome = delete_node(genome, rng)
-    if rng.chance(settings.activation_rate):
-        genome = mutate_activation(genome, settings, rng)
-    return genome
-
-
 def mutate_weights(genome: Genome, settings: Settings, rng: Rng) -> Genome:
-    """Perturb or replace every weight and bias. In the paper a bias is one more weight."""
-    # Drawn on a log scale, so that some children take fine steps and others bold ones.
+    """Perturb or replace weights and biases. The paper changes them all, by steps of one size."""
+    # Both are drawn on a log scale, so that some children are refined and others remade.
     step = settings.step / settings.step_spread ** rng.random()
+    share = 1.0 / settings.share_spread ** rng.random()
 
     def changed(weight: float) -> float:
         if rng.chance(settings.replace_rate):
             return rng.within(settings.weight_range)
         return weight + rng.within(step)
 
-    nodes, links = {}, {}
-    for id, node in sorted(genome["nodes"].items()):
-        nodes[id] = node = node.copy()
-        node["bias"] = changed(node["bias"])
-    for number, link in sorted(genome["links"].items()):
-        links[number] = link = link.copy()
-        link["weight"] = changed(link["weight"])
+    nodes, links = dict(genome["nodes"]), dict(genome["links"])
+    for number in rng.sample(sorted(links), share):
+        links[number] = {**links[number], "weight": changed(links[number]["weight"])}
+    if rng.chance(settings.bias_rate):
+        for id in rng.sample(sorted(nodes), share):
+            nodes[id] = {**nodes[id], "bias": changed(nodes[id]["bias"])}
     return {**genome, "nodes": nodes, "links": links}
 
 
@@ -81,16 +60,24 @@ def add_node(genome: Genome, settings: Settings, rng: Rng, innovations: Innovati
 
 
 def add_side_node(genome: Genome, settings: Settings, rng: Rng, innovations: Innovations) -> Genome:
-    """Not in the paper: a node beside a link, which stays enabled. Its weights are random."""
-    enabled = link_numbers(genome, enabled=True)
-    if not enabled or not has_room(genome, settings, nodes=1, links=2):
+    """Not in the paper: a node with random weights beside a link, which stays enabled.
+
+    It reads that link's source and some of the target's others, so it can combine them at once.
+    """
+    enabled = [genome["links"][number] for number in link_numbers(genome, enabled=True)]
+    if not enabled:
         return genome
-    old = genome["links"][rng.choice(enabled)]
+    old = rng.choice(enabled)
+    others = [g["source"] for g in enabled if g["target"] == old["target"] and g is not old]
+    sources = [old["source"], *rng.shuffled(others)][: settings.side_sources]
+    if not has_room(genome, settings, nodes=1, links=len(sources) + 1):
+        return genome
     id = innovations.node(old["source"], old["target"], "side", genome["nodes"])
-    bias, weight_in, weight_out = (rng.within(settings.weight_range) for _ in range(3))
-    genome = with_node(genome, id, new_node(bias, rng.choice(settings.activations), settings))
-    genome = with_link(genome, old["source"], id, weight_in, innovations)
-    return with_link(genome, id, old["target"], weight_out, innovations)
+    node = new_node(rng.within(settings.weight_range), rng.choice(settings.activations), settings)
+    genome = with_node(genome, id, node)
+    for source, target in [*((source, id) for source in sources), (id, old["target"])]:
+        genome = with_link(genome, source, target, rng.within(settings.weight_range), innovations)
+    return genome
 
 
 def enable_link(genome: Genome, rng: Rng) -> Genome:

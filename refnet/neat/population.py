@@ -45,12 +45,12 @@ def first_genome(
     nodes: dict[int, NodeGene] = {}
     links: dict[int, LinkGene] = {}
     for target in range(outputs):
-        bias = rng.within(settings.weight_range)
+        bias = rng.within(settings.start_range)
         nodes[target] = new_node(bias, settings.output_activation, settings)
         for source in input_ids(inputs):
             number = innovations.link(source, target)
             if rng.chance(settings.start_density) and len(links) < settings.max_links:
-                links[number] = link_gene(source, target, rng.within(settings.weight_range))
+                links[number] = link_gene(source, target, rng.within(settings.start_range))
     return {
         "inputs": inputs,
         "outputs": outputs,
@@ -78,19 +78,26 @@ class Population:
         require_number("outputs", outputs, 1, whole=True)
         require_number("size * inputs * outputs", settings.size * inputs * outputs, 1, MAX_GENES)
         self.seed = choose_seed(seed)
-        rng, innovations = Rng(self.seed), Innovations(next_node=outputs, next_link=0)
-        self.genomes = [
-            first_genome(inputs, outputs, bool(recurrent), settings, rng, innovations)
-            for _ in range(settings.size)
-        ]
-        self.next_node, self.next_link = innovations.next_node, innovations.next_link
-        self.threshold = settings.threshold
-        groups = speciate(self.genomes, [], self.threshold, settings)
-        self.species = [Species(id, members) for id, members in enumerate(groups)]
-        self.next_species = len(groups)
         self.history: list[Generation] = []
         self.best: Genome | None = None  # so far, and its fitness:
         self.best_fitness = math.inf if settings.minimize else -math.inf
+        self.next_node, self.next_link, self.next_species = outputs, 0, 0
+        self.starts: list[int] = []  # the length of the history at each start
+        self.start(inputs, outputs, bool(recurrent))
+
+    def start(self, inputs: int, outputs: int, recurrent: bool) -> None:
+        """Begin, or begin again, with minimal genomes. The history and the best so far stay."""
+        settings, rng = self.settings, Rng(self.seed, stream=2 * len(self.history))
+        innovations = Innovations(self.next_node, self.next_link)
+        genomes = [
+            first_genome(inputs, outputs, recurrent, settings, rng, innovations)
+            for _ in range(settings.size)
+        ]
+        groups = speciate(genomes, [], settings.threshold, settings)
+        species = [Species(*new) for new in enumerate(groups, self.next_species)]
+        self.genomes, self.species, self.threshold = genomes, species, settings.threshold
+        self.next_link, self.next_species = innovations.next_link, species[-1].id + 1
+        self.starts += [len(self.history)]
 
     def ask(self) -> list[Network]:
         """A fresh network for each genome of this generation."""
@@ -103,7 +110,7 @@ class Population:
         sign = -1.0 if settings.minimize else 1.0
         scores = [sign * fitness for fitness in fitnesses]
         # Each generation has its own stream, so a saved run needs only its seed to go on.
-        rng = Rng(self.seed, stream=len(self.history) + 1)
+        rng = Rng(self.seed, stream=2 * len(self.history) + 1)
         innovations = Innovations(self.next_node, self.next_link)
 
         # Rank each species, and breed from its best.

@@ -6,10 +6,11 @@ import math
 from collections.abc import Sequence
 
 from refnet.functions.basic import add_up, mean
+from refnet.neat import mutation
 from refnet.neat.crossover import crossover
+from refnet.neat.extras import follow_difference, recentered, scale_weights
 from refnet.neat.genome import Genome
 from refnet.neat.innovation import Innovations
-from refnet.neat.mutation import mutate
 from refnet.neat.settings import Settings
 from refnet.neat.species import Species
 from refnet.rng import Rng
@@ -59,24 +60,55 @@ def reproduce(
     # A stagnant species stops breeding, but for the leader's: a run never dies out.
     leader = max(species, key=lambda s: scores[s.members[0]])
     breeding = [s.members for s in species if s.stagnant < settings.stagnation or s is leader]
-    counts = offspring_counts([[scores[i] for i in group] for group in breeding], settings.size)
-    parents = [group[: int(settings.parent_share * len(group)) + 1] for group in breeding]
+    bonus = int(settings.leader_share * settings.size)
+    counts = offspring_counts([[scores[i] for i in m] for m in breeding], settings.size - bonus)
+    counts[breeding.index(leader.members)] += bonus
 
-    def child(own: list[int]) -> Genome:
-        mother = rng.choice(own)
+    def parent(members: list[int], share: float = settings.parent_share) -> int:
+        return rng.choice(members[: int(share * len(members)) + 1])
+
+    def child(members: list[int]) -> Genome:
+        mother = parent(members)
         genome = genomes[mother]
+        if rng.chance(settings.difference_rate):
+            pair = parent(members, 0.5), parent(members, 0.5)
+            if pair[0] != pair[1]:
+                return follow_difference(genome, *fitter_first(*pair), rng)
         if rng.chance(settings.crossover_rate):
-            mates = rng.choice(parents) if rng.chance(settings.interspecies_rate) else own
-            father = rng.choice(mates)
-            fitter, other = (
-                (father, mother) if scores[father] > scores[mother] else (mother, father)
-            )
-            genome = crossover(genomes[fitter], genomes[other], settings, rng)
+            mates = rng.choice(breeding) if rng.chance(settings.interspecies_rate) else members
+            genome = crossover(*fitter_first(mother, parent(mates)), settings, rng)
         return mutate(genome, settings, rng, innovations)
 
+    def fitter_first(a: int, b: int) -> tuple[Genome, Genome]:
+        return (genomes[b], genomes[a]) if scores[b] > scores[a] else (genomes[a], genomes[b])
+
     offspring = []
-    for members, own, count in zip(breeding, parents, counts):
+    for members, count in zip(breeding, counts):
         champions = 1 if count and len(members) >= settings.champion_size else 0
         offspring += [genomes[members[0]]] * champions
-        offspring += [child(own) for _ in range(count - champions)]
+        offspring += [child(members) for _ in range(count - champions)]
     return offspring
+
+
+def mutate(parent: Genome, settings: Settings, rng: Rng, innovations: Innovations) -> Genome:
+    """Give each mutation its chance."""
+    genome = parent
+    if rng.chance(settings.weight_rate):
+        genome = mutation.mutate_weights(genome, settings, rng)
+    if rng.chance(settings.scale_rate):
+        genome = scale_weights(genome, rng)
+    if rng.chance(settings.add_node_rate):
+        genome = mutation.add_node(genome, settings, rng, innovations)
+    if rng.chance(settings.add_side_node_rate):
+        genome = mutation.add_side_node(genome, settings, rng, innovations)
+    if rng.chance(settings.add_link_rate):
+        genome = mutation.add_link(genome, settings, rng, innovations)
+    if rng.chance(settings.enable_rate):
+        genome = mutation.enable_link(genome, rng)
+    if rng.chance(settings.delete_link_rate):
+        genome = mutation.delete_link(genome, rng)
+    if rng.chance(settings.delete_node_rate):
+        genome = mutation.delete_node(genome, rng)
+    if rng.chance(settings.activation_rate):
+        genome = mutation.mutate_activation(genome, settings, rng)
+    return recentered(genome, parent) if settings.recenter else genome

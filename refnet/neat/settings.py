@@ -23,19 +23,27 @@ class Settings:
     output_activation: str = "logistic"
     logistic_gain: float = 5.0  # other activations run at gain 1
     softmax: bool = False
-    start_density: float = 1.0  # the chance of each link in the first generation
+    start_density: float = 1.0  # the chance of each link in the first generation,
+    start_range: float = 0.4  # whose weights and biases are uniform within plus or minus this
     max_hidden: int = 10_000
     max_links: int = 1_000_000  # disabled ones included
 
-    # Mutation
-    weight_range: float = 2.0  # a new weight or bias is uniform within plus or minus this
-    weight_rate: float = 0.8  # of offspring, whose weights are then all changed:
-    replace_rate: float = 0.1  # each replaced at this rate, or else perturbed
-    step: float = 2.0  # by at most this,
-    step_spread: float = 30.0  # divided for each child by a factor from 1 to this
-    add_node_rate: float = 0.03
-    add_side_node_rate: float = 0.2
-    add_link_rate: float = 0.6
+    # Weights
+    weight_rate: float = 0.9  # of offspring have their weights mutated,
+    bias_rate: float = 0.2  # and this share of those their biases too
+    replace_rate: float = 0.02  # Each is replaced at this rate,
+    weight_range: float = 2.0  # by a number within plus or minus this, as new weights are;
+    step: float = 2.0  # or else perturbed by at most this,
+    step_spread: float = 20.0  # divided for each child by a factor from 1 to this
+    share_spread: float = 4.0  # In each child, from all of them down to 1 in this many change.
+    scale_rate: float = 0.2
+    recenter: bool = True
+
+    # Structure
+    add_node_rate: float = 0.01
+    add_side_node_rate: float = 0.16
+    side_sources: int = 3
+    add_link_rate: float = 0.5
     enable_rate: float = 0.01
     delete_link_rate: float = 0.0
     delete_node_rate: float = 0.0
@@ -44,18 +52,21 @@ class Settings:
     # Species
     c1: float = 1.0  # what excess genes,
     c2: float = 1.0  # disjoint genes
-    c3: float = 0.4  # and weight differences add to the distance
-    small_genome: int = 20  # with fewer link genes than this, N is 1
+    c3: float = 0.7  # and weight differences add to the distance
+    small_genome: int = 1_000_000  # with fewer link genes than this, N is 1
     threshold: float = 3.0
     species_target: int = 10  # the threshold moves to keep this many; 0 holds it still
-    stagnation: int = 15  # generations without gain, after which a species stops breeding
+    stagnation: int = 12  # generations without gain, after which a species stops breeding
 
     # Breeding
-    parent_share: float = 0.1  # the top of each species, which breeds
-    champion_size: int = 6  # the champion of a species this large is copied unchanged
+    leader_share: float = 0.5  # of offspring go to the best genome's species before sharing
+    parent_share: float = 0.08  # the top of each species, which breeds
+    champion_size: int = 1  # the champion of a species this large is copied unchanged
+    difference_rate: float = 0.15
     crossover_rate: float = 0.75
     interspecies_rate: float = 0.001
     stay_disabled_rate: float = 0.75  # for a gene that is disabled in either parent
+    patience: int = 12  # generations stalled short of a goal before a restart; 0 for never
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -85,26 +96,23 @@ class Settings:
 
 RANGES = {
     "size": (2, 1_000_000),
-    "step": (0, 1_000_000),
-    "step_spread": (1, math.inf),
-    "weight_range": (0, 1_000_000),
-    "stagnation": (1, math.inf),
+    **dict.fromkeys(["start_range", "weight_range", "step", "c1", "c2", "c3"], (0, 1_000_000)),
+    **dict.fromkeys(["step_spread", "share_spread", "side_sources", "stagnation"], (1, math.inf)),
 }
 
-PRESETS = {
-    "default": Settings(),
-    # Section 4.1. The paper does not give the last line's values.
-    "paper": Settings(
-        logistic_gain=4.9,
-        weight_rate=0.8,
-        replace_rate=0.1,
-        step_spread=1.0,
-        add_node_rate=0.03,
-        add_side_node_rate=0.0,
-        add_link_rate=0.05,
-        species_target=0,
-    ).changed(weight_range=2.0, step=1.0, parent_share=0.2, enable_rate=0.01),
+PAPER: dict[str, Any] = {
+    # Sections 3.3 and 4.1
+    **{"logistic_gain": 4.9, "weight_rate": 0.8, "bias_rate": 1.0, "replace_rate": 0.1},
+    **{"add_node_rate": 0.03, "add_link_rate": 0.05, "champion_size": 6},
+    **{"c3": 0.4, "small_genome": 20, "stagnation": 15},
+    # Not given in the paper
+    **{"start_range": 1.0, "weight_range": 2.0, "step": 1.0, "parent_share": 0.2},
+    # Everything that the paper does not have, turned off
+    **{"step_spread": 1.0, "share_spread": 1.0, "side_sources": 1, "recenter": False},
+    **dict.fromkeys(["scale_rate", "add_side_node_rate", "difference_rate", "leader_share"], 0.0),
+    **{"species_target": 0, "patience": 0},
 }
+PRESETS = {"default": Settings(), "paper": Settings(**PAPER)}
 
 SettingsLike = Union[Settings, str, Mapping[str, Any]]
 

@@ -63,5 +63,5 @@ def next_threshold(threshold: float, species: int, settings: Settings) -> float:
     """Not in the paper: move the threshold towards the wanted number of species."""
     if not settings.species_target:
         return threshold
-    moved: float = threshold * (species / settings.species_target) ** 0.1
+    moved: float = threshold * (species / settings.species_target) ** 0.3
     return max(moved, 0.01)

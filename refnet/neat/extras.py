@@ -1,0 +1,56 @@
+"""Operators that are not in the paper, and are off in its preset. docs/neat.md has their effect."""
+
+from __future__ import annotations
+
+from refnet.neat.genome import Genome
+from refnet.rng import Rng
+
+
+def scale_weights(genome: Genome, rng: Rng) -> Genome:
+    """Multiply all weights and biases by one factor, from 1/2 to 2: sharper answers, or softer."""
+    factor = 2.0 ** rng.within(1.0)
+    return {
+        **genome,
+        "nodes": {id: {**g, "bias": factor * g["bias"]} for id, g in genome["nodes"].items()},
+        "links": {n: {**g, "weight": factor * g["weight"]} for n, g in genome["links"].items()},
+    }
+
+
+def follow_difference(genome: Genome, better: Genome, worse: Genome, rng: Rng) -> Genome:
+    """Move in the direction from a worse relative to a better one, as differential evolution does.
+
+    A species' own spread shows which weights must change together, and how far.
+    """
+    reach = 1.5 * rng.random()
+    nodes, links = dict(genome["nodes"]), dict(genome["links"])
+    for id in nodes.keys() & better["nodes"].keys() & worse["nodes"].keys():
+        step = reach * (better["nodes"][id]["bias"] - worse["nodes"][id]["bias"])
+        nodes[id] = {**nodes[id], "bias": nodes[id]["bias"] + step}
+    for n in links.keys() & better["links"].keys() & worse["links"].keys():
+        step = reach * (better["links"][n]["weight"] - worse["links"][n]["weight"])
+        links[n] = {**links[n], "weight": links[n]["weight"] + step}
+    return {**genome, "nodes": nodes, "links": links}
+
+
+def recentered(child: Genome, parent: Genome) -> Genome:
+    """Offset the child's biases, so that its mutations do not also shift where each node rests.
+
+    A logistic node rests at 1/2, not 0, so a change of w in a link from it acts as a bias of w/2.
+    """
+    before, after = resting_input(parent), resting_input(child)
+    nodes = dict(child["nodes"])
+    for id, node in child["nodes"].items():
+        if shift := before.get(id, 0.0) - after[id]:
+            nodes[id] = {**node, "bias": node["bias"] + shift}
+    return {**child, "nodes": nodes}
+
+
+def resting_input(genome: Genome) -> dict[int, float]:
+    """What each node receives when all logistic nodes give 1/2, and the rest 0."""
+    logistic = {id for id, node in genome["nodes"].items() if node["activation"] == "logistic"}
+    totals = dict.fromkeys(genome["nodes"], 0.0)
+    for number in sorted([n for n, gene in genome["links"].items() if gene["source"] in logistic]):
+        gene = genome["links"][number]
+        if gene["enabled"]:
+            totals[gene["target"]] += 0.5 * gene["weight"]
+    return totals
