@@ -59,7 +59,9 @@ def column_from_json(entry: Fields) -> Column:
         entry.refuse("center", f"within plus or minus {LARGEST:g}")
     if not 0 < spread <= 2 * LARGEST:
         entry.refuse("spread", f"above 0, and at most {LARGEST:g}")
-    return Numbers(entry.text("name"), center, spread, entry.flag("gaps"))
+    if not 0 <= entry.number("tail") <= LARGEST:
+        entry.refuse("tail", f"from 0 to {LARGEST:g}")
+    return Numbers(entry.text("name"), center, spread, entry.flag("gaps"), entry.number("tail"))
 
 
 def distinct_texts(fields: Fields, key: str) -> list[str]:

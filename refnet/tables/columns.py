@@ -16,8 +16,6 @@ from refnet.functions.basic import mean
 from refnet.tables.cells import Lookup, key
 from refnet.tables.table import Table
 
-TAIL = 3.0  # Past this many spreads from the center, an input grows only as a logarithm.
-
 
 @dataclass
 class Numbers:
@@ -27,6 +25,7 @@ class Numbers:
     center: float
     spread: float
     gaps: bool = False
+    tail: float = 3.0  # Past this many spreads from the center, it grows only as a logarithm.
 
     @classmethod
     def fit(cls, name: str, values: Sequence[float | None], trim: float = 0.0) -> Numbers:
@@ -47,10 +46,14 @@ class Numbers:
     def scaled(self, value: float) -> float:
         return (value - self.center) / self.spread
 
+    def skew(self, values: Sequence[float | None]) -> float:
+        """The mean cube of the inputs: 0 if they lie evenly about the center."""
+        return mean([x * x * x for x, *_ in map(self.encode, values)])
+
     def encode(self, value: float | None) -> list[float]:
         x = 0.0 if value is None else self.scaled(value)
-        if abs(x) > TAIL:  # One wild value must not swamp all the other inputs.
-            x = math.copysign(TAIL + math.log1p(abs(x) - TAIL), x)
+        if abs(x) > self.tail:  # One wild value must not swamp all the other inputs.
+            x = math.copysign(self.tail + math.log1p(abs(x) - self.tail), x)
         return [x, float(value is None)] if self.gaps else [x]
 
     def input_names(self) -> list[str]:

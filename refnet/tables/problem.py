@@ -78,6 +78,9 @@ class Problem:
         self.layout = Layout(table.names[: table.width()], table.named, columns, goal)
         self.values, self.truths = self.layout.read(table), goal.read(table, index)
         self.inputs, self.outputs = len(self.layout.input_names()), len(self.layout.output_names())
+        self.loss, self.output = "squared", "identity"
+        if self.task == "classes":
+            self.loss, self.output = "cross_entropy", "softmax" if self.outputs > 1 else "logistic"
 
     def given_kinds(self, options: dict[str, Names]) -> dict[int, str]:
         kinds: dict[int, str] = {}
@@ -141,7 +144,11 @@ class Problem:
             name = table.names[index]
             column: Column
             if kind == "numbers":
-                column = Numbers.fit(name, self.training_part(table.numbers(index)), TRIM)
+                values = self.training_part(table.numbers(index))
+                column = Numbers.fit(name, values, TRIM)
+                # Evening out a skew helps to tell classes apart, but would bend a straight line.
+                if self.task == "classes" and abs(column.skew(values)) > 0.5:
+                    column.tail = 0.5
             elif kind == "categories":
                 cells = self.training_part(table.columns[index])
                 column = Categories.fit(name, cells, MAX_CATEGORIES)

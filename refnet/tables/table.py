@@ -23,7 +23,7 @@ TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?", re.IGNORECASE)
 
 
 class Table:
-    """`notes` says how the source was read. A column is known by its index."""
+    """Cells as text. A column is known by its index, and `lines` has the line of each row."""
 
     def __init__(
         self,
@@ -58,7 +58,6 @@ class Table:
             rows[0].cells.append("")
         start, self.named = find_start(rows, width, self.source, header, judge)
         self.titles, rows = rows[:start], rows[start:]
-        self.notes = [f"Skipped line {r.line} as a title: {preview(r.cells)}" for r in self.titles]
         self.require_even(rows, width)
         self.header = rows.pop(0).cells if self.named else [""] * width
         self.names = unique_names(self.header)

@@ -1,0 +1,48 @@
+"""Fit a table with NEAT, and score the model on rows that it has not seen."""
+
+from __future__ import annotations
+
+import argparse
+import math
+
+from refnet.cli import evolving, fitting
+from refnet.cli.options import check_outputs, fix_seed, whole
+from refnet.errors import RefnetError
+from refnet.neat.genome import express
+from refnet.pictures import report
+from refnet.tables.fitness import FIXED, ROWS, Fitness, neat_settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    fitting.add_arguments(parser)
+    evolving.add_arguments(parser, generations=100)
+    parser.add_argument(
+        "--sample",
+        type=whole(1),
+        default=ROWS,
+        metavar="N",
+        help="the most training rows that a network is scored on (default: %(default)s)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    check_outputs([args.out, args.report], [args.table, args.resume])
+    check_outputs([args.checkpoint], [args.table, args.out, args.report])
+    for name, _ in args.set:
+        if name in FIXED:
+            raise RefnetError(f"{name} follows from the table's task, and cannot be set")
+    if args.resume:
+        evolving.saved_run(args)  # Its seed decides the split.
+    fix_seed(args)
+    problem = fitting.read_problem(args)
+    fitness, settings = Fitness(problem, args.sample), neat_settings(problem, args.preset)
+    population = evolving.start(args, problem.inputs, problem.outputs, settings)
+    if any(getattr(population.settings, name) != getattr(settings, name) for name in FIXED) or (
+        population.best
+        and not math.isclose(fitness(express(population.best)), population.best_fitness)
+    ):
+        raise RefnetError(f"{args.resume}: a run on another table, or with other table options")
+    result, interrupted = evolving.run(args, population, fitness, None)
+    pictures = report.evolution_parts(result.history) if args.report else []
+    fitting.finish(args, problem, problem.model(result.network), pictures)
+    return int(interrupted)
