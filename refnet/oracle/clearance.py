@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from refnet.errors import RefnetError
-from refnet.oracle.expected import ANSWERS, network_of, outputs, rows_of
+from refnet.oracle.expected import ANSWERS, outputs, rows_of, stages
 from refnet.oracle.judges.numbers import agree
 from refnet.oracle.profile import TOLERANCES, Json, Profile
 from refnet.oracle.requests import Unfit
@@ -17,19 +17,19 @@ LARGE = 30.0  # a z that only the named cases of range go beyond
 LARGE_FOR_LOSS = 6.0  # Beyond this, ln(1 - y) has lost too many of its 32 bits.
 
 
-def peak(request: Json) -> float:
-    """The largest |z| on the way to the outputs."""
+def peak(request: Json, profile: Profile) -> float:
+    """The largest |z| on the way to the outputs, at any stage of training."""
     largest = 0.0
     with suppress(RefnetError):  # A malformed genome has no z.
-        network = network_of(request)
-        for row in rows_of(request):
-            network.activate(row)
-            largest = max(largest, *[abs(unit.z) for unit in network.units])
+        for network in stages(request, profile):
+            for row in rows_of(request):
+                network.activate(row)
+                largest = max(largest, *[abs(unit.z) for unit in network.units])
     return largest
 
 
 def require_unclamped(request: Json, profile: Profile) -> None:
-    if "rows" in request and peak(request) > profile.conventions["clamp"]:
+    if "rows" in request and peak(request, profile) > profile.conventions["clamp"]:
         raise Unfit("needs a z beyond the declared clamp")
 
 
@@ -38,7 +38,9 @@ def require_clear(request: Json, profile: Profile) -> None:
     answer = outputs if request["op"] == "decode" else ANSWERS.get(request["op"])
     if answer is None:
         return
-    if "rows" in request and peak(request) > (LARGE_FOR_LOSS if "loss" in request else LARGE):
+    if "rows" in request and peak(request, profile) > (
+        LARGE_FOR_LOSS if "loss" in request else LARGE
+    ):
         raise Unfit("a z is too large for rounding to be harmless")
     with suppress(RefnetError):  # No nudge mends a malformed genome.
         exact = answer(request, profile)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import Any, Callable
 
 from refnet.backprop.gradient import Sample, mean_gradient, parameters
@@ -163,13 +164,22 @@ class Stepper:
         return self.inner.step(weights, gradient)
 
 
-def trained(request: Json, profile: Profile) -> Json:
-    network, samples, size = network_of(request), samples_of(request), request["batch"]
+def stages(request: Json, profile: Profile) -> Iterator[Network]:
+    """The request's network as given, and again after each step of any training."""
+    yield (network := network_of(request))
+    if request["op"] != "train":
+        return
+    samples, size = samples_of(request), request["batch"]
     stepper: Any = Stepper(request, len(parameters(network)), profile)
     for start in [*range(0, len(samples), size)] * request["epochs"]:
         batch = samples[start : start + size]
         measure = scaled_loss(request, network, len(batch), profile)
         batch_epoch(network, batch, measure, stepper, size, request["decay"] - stepper.decay)
+        yield network
+
+
+def trained(request: Json, profile: Profile) -> Json:
+    *_, network = stages(request, profile)
     return {"parameters": parameters(network)}
 
 

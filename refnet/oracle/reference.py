@@ -13,12 +13,12 @@ from refnet.files import from_document, to_document
 from refnet.files.fields import Fields, number_to_json
 from refnet.files.networks import genome_from_json, genome_to_json, network_to_json
 from refnet.functions import ACTIVATIONS, AGGREGATIONS
-from refnet.neat import mutation
+from refnet.neat import extras, mutation
 from refnet.neat.crossover import crossover
 from refnet.neat.genome import Genome
 from refnet.neat.innovation import Innovations
 from refnet.neat.population import Population
-from refnet.neat.reproduction import offspring_counts
+from refnet.neat.reproduction import mutate, offspring_counts
 from refnet.neat.settings import PRESETS, Settings
 from refnet.neat.species import distance, next_threshold, speciate
 from refnet.oracle.expected import genomes_of, network_of, rows_of, samples_of
@@ -26,16 +26,16 @@ from refnet.oracle.profile import FEATURES, PROTOCOL, SETTINGS, Json
 from refnet.rng import Rng
 from refnet.tables import splits
 
-# What no request sets: the paper's algorithm, with every extra turned off.
+# What holds unless a request says otherwise, on top of the paper's preset, which has no extras.
 BASE: Json = {
     **SETTINGS,
     "activations": ("identity",),
     "output_activation": "identity",
     "start_density": 1.0,
-    "step_spread": 1.0,
-    "species_target": 0,
-    **dict.fromkeys(["add_side_node_rate", "enable_rate", "activation_rate"], 0.0),
-    **dict.fromkeys(["delete_link_rate", "delete_node_rate"], 0.0),
+    "start_range": 1.0,
+    **dict.fromkeys(
+        ["enable_rate", "activation_rate", "delete_link_rate", "delete_node_rate"], 0.0
+    ),
 }
 
 
@@ -101,15 +101,24 @@ def children(request: Json) -> Json:
 def mutator(name: str, request: Json) -> Callable[[Genome], Genome]:
     """One of the mutations, with the generator and the records of one generation."""
     settings, rng = settings_of(request), Rng(request["seed"])
-    arguments: list[Any] = [rng] if name.startswith(("enable", "delete")) else [settings, rng]
+    elsewhere: Json = {"mutate": mutate, "scale_weights": extras.scale_weights}
+    operator = elsewhere.get(name) or getattr(mutation, name)
+    bare = name.startswith(("enable", "delete", "scale"))
+    arguments: list[Any] = [rng] if bare else [settings, rng]
     if "next_node" in request:
         arguments.append(Innovations(request["next_node"], request["next_link"]))
-    return lambda genome: getattr(mutation, name)(genome, *arguments)
+    return lambda genome: operator(genome, *arguments)
 
 
 def mutants(request: Json) -> Json:
-    genome, mutate = genome_from_json(Fields(request["genome"])), mutator(request["op"], request)
-    return listed([mutate(genome) for _ in range(request["samples"])])
+    genome, change = genome_from_json(Fields(request["genome"])), mutator(request["op"], request)
+    return listed([change(genome) for _ in range(request["samples"])])
+
+
+def followers(request: Json) -> Json:
+    (genome, better, worse), rng = genomes_of(request), Rng(request["seed"])
+    samples = range(request["samples"])
+    return listed([extras.follow_difference(genome, better, worse, rng) for _ in samples])
 
 
 def innovations(request: Json) -> Json:
@@ -186,7 +195,9 @@ OPERATIONS: dict[str, Callable[[Json], Json]] = {
     "crossover": children,
     **dict.fromkeys(["mutate_weights", "add_link", "add_node", "add_side_node"], mutants),
     **dict.fromkeys(["enable_link", "delete_link", "delete_node"], mutants),
-    **dict.fromkeys(["mutate_activation", "mutate"], mutants),
+    **dict.fromkeys(["mutate_activation", "mutate", "scale_weights"], mutants),
+    "follow_difference": followers,
+    "recenter": lambda r: listed([extras.recentered(*genomes_of(r))] * r["samples"]),
     "innovation": innovations,
     "start": start,
     "run": lambda r: {"generations": generations(r)},

@@ -268,6 +268,13 @@ def spoilt(key, *extra, **first):
         (spoilt("nodes", {}), "G2"),
         (spoilt("links", {"innovation": 1, "source": 0}), "G3"),
         (spoilt("links", {"innovation": 1, "source": 0, "enabled": OFF}), "M4"),
+        (
+            {
+                "nodes": [{"id": 0}],
+                "links": [{"innovation": 0, "source": -1, "target": 0, "weight": 0.5}],
+            },
+            None,
+        ),
         (spoilt("links", weight="NaN"), "P3"),
         (spoilt("nodes", bias="Infinity"), "P3"),
         (spoilt("links", weight=0.25), "M1"),
@@ -285,6 +292,7 @@ def test_any_child_is_well_formed_and_keeps_the_rest(child, verdict):
 
 LINK, DEAD = (-1, 0, 0.5), (-1, 0, 0.5, OFF)
 IN, OUT, OTHER = (-1, 1, 1.0), (1, 0, 0.5), (-2, 0, 2.0)
+THREE = [LINK, OTHER, (-3, 0, 1.0)]
 
 
 @pytest.mark.parametrize(
@@ -312,6 +320,23 @@ IN, OUT, OTHER = (-1, 1, 1.0), (1, 0, 0.5), (-2, 0, 2.0)
         ("add_side_node", [LINK], [DEAD, IN, OUT], "M14"),
         ("add_side_node", [DEAD], [DEAD, IN, OUT], "M14"),
         ("add_side_node", [LINK], [LINK], "M14"),
+        ("add_side_node", [LINK], [LINK, OUT], "M14"),
+        ("add_side_node", [LINK], [LINK, IN], "M14"),
+        ("add_side_node", [LINK, OTHER], [LINK, OTHER, IN, (-2, 1, 1.0), OUT], None),
+        (
+            "add_side_node",
+            [LINK, (*OTHER, OFF)],
+            [LINK, (*OTHER, OFF), IN, (-2, 1, 1.0), OUT],
+            "M14",
+        ),
+        ("add_side_node", THREE, [*THREE, IN, (-2, 1, 1.0), (-3, 1, 1.0), OUT], "M14"),
+        ("scale_weights", [LINK, OTHER], [(-1, 0, 1.5), (-2, 0, 6.0)], None),
+        ("scale_weights", [LINK, OTHER], [(-1, 0, 0.25), (-2, 0, 1.0)], None),
+        ("scale_weights", [LINK, OTHER], [LINK, (-2, 0, 6.0)], "M15"),
+        ("scale_weights", [LINK], [(-1, 0, 0.0)], "M15"),
+        ("scale_weights", [], [], None),
+        ("scale_weights", [LINK], [DEAD], "M1"),
+        ("delete_link", [(1, 2, 1.0)], [], None),
         ("enable_link", [DEAD, OTHER], [LINK, OTHER], None),
         ("enable_link", [DEAD, OTHER], [DEAD, (*OTHER, OFF)], "M8"),
         ("enable_link", [DEAD], [DEAD], "M8"),
@@ -329,7 +354,32 @@ IN, OUT, OTHER = (-1, 1, 1.0), (1, 0, 0.5), (-2, 0, 2.0)
     ],
 )
 def test_one_structural_mutation(op, parent, child, verdict):
-    assert mutation(op, parent if "nodes" in parent else genes(parent), genes(child)) == verdict
+    parent = parent if "nodes" in parent else genes(parent)
+    assert mutation(op, parent, genes(child), settings={"side_sources": 2}) == verdict
+
+
+def test_following_a_difference():
+    family = [genes([LINK, OTHER]), genes([(-1, 0, 3.0), OTHER]), genes([(-1, 0, 1.0)])]
+
+    def verdict(first, second):
+        reply = {"genomes": [genes([(-1, 0, first), (-2, 0, second)])]}
+        return rule("follow_difference", {"genomes": family, "samples": 1}, reply)
+
+    assert [verdict(x, 2.0) for x in (0.4, 0.5, 1.5, 9)] == ["M16", None, None, None]
+    assert verdict(1.5, 2.5) == "M16"
+
+
+def test_recentering():
+    units = [node(0, 0.0, "logistic"), node(1, 0.0, "logistic")]
+    wires = [LINK, (1, 0, 3.0), (2, 0, 1.0), (0, 1, 1.0), (1, 1, 5.0, OFF)]
+    parent = genes([(1, 0, 1.0), (1, 7, 1.0)], *units)
+    request = {"genomes": [genes(wires, *units, recurrent=True), parent], "samples": 1}
+
+    def verdict(*biases):
+        moved = [{**unit, "bias": bias} for unit, bias in zip(units, biases)]
+        return rule("recenter", request, {"genomes": [genes(wires, *moved)]})
+
+    assert [verdict(-1, -0.5), verdict(-1, 0), verdict(1, -0.5)] == [None, "M17", "M17"]
 
 
 def test_links_from_a_bias_input_may_be_spared_and_recurrent_links_may_loop():
@@ -344,7 +394,7 @@ def test_activations_and_choices():
         return mutation("mutate_activation", genes([OUT]), *children, activations=names)
 
     same, one = genes([OUT]), genes([OUT], node(1, 0.0, "tanh"))
-    assert verdict(one) is verdict(same) is None
+    assert verdict(one) is verdict(same) is verdict(one, names=["tanh"]) is None
     assert verdict(genes([OUT], node(1, 0.0, "relu"))) == "M11"
     assert verdict(genes([OUT], node(0, 0.0, "tanh"), node(1, 0.0, "tanh"))) == "M11"
     assert verdict(*[one] * 200) == "M13"
@@ -405,6 +455,14 @@ def test_rates_of_mutations(name, rate, conventions, verdict):
     )
     assert mutation("mutate", parent, *children[1:], settings=values) is None
     assert mutation("mutate", parent, genes({5: LINK}), settings=values) == "M1"
+
+
+def test_a_new_link_beside_a_split_counts_and_an_enabled_one_may_stand_in():
+    values = {"weight_rate": 0, "add_node_rate": 1, "add_link_rate": 1}
+    parent, child = genes([LINK], inputs=2), genes([DEAD, IN, OUT, OTHER])
+    assert mutation("mutate", parent, *[child] * 200, settings=values) is None
+    parent, values = genes([(*OTHER, OFF)]), {**values, "add_node_rate": 0}
+    assert mutation("mutate", parent, *[genes([OTHER])] * 200, settings=values) is None
 
 
 def split(number, source, id, first):
@@ -495,6 +553,36 @@ def test_champions_and_parents():
     only_six = generation([6, *NEW], 6, 6)
     assert run(generation(SIX, 6, 6, [[0, 5], [1, 2, 3, 4]]), only_six, champion_size=1) == "R5"
     assert run(generation(SIX, 6, 6, [[0, 1, 2], [3, 4, 5]]), only_six, champion_size=1) is None
+
+
+def said(op, request, reply):
+    found = finding(op, request, reply)
+    return found.message, found.expected, found.actual
+
+
+def test_a_finding_says_what_and_where():
+    first, worse = generation(SIX, 6, 6), generation([10, *NEW], 6, 6)
+    six, five = (f"nodes 0 (bias 0); links #0 -1 -> 0 ({weight})" for weight in (6, 5))
+
+    def of_run(*generations):
+        return said("run", run_request(), {"generations": list(generations)})
+
+    assert of_run(first, generation(NEW, 6, 6)) == ("the size of generation 2", 6, 5)
+    assert of_run(generation(SIX, 6, 5), worse) == ("the best fitness after generation 1", 6, 5)
+    assert of_run(generation(SIX, 5, 6), worse)[1:] == (six, five)
+    assert of_run(first, worse)[0].startswith("genome 5 of generation 1 led a species of 6")
+    folds = {"splits": [parts(2, 0)] * 40}
+    assert said("random_split", {"count": 2, "size": 1, "samples": 40}, folds) == (
+        "splits that train on row 0: 40 of 40",
+        "50.0%",
+        "100.0%",
+    )
+    request = {"genome": genes([LINK]), "samples": 1}
+    actuals = [said("add_link", request, {"genomes": [genes(w)]})[2] for w in ([], [DEAD])]
+    assert actuals == ["nodes 0 (bias 0); links none", f"{six[:-3]}(0.5, disabled)"]
+    parents = [genes(A, inputs=3), genes(B)]
+    request = {"genomes": parents, "fitnesses": [2, 1], "samples": 40, "settings": SETTINGS}
+    assert said("crossover", request, {"genomes": parents[:1] * 40})[2] == "100.0%"
 
 
 @pytest.mark.parametrize(("pause", "broken"), [("none", "R7"), ("save", "R8"), ("resume", "R9")])

@@ -271,6 +271,13 @@ AROUND_REFNET = {
     "node rate doubled": (tampered(settings={"add_node_rate": 0.06}), "mutate/rates", "M12"),
     "never adds a link": (each_child(keep_links), "add_link", "M13"),
     "side node splits": (redirected(lambda r: {**r, "op": "add_node"}), "add_side_node", "M14"),
+    "scaling leaves biases": (set_on("nodes", bias=0.5), "scale_weights", "M15"),
+    "moves towards the worse": (
+        redirected(lambda r: {**r, "genomes": [r["genomes"][i] for i in (0, 2, 1)]}),
+        "follow_difference",
+        "M16",
+    ),
+    "never recenters": (each_child(lambda child, old, _: child.update(old)), "recenter", "M17"),
     "one split, different ids": (own_records(10), "innovation", "I1"),
     "different splits, one id": (own_records(0), "innovation/different-splits", "I2"),
     "first hidden nodes differ": (tampered(renumber_hidden), "start", "I3"),

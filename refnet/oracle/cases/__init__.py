@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Callable, NamedTuple
 
-from refnet.oracle.cases import backprop, evaluation, genetics, populations, splits
+from refnet.oracle.cases import backprop, evaluation, extras, genetics, populations, splits
 from refnet.oracle.cases.parts import Case
 from refnet.oracle.profile import Json, Profile
 from refnet.rng import Rng
@@ -25,6 +25,7 @@ SOURCES = {
     "offspring": Source(populations.named_offspring, populations.draw_offspring),
     "crossover": Source(genetics.named_crossovers, genetics.draw_crossover),
     **dict.fromkeys(genetics.MUTATIONS, Source(genetics.named_mutations, genetics.draw_mutation)),
+    **dict.fromkeys(extras.RELATIVES, Source(extras.named, extras.draw, cost=4)),
     "innovation": Source(genetics.named_innovations, genetics.draw_innovation),
     "start": Source(populations.named_starts, populations.draw_start, cost=4),
     "run": Source(populations.named_runs, populations.draw_run, cost=10),

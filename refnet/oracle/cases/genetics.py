@@ -30,6 +30,7 @@ MUTATIONS = {  # with the settings that each takes
     "delete_link": (),
     "delete_node": (),
     "mutate_activation": (),
+    "scale_weights": (),
     "mutate": ("weight_rate", "add_node_rate", "add_link_rate"),
 }
 FEW = 10  # samples, where each is judged by itself
@@ -132,6 +133,8 @@ def mutation(op: str, profile: Profile, made: Json, samples: int = FEW) -> Json:
     draft = {"genome": made, "samples": samples}
     if op == "mutate_activation":
         draft["activations"] = list(profile.gains)[:3]
+    if op == "add_side_node":
+        draft["settings"] = {"side_sources": 3}
     return {**draft, "settings": settings(*MUTATIONS[op])} if MUTATIONS[op] else draft
 
 

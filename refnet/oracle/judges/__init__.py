@@ -8,6 +8,7 @@ from refnet.errors import RefnetError
 from refnet.files.fields import Fields
 from refnet.oracle.judges import (
     crossover,
+    extras,
     innovation,
     mutation,
     numbers,
@@ -39,6 +40,9 @@ JUDGES: dict[str, tuple[Callable[[Json, Fields, Profile], None], str]] = {
     "delete_node": (mutation.structural, "M10"),
     "mutate_activation": (mutation.structural, "M11"),
     "mutate": (weights.mutate, "M12"),
+    "scale_weights": (extras.scale_weights, "M15"),
+    "follow_difference": (extras.follow_difference, "M16"),
+    "recenter": (extras.recenter, "M17"),
     "innovation": (innovation.innovation, "I1"),
     "start": (innovation.start, "I3"),
     "run": (runs.run, "R1"),

@@ -46,7 +46,7 @@ def network_traits(request: Json, profile: Profile) -> list[Trait]:
     aggregations = sorted({node["aggregation"] for node in seen.nodes} - {"sum"})
     return present(
         ("E11", "", has_nan(request)),
-        ("E10", "", peak(request) > LARGE),
+        ("E10", "", peak(request, profile) > LARGE),
         ("U7", "", request.get("decay")),
         ("U6", "", request.get("optimizer") == "adam"),
         ("U5", "", request.get("momentum")),

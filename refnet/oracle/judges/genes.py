@@ -85,10 +85,10 @@ def require_whole(genes: Genes, shape: Json) -> None:
 
 
 def require_acyclic(genes: Genes) -> None:
-    inner = [ends for ends, gene in genes.links.items() if gene.enabled and ends[0] >= 0]
     sorter: TopologicalSorter[int] = TopologicalSorter()
-    for source, target in inner:
-        sorter.add(target, source)
+    for (source, target), gene in genes.links.items():
+        if gene.enabled:
+            sorter.add(target, source)
     try:
         sorter.prepare()
     except CycleError as error:

@@ -49,13 +49,12 @@ def innovation(request: Json, reply: Fields, profile: Profile) -> None:
 
 def start(request: Json, reply: Fields, profile: Profile) -> None:
     genomes = children_of(reply, request["size"], request, profile)
+    count, ids = request["outputs"] + request["hidden"], sorted(genomes[0].nodes)
+    if len(ids) != count:
+        raise Finding("I3", "the number of nodes in a first genome", count, len(ids))
     for genome in genomes:
-        if len(genome.nodes) != request["outputs"] + request["hidden"]:
-            message = "the number of nodes in a first genome"
-            raise Finding("I3", message, request["outputs"] + request["hidden"], len(genome.nodes))
-        if genome.nodes.keys() != genomes[0].nodes.keys():
-            message = "two first genomes have different node ids"
-            raise Finding("I3", message, sorted(genomes[0].nodes), sorted(genome.nodes))
+        if sorted(genome.nodes) != ids:
+            raise Finding("I3", "two first genomes differ in their ids", ids, sorted(genome.nodes))
     by_ends = [(ends, number) for number, ends in numbered(genomes)]
     require_one_each(by_ends, "I3", "link {} has two innovation numbers")
     require_one_meaning(genomes)

@@ -66,6 +66,11 @@ def require_kept(change: Change, weights: bool) -> None:
             raise Finding("M1", f"the bias of node {id} has changed", parent.text(), child.text())
 
 
+def require_same_shape(change: Change) -> None:
+    change.require(not change.counts(), "M1", "more than weights and biases has changed")
+    require_kept(change, weights=False)
+
+
 def structural(request: Json, reply: Fields, profile: Profile) -> None:
     results = changes(request, reply, profile)
     for change in results:
@@ -93,42 +98,50 @@ def add_link(change: Change, profile: Profile) -> None:
     change.require(legal and enabled, "M4", "the change is not one new, enabled link")
 
 
-def bridged(change: Change, rule: str, profile: Profile) -> Ends | None:
-    """The parent's link that a new node's two links span. None if there rightly is no new node."""
-    parent, links = change.parent, change.child.links
+def new_node(change: Change, rule: str, profile: Profile) -> int | None:
+    """The id of the one new node. None if there rightly is no change."""
     if not change.counts():
         # Many implementations leave the links from a bias input alone.
         spared = -change.request["genome"]["inputs"] if profile.follows("bias", "input") else None
-        choices = [e for e, gene in parent.links.items() if gene.enabled and e[0] != spared]
+        choices = [e for e, gene in change.parent.links.items() if gene.enabled and e[0] != spared]
         change.require(not choices, rule, "nothing changed, though there is an enabled link")
         return None
     change.require(len(change.new_nodes) == 1, rule, "there is not exactly one new node")
-    id, new = change.new_nodes[0], set(change.new_links)
-    spanned = [ends for ends in parent.links if new == {(ends[0], id), (id, ends[1])}]
-    change.require(spanned, rule, f"the new links do not lead through node {id} along an old link")
-    change.require(all(links[ends].enabled for ends in new), rule, "a new link is disabled")
-    return spanned[0]
+    enabled = all(change.child.links[ends].enabled for ends in change.new_links)
+    change.require(enabled, rule, "a new link is disabled")
+    return change.new_nodes[0]
 
 
 def add_node(change: Change, profile: Profile) -> None:
-    if (ends := bridged(change, "M5", profile)) is None:
+    if (id := new_node(change, "M5", profile)) is None:
         return
-    old, id, links = change.parent.links[ends], change.new_nodes[0], change.child.links
+    spanned = [(a, b) for a, b in change.parent.links if {*change.new_links} == {(a, id), (id, b)}]
+    change.require(spanned, "M5", f"the new links do not lead through node {id} along an old link")
+    ends, links = spanned[0], change.child.links
+    old = change.parent.links[ends]
     change.require(old.enabled, "M7", f"the disabled link {arrow(ends)} was split, and so revived")
     legal = change.counts() == {"new_nodes": 1, "new_links": 2, "switched": 1}
     message = f"{arrow(ends)} must stay, disabled, and all else as it was"
     change.require(legal and change.switched == [ends], "M5", message)
-    weights = [links[ends[0], id].weight, links[id, ends[1]].weight]
-    if weights != [1.0, old.weight]:
-        message = f"the weights in and out, after splitting {arrow(ends)}"
-        raise Finding("M6", message, [1.0, old.weight], weights)
+    weights, due = [links[ends[0], id].weight, links[id, ends[1]].weight], [1.0, old.weight]
+    if weights != due:
+        raise Finding("M6", f"the weights in and out, after splitting {arrow(ends)}", due, weights)
 
 
 def add_side_node(change: Change, profile: Profile) -> None:
-    if ends := bridged(change, "M14", profile):
-        legal = change.counts() == {"new_nodes": 1, "new_links": 2}
-        message = f"{arrow(ends)} must be enabled, and all else as it was"
-        change.require(legal and change.parent.links[ends].enabled, "M14", message)
+    if (id := new_node(change, "M14", profile)) is None:
+        return
+    sources = [source for source, target in change.new_links if target == id]
+    targets = [target for source, target in change.new_links if source == id]
+    enabled = [ends for ends, gene in change.parent.links.items() if gene.enabled]
+    change.require(
+        len(targets) == 1
+        and 1 <= len(sources) <= change.request["settings"]["side_sources"]
+        and all((source, targets[0]) in enabled for source in sources)
+        and change.counts() == {"new_nodes": 1, "new_links": len(sources) + 1},
+        "M14",
+        f"node {id} is not beside enabled links into one target, with all else as it was",
+    )
 
 
 def enable_link(change: Change, profile: Profile) -> None:

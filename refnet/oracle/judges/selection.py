@@ -49,5 +49,6 @@ def next_threshold(request: Json, reply: Fields, profile: Profile) -> None:
     old, new = request["threshold"], reply.number("threshold")
     surplus = request["species"] - request["target"]
     if not 0 < new < math.inf or (new > old) - (new < old) != (surplus > 0) - (surplus < 0):
-        way = "above" if surplus > 0 else "positive and below" if surplus < 0 else "still"
-        raise Finding("S4", "the next threshold", f"{way} {old:g}", new)
+        raise Finding(
+            "S4", f"the next threshold, with {surplus:+} species over the target", None, new
+        )

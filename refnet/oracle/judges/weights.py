@@ -5,7 +5,7 @@ from __future__ import annotations
 from refnet.files.fields import Fields
 from refnet.oracle.judges.findings import Finding, RateFinding, require_rate
 from refnet.oracle.judges.genes import arrow
-from refnet.oracle.judges.mutation import MANY, changes, require_kept
+from refnet.oracle.judges.mutation import MANY, changes, require_kept, require_same_shape
 from refnet.oracle.profile import Json, Profile
 
 SIGMAS = 8  # A Gaussian draw goes further once in 10^15.
@@ -23,8 +23,7 @@ def mutate_weights(request: Json, reply: Fields, profile: Profile) -> None:
     step, fresh = reach(request["settings"], profile)
     pairs = []  # each enabled link's old and new weight
     for change in changes(request, reply, profile):
-        change.require(not change.counts(), "M1", "more than weights and biases has changed")
-        require_kept(change, weights=False)
+        require_same_shape(change)
         for ends, old in change.parent.links.items():
             new = change.child.links[ends].weight
             if abs(new - old.weight) > step and abs(new) > fresh:
