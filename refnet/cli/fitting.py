@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import io
+import sys
 from collections.abc import Sequence
 from typing import Callable
 
@@ -10,6 +12,7 @@ from refnet.cli.options import add_result_options, print_json, progress
 from refnet.disk import write_text
 from refnet.files import save
 from refnet.pictures import report
+from refnet.pictures.markup import counted, visible
 from refnet.tables.columns import Categories, Column
 from refnet.tables.header import preview
 from refnet.tables.model import Model
@@ -52,17 +55,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def print_in_utf8() -> None:
+    """Labels come from a UTF-8 file, and the locale's encoding may lack their letters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 def read_problem(args: argparse.Namespace) -> Problem:
     """Read the table, and say at once what it was taken to be."""
-    options = "seed task holdout ignore numbers categories header separator decimal".split()
-    problem = Problem(args.table, args.target, **{name: getattr(args, name) for name in options})
+    problem = Problem(
+        args.table,
+        args.target,
+        seed=args.seed,
+        task=args.task,
+        holdout=args.holdout,
+        ignore=args.ignore,
+        numbers=args.numbers,
+        categories=args.categories,
+        header=args.header,
+        separator=args.separator,
+        decimal=args.decimal,
+    )
     if not args.json:
+        print_in_utf8()
         rows = column_rows(problem)
         shown = [row for i, row in enumerate(rows) if i < SHOWN or row[1] != "numbers"]
-        width = max(len(repr(name[:30])) for name, _, _ in shown)
+        width = max(len(visible(name[:30])) for name, _, _ in shown)
         print(*reading_notes(problem), sep="\n")
         for name, use, detail in shown:
-            print(f"  {name[:30]!r:{width}}  {use:10}  {detail}")
+            print(f"  {visible(name[:30]):{width}}  {use:10}  {detail}")
         if len(shown) < len(rows):
             print(f"  and {len(rows) - len(shown):,} more columns of numbers")
         print(task_note(problem), flush=True)
@@ -73,8 +94,8 @@ def table_notes(table: Table) -> list[str]:
     header = "a header" if table.named else "no header"
     marks = MARKS[table.decimal] if table.decimal else table.shown_marks.values()
     return [
-        f"Read {len(table.lines):,} rows of {table.width():,} columns, with {header}, separated "
-        f"by {table.separator}s{', with decimal commas' if ',' in marks else ''}.",
+        f"Read {counted(len(table.lines), 'row')} of {counted(table.width(), 'column')}, "
+        f"with {header}, separated by {table.separator}s{', with decimal commas' if ',' in marks else ''}.",
         *(f"Skipped line {line} as a title: {preview(cells)}" for line, cells in table.titles),
     ]
 
@@ -140,7 +161,11 @@ def finish(args: argparse.Namespace, problem: Problem, model: Model, parts: Sequ
         for where, value, rows in [
             ("on the training rows", scores.train, problem.train_rows),
             ("on the held-out rows", scores.held_out, problem.held_out_rows),
-            (f"there of always guessing {always}", scores.baseline, problem.held_out_rows),
+            (
+                f"on the held-out rows, always guessing {always}",
+                scores.baseline,
+                problem.held_out_rows,
+            ),
         ]
         if rows
     ]
@@ -174,7 +199,8 @@ def finish(args: argparse.Namespace, problem: Problem, model: Model, parts: Sequ
             }
         )
         return
-    print(f"Network: {problem.inputs:,} inputs, {hidden:,} hidden units, {links:,} links.")
+    sizes = [(problem.inputs, "input"), (hidden, "hidden unit"), (links, "link")]
+    print(f"Network: {', '.join(counted(*size) for size in sizes)}.")
     for label, value in results:
         print(f"{value:>7}  {label}")
     if not args.out:

@@ -16,13 +16,13 @@ NUMBER = {
         rf"[-+]?(?:(?:\d+|[1-9]\d?\d?(?:[{other} ']\d\d\d)+)(?:[{mark}]\d*)?|[{mark}]\d+)"
         r"(?:[eE][-+]?\d+)?"
     )
-    for mark, other in [".,", ",."]
+    for mark, other in [(".", ","), (",", ".")]
 }
 TYPESET = str.maketrans("−－．，’\u00a0\u202f\u2009", "--.,'   ")
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 DATE = re.compile(
-    rf"(?:\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}|\d\d?\.?[- ]{MONTH}[- ]\d+|{MONTH} \d\d?,? \d+)"
-    r"(?:[T ,]+\d\d?:.*)?",
+    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d\d(?:\d\d)?"
+    rf"|\d\d?\.?[- ]{MONTH}[- ]\d+|{MONTH} \d\d?,? \d+)(?:[T ,]+\d\d?:.*)?",
     re.IGNORECASE,
 )
 

@@ -41,6 +41,7 @@ def neat_settings(problem: Problem, base: SettingsLike = "default") -> Settings:
         softmax=softmax,
         logistic_gain=1.0,
         activations=("tanh",),
-        weight_range=0.5,
-        step=0.5,
+        start_range=0.1,
+        weight_range=1.0,
+        step=1.0,
     )

@@ -31,10 +31,14 @@ def find_start(
 
     # A spreadsheet pads a title to the table's width, so only a header below gives it away.
     for index in range(full, first, -1):
-        if header is not False and verdict(index):
-            if not all(is_remark(row.cells, width) for row in rows[first:index]):
-                break
+        remarks = all(is_remark(row.cells, width) for row in rows[first:index])
+        if header is not False and remarks and verdict(index):
             return index, True
+    # Without a header, the sign is a lone cell of words with an empty line below it.
+    line, cells = rows[first]
+    lone = width > 1 and not any(cells[1:]) and not is_figure(cells[0])
+    if lone and first + 1 < len(rows) and rows[first + 1].line > line + 1:
+        first += verdict(first) is not False
     if header is None:
         header = verdict(first)
     if header is None:
@@ -53,8 +57,8 @@ def is_remark(cells: Cells, width: int) -> bool:
 
 
 def is_title(cells: Cells, width: int) -> bool:
-    """Whether a row of another width is a line of words, rather than damaged data."""
-    far_off = len(cells) == 1 or abs(len(cells) - width) > 1
+    """Whether a row above the data is a line of words, rather than damaged data."""
+    far_off = not any(cells[1:]) or abs(len(cells) - width) > 1
     return far_off and 2 * sum(map(is_figure, cells)) <= len(cells)
 
 

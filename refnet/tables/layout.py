@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Optional
 
 from refnet.errors import RefnetError
-from refnet.tables.cells import Lookup, any_number, is_gap
+from refnet.tables.cells import Lookup, any_number, is_gap, key
 from refnet.tables.columns import Categories, Column, Numbers
 from refnet.tables.header import Cells, is_numbering, preview
 from refnet.tables.table import Table
@@ -90,21 +90,19 @@ class Layout:
         if 2 * sum(names.find(cell) is not None for cell in first) > len(self.columns):
             return True
         numeric = any(isinstance(column, Numbers) for column in self.columns)
-        known = Lookup(
-            sorted({c for k in self.columns if isinstance(k, Categories) for c in k.categories})
-        )
+        worded = [column for column in self.columns if isinstance(column, Categories)]
+        known = {key(category) for column in worded for category in column.categories}
 
         def has_data(cells: Cells) -> bool:
             return any(
-                known.find(cell) is not None or (numeric and any_number(cell) is not None)
+                key(cell) in known or (numeric and any_number(cell) is not None)
                 for cell in cells
                 if not is_gap(cell)
             )
 
         if has_data(first):
             return None if is_numbering(first) and any_number(first[0]) == 0 and below else False
-        if all(map(is_gap, first)):
-            return False
-        if self.named or sum(not is_gap(cell) for cell in first) > 1:
-            return any(map(has_data, below)) or (numeric and all(first) and not below)
-        return None
+        if numeric and not any(map(is_gap, first[1:] or first)):
+            return True  # There is a word where a number should be.
+        # It may be a header, or a row of gaps and new categories.
+        return None if any(map(has_data, below)) and not all(map(is_gap, first)) else False

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from refnet.errors import RefnetError
 from refnet.functions.basic import add_up
 from refnet.network import Network
+from refnet.tables.cells import LARGEST
 from refnet.tables.columns import Categories, Column, Numbers
 from refnet.tables.layout import Layout, Values
 from refnet.tables.table import Source, Table
@@ -51,8 +52,8 @@ class Model:
 
     def outputs(self, values: Values) -> list[float]:
         outputs = self.network.activate(self.layout.encode(values))
-        if not all(map(math.isfinite, outputs)):
-            raise RefnetError("the model's network gives a NaN or an infinity")
+        if not all(abs(output) <= LARGEST for output in outputs):
+            raise RefnetError("the model's network gives a NaN, or a number that is too large")
         return outputs
 
     def shares(self, values: Values) -> dict[str, float]:

@@ -13,7 +13,7 @@ from refnet.rng import choose_seed
 from refnet.tables.cells import is_gap, key
 from refnet.tables.columns import Categories, Column, Numbers
 from refnet.tables.header import preview
-from refnet.tables.kinds import guess_task, input_kind
+from refnet.tables.kinds import SERIAL, guess_task, input_kind
 from refnet.tables.layout import Layout
 from refnet.tables.model import Model, score
 from refnet.tables.splits import random_split, stratified_split
@@ -137,8 +137,8 @@ class Problem:
     def fit_inputs(self, indices: list[int], given: dict[int, str]) -> list[Column]:
         table = self.table
         kinds = {index: given.get(index) or input_kind(table, index) for index in indices}
-        if list(kinds.values()) == ["it numbers the rows"]:  # Alone, it is the x of a curve.
-            kinds = {indices[0]: "numbers"}
+        if not {"numbers", "categories"} & set(kinds.values()):  # Then 1, 2, 3 is the x of a curve.
+            kinds.update((index, "numbers") for index in indices if kinds[index] == SERIAL)
         columns: list[Column] = []
         for index, kind in kinds.items():
             name = table.names[index]
@@ -162,7 +162,7 @@ class Problem:
         if not columns:
             name, reason = next(iter(self.left_out.items()))
             raise RefnetError(
-                f"{table.source}: no column is left to learn from ({name!r} is left out: {reason}); "
+                f"{table.source}: no column is left to learn from ({name!r}: {reason}); "
                 "see --numbers, --categories and --separator"
             )
         return columns

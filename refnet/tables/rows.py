@@ -16,7 +16,7 @@ from refnet.tables.cells import any_number
 # In the order they are tried: the earlier ones are the less likely to occur within a cell.
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 SAMPLE = 200  # rows, from which the layout is guessed
-MAX_COLUMNS, MAX_CELLS = 20_000, 20_000_000
+MAX_LINES, MAX_LINE, MAX_COLUMNS, MAX_CELLS = 2_000_000, 1_000_000, 20_000, 10_000_000
 QUOTED = r"(?:^|[\t;|, ]){0}[^{0}\n]*{0}(?:$|[\t;|, ])"
 
 
@@ -27,7 +27,11 @@ class Row(NamedTuple):
 
 def split(text: str, source: str, separator: str | None) -> tuple[list[Row], str]:
     """The rows that have anything in them, and the name of their separator."""
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n", MAX_LINES)
+    if (len(lines) > MAX_LINES and lines[-1]) or max(map(len, lines)) > MAX_LINE:
+        raise RefnetError(
+            f"{source}: past the limit of {MAX_LINES:,} lines, or {MAX_LINE:,} characters in a line"
+        )
     if "\0" in text:
         line = next(n for n, content in enumerate(lines, 1) if "\0" in content)
         raise RefnetError(f"{source}, line {line}: has a NUL byte; save the file as UTF-8 text")
@@ -89,6 +93,13 @@ def guess_separator(lines: Sequence[str], quote: str) -> str:
     return next(iter(fitting), "comma")
 
 
-def usual_width(rows: Sequence[Row]) -> int:
-    """The commonest number of cells. A tie goes to the later rows, as titles come first."""
-    return Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
+def even_out(rows: Sequence[Row]) -> int:
+    """The usual number of cells. Rows that differ only by separators at the end are given it."""
+    # A tie goes to the later rows, as titles come first.
+    width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
+    for row in rows:
+        if not any(row.cells[width:]):
+            del row.cells[width:]
+    if len(rows[0].cells) == width - 1 > 1 and not any(row.cells[-1] for row in rows[1:]):
+        rows[0].cells.append("")
+    return width

@@ -14,12 +14,12 @@ from refnet.disk import PathLike, read_text
 from refnet.errors import RefnetError, require_choice
 from refnet.tables.cells import NUMBER_GAPS, Lookup, number
 from refnet.tables.header import Judge, find_start, preview, unlike_the_rest
-from refnet.tables.rows import SAMPLE, SEPARATORS, Row, split, usual_width
+from refnet.tables.rows import SAMPLE, SEPARATORS, Row, even_out, split
 
 Source = Union[PathLike, Iterable[Iterable[object]]]  # a file, or rows of values
-MAX_BYTES = 200_000_000
+MAX_BYTES = 100_000_000
 MARKS = {"point": ".", "comma": ","}
-TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?", re.IGNORECASE)
+TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 
 
 class Table:
@@ -50,12 +50,7 @@ class Table:
             raise RefnetError(f"{self.source}: is empty")
         self.separator, self.decimal = separator, decimal
 
-        width = usual_width(rows)
-        for row in rows:
-            if len(row.cells) > width and not any(row.cells[width:]):  # separators at the end
-                del row.cells[width:]
-        if len(rows) > 1 and len(rows[0].cells) == width - 1 > 1 and not self.ends_in_text(rows):
-            rows[0].cells.append("")
+        width = even_out(rows)
         start, self.named = find_start(rows, width, self.source, header, judge)
         self.titles, rows = rows[:start], rows[start:]
         self.require_even(rows, width)
@@ -68,17 +63,13 @@ class Table:
         self.require_only_data(rows)
         self.parsed: dict[int, list[float | None]] = {}
 
-    @staticmethod
-    def ends_in_text(rows: Sequence[Row]) -> bool:
-        return any(row.cells[-1] for row in rows[1:])
-
     def require_even(self, rows: Sequence[Row], width: int) -> None:
         for line, cells in rows:
             if len(cells) != width:
                 between = f", separated by {self.separator}s" if self.separator else ""
                 raise RefnetError(
-                    f"{self.source}, line {line}: has {len(cells)} cells ({preview(cells)}) where "
-                    f"most rows have {width}{between}; mend or remove the line, or give --separator"
+                    f"{self.source}, line {line}: most rows have {width} cells{between}, but this "
+                    f"has {len(cells)} ({preview(cells)}); mend or remove it, or give --separator"
                 )
 
     def require_only_data(self, rows: Sequence[Row]) -> None:
@@ -86,11 +77,9 @@ class Table:
         for line, cells in rows:
             if self.named and cells == self.header:
                 raise RefnetError(f"{self.source}, line {line}: repeats the header; remove it")
-        for index, column in enumerate(self.columns):
-            leads = not any(map(str.isidentifier, rows[-1].cells[:index]))
-            if len(rows) > 2 and TOTAL.fullmatch(column[-1]) and leads:  # noqa: SIM102
-                if column.count(column[-1]) == 1:
-                    self.refuse(index, -1, "seems to begin a row of totals; remove that row")
+        index, label = next((pair for pair in enumerate(rows[-1].cells) if pair[1]), (0, ""))
+        if len(rows) > 2 and TOTAL.fullmatch(label) and self.columns[index].count(label) == 1:
+            self.refuse(index, -1, "seems to begin a row of totals; remove that row")
 
     def refuse(self, index: int, row: int, cause: str) -> NoReturn:
         name = repr(self.names[index][:40]) if self.header[index] else index + 1
@@ -132,15 +121,19 @@ class Table:
         """A column's decimal mark: 1,234 does not show it, but 12,5 there or elsewhere does."""
         if self.decimal:
             return MARKS[self.decimal]
-        shown = self.shown_marks.get(index) or "".join(set(self.shown_marks.values()))
-        if len(shown) == 1:
-            return shown
+        if index in self.shown_marks:
+            return self.shown_marks[index]
+        usual = "," if self.separator == "semicolon" else "."
+        elsewhere = set(self.shown_marks.values())
+        if elsewhere == {usual}:
+            return usual
+        # On less evidence than that, a mark is never taken to stand between thousands.
+        likely = "".join(elsewhere) or usual.strip(",")
         for row, cell in enumerate(self.columns[index]):
-            # Semicolons are a sign of decimal commas, and so put 1.234 in doubt too.
-            if "," in cell or ("." in cell and (shown or self.separator == "semicolon")):  # noqa: SIM102
-                if number(cell, ".") != number(cell, ","):
-                    self.refuse(index, row, "can be read in two ways; say --decimal point or comma")
-        return "."
+            doubtful = any(mark in cell and mark != likely for mark in ".,")
+            if doubtful and number(cell, ".") != number(cell, ","):
+                self.refuse(index, row, "can be read in two ways; say --decimal point or comma")
+        return "," if likely == "," else "."
 
     @cached_property
     def shown_marks(self) -> dict[int, str]:

@@ -1,0 +1,145 @@
+"""train, evolve and predict, as a user runs them."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.helpers import ROOT, cli
+from tests.tables.samples import HEADER, fruit, text_of, write
+
+QUICK = {"train": ["--epochs", 15], "evolve": ["--generations", 20, "--set", "size=30"]}
+
+
+def fit(folder, rows, *options, command="train"):
+    table, model = write(folder, rows, "train.csv"), folder / "model.json"
+    outcome = cli(command, table, "--seed", 1, "--out", model, *QUICK[command], *options)
+    assert outcome.status == 0, outcome.err
+    return model, outcome
+
+
+def predict(model, content, *options):
+    outcome = cli("predict", model, write(model.parent, content), *options)
+    assert outcome.status == 0, outcome.err
+    return list(csv.reader(io.StringIO(outcome.out))), outcome.err
+
+
+def test_train_says_what_it_took_the_table_to_be(tmp_path):
+    rows = [HEADER, *fruit(), ["last", "1", "red", "2", "?"]]
+    out = " ".join(fit(tmp_path, "My fruit\n" + text_of(rows))[1].out.split())
+    for words in [
+        "41 rows of 5 columns, with a header, separated by commas",
+        "Skipped line 1 as a title: 'My fruit'",
+        "Rows skipped for having no target: 1",
+        "name left out it looks like an id",
+        "length numbers",
+        "colour categories 3: 'blue', 'green', 'red'",
+        "classification of 'size'. Training on 30 rows and holding out 10, with seed 1",
+        "1.000 accuracy on the held-out rows 0.500 accuracy on the held-out rows, always guessing",
+    ]:
+        assert words in out
+
+
+@pytest.mark.parametrize("command", QUICK)
+def test_json_and_report(tmp_path, command):
+    page = tmp_path / "run.html"
+    _, outcome = fit(tmp_path, [HEADER, *fruit()], "--json", "--report", page, command=command)
+    result = json.loads(outcome.out)
+    assert (result["held_out_score"], result["baseline_score"]) == (1.0, 0.5)
+    html = page.read_text(encoding="utf-8")
+    assert "--seed 1" in html and ("Error by epoch" if command == "train" else "pecies") in html
+
+
+@pytest.mark.parametrize("trained_with_header", [True, False])
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("width", [4, 5])
+@pytest.mark.parametrize("count", [1, 6])
+def test_predict_with_or_without_names_and_target(
+    tmp_path, trained_with_header, header, width, count
+):
+    model, _ = fit(tmp_path, [HEADER] * trained_with_header + fruit())
+    new = fruit(count, seed=9)
+    rows, _ = predict(model, [row[:width] for row in [HEADER] * header + new])
+    assert rows[0][-1] == "prediction"
+    assert rows[1:] == [[*row[:width], row[4]] for row in new]
+
+
+def test_predict_matches_by_name_and_notes_surprises(tmp_path):
+    model, _ = fit(tmp_path, [HEADER, *fruit()])
+    text = "WEIGHT;prediction;Colour;length;size\n100;a;pink;8,5;big\n100;b;red;900;small\n"
+    rows, err = predict(model, text, "--probabilities")
+    assert rows[0] == [
+        *["WEIGHT", "prediction (given)", "Colour", "length", "size"],
+        *["p(big)", "p(small)", "prediction"],
+    ]
+    assert [row[-1] for row in rows[1:]] == ["big", "big"]
+    assert float(rows[1][5]) > 0.5 and float(rows[1][5]) + float(rows[1][6]) == pytest.approx(1)
+    assert "categories: 1 ('pink')" in err and "training values: 1 ('900')" in err
+    assert "accuracy 0.500" in err
+
+
+def test_predict_answers_in_the_users_units(tmp_path):
+    model, _ = fit(tmp_path, [["x", "y"], *([x, -5000 - 20 * x] for x in range(60))])
+    rows, _ = predict(model, "x\n10\n45\n")
+    assert [float(row[1]) for row in rows[1:]] == pytest.approx([-5200, -5900], abs=30)
+    refusal = cli("predict", model, write(tmp_path, "x\n10,5\n45,5\n"))
+    assert refusal.status == 2 and "line 1: the header has 1" in refusal.err
+    assert len(predict(model, "x\n10,5\n45,5\n", "--separator", ";")[0]) == 3
+
+
+@pytest.mark.parametrize("command", QUICK)
+def test_hostile_text_stays_text(tmp_path, command):
+    labels = {"big": "=1+1", "small": '"<b>&"""'}
+    rows = [["@id", '"<b>&"""', "\x1b[31m", "-w", "=SUM(A1)"]]
+    rows += [[*row[:3], -1 - i % 7, labels[row[4]]] for i, row in enumerate(fruit())]
+    page = tmp_path / "run.html"
+    model, outcome = fit(tmp_path, rows, "--report", page, command=command)
+    html = page.read_text(encoding="utf-8")
+    assert "<b>" not in html and "&lt;b&gt;&amp;" in html
+    assert "\x1b" not in outcome.out + html
+    out, _ = predict(model, rows[:3])
+    assert out[0] == ["'@id", '<b>&"', "\x1b[31m", "'-w", "'=SUM(A1)", "prediction"]
+    assert [row[3:] for row in out[1:]] == [["-1", '<b>&"', '<b>&"'], ["-2", "'=1+1", "'=1+1"]]
+
+
+def test_labels_survive_an_ascii_locale(tmp_path):
+    model, _ = fit(tmp_path, text_of(fruit()).replace("small", "größe"))
+    command = [sys.executable, "-m", "refnet", "predict", model, write(tmp_path, "a,1,red,5\n")]
+    environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, check=True)
+    assert done.stdout.decode().split()[-1] == "a,1,red,5,größe"
+
+
+def test_evolve_gives_the_same_bits_resumed_and_on_two_workers(tmp_path):
+    rows, run = [HEADER, *fruit()], tmp_path / "run.json"
+    whole = fit(tmp_path, rows, command="evolve")[0].read_bytes()
+    assert fit(tmp_path, rows, "--workers", 2, command="evolve")[0].read_bytes() == whole
+    model, _ = fit(tmp_path, rows, "--generations", 3, "--checkpoint", run, command="evolve")
+    assert model.read_bytes() != whole
+    resume = ["--resume", run, "--generations", 20, "--out", model]
+    assert cli("evolve", tmp_path / "train.csv", *resume).status == 0
+    assert model.read_bytes() == whole
+    other = cli("evolve", write(tmp_path, [HEADER, *fruit(seed=2)]), *resume)
+    assert other.status == 2 and "a run on another table" in other.err
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["train", "table.csv", "--out", "table.csv"], "already uses it"),
+        (["evolve", "table.csv", "--checkpoint", "table.csv"], "already uses it"),
+        (["evolve", "table.csv", "--set", "minimize=false"], "follows from the table's task"),
+        (["train", "absent.csv"], "absent.csv: cannot be read"),
+        (["predict", "table.csv", "table.csv"], "not JSON"),
+    ],
+)
+def test_bad_usage_loses_nothing(tmp_path, monkeypatch, words, message):
+    monkeypatch.chdir(tmp_path)
+    table = write(tmp_path, fruit())
+    outcome = cli(*words)
+    assert outcome.status == 2 and message in outcome.err
+    assert table.read_text() == text_of(fruit())

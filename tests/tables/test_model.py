@@ -1,0 +1,155 @@
+"""Predicting from Python, the model's file, and fuzzing."""
+
+import copy
+import json
+import math
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import refnet
+from refnet import RefnetError
+from refnet.files import from_document, to_document
+from refnet.tables import Problem, train
+from tests.helpers import cli
+from tests.tables.samples import HEADER, fruit, text_of, write
+
+LINKS = [{"source": -1, "weight": 1}, {"source": -2, "weight": 4}, {"source": -4, "weight": 2}]
+BY_HAND = {
+    "format": "refnet",
+    "version": 1,
+    "kind": "model",
+    "names": ["id", "x", "price", "colour"],
+    "named": True,
+    "columns": [
+        {"type": "numbers", "name": "x", "center": 10, "spread": 2, "gaps": True, "tail": 3},
+        {"type": "categories", "name": "colour", "categories": ["blue", "red"]},
+    ],
+    "target": {"type": "numbers", "name": "price", "center": 100, "spread": 10}
+    | {"gaps": False, "tail": 3},
+    "network": {
+        "inputs": 4,
+        "outputs": [0],
+        "units": [{"id": 0, "bias": 0, "activation": "identity", "links": LINKS}],
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("row", "price"),
+    [
+        ({"x": 12, "colour": "red"}, 130),
+        ({"Colour ": "RED", "other": 1, "X": "12"}, 130),
+        ({"x": 12, "colour": "unheard of"}, 110),
+        ({"x": None, "colour": "blue"}, 140),
+        ({"x": math.nan, "colour": "blue"}, 140),
+        ({"x": 18, "colour": "blue"}, 100 + 10 * (3 + math.log(2))),
+        ([7, 12, 999, "red"], 130),
+        ([7, 12, "red"], 130),
+        ([12, "red"], 130),
+    ],
+)
+def test_a_model_written_by_hand(row, price):
+    assert from_document(BY_HAND).predict(row) == pytest.approx(price)
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ({"x": 12}, "no column named 'colour'"),
+        ({"x": 12, "X": 13, "colour": "red"}, "two columns are named"),
+        ([12], "needs 4, or 3 without the target"),
+        (["a", 12, "red", ""], "no names to match them by"),
+        (["twelve", "red"], "'twelve' is not a number"),
+        ("new.csv", "use predict_table"),
+    ],
+)
+def test_rows_that_do_not_fit(row, message):
+    with pytest.raises(RefnetError, match=message):
+        from_document(BY_HAND).predict(row)
+
+
+def test_names_of_inputs_and_outputs():
+    model = from_document(BY_HAND)
+    assert model.input_names == ["x", "x=?", "colour=blue", "colour=red"]
+    assert model.output_names == ["price"]
+
+
+@pytest.mark.parametrize("target", ["size", "colour", "length"])
+def test_a_saved_model_gives_the_same_bits(tmp_path, target):
+    model = train(Problem([HEADER, *fruit()], target, seed=1), epochs=2)
+    refnet.save(model, tmp_path / "model.json")
+    loaded, rows = refnet.load(tmp_path / "model.json"), [HEADER, *fruit(seed=5)]
+    assert loaded.layout == model.layout
+    assert refnet.parameters(loaded.network) == refnet.parameters(model.network)
+    assert loaded.predict_table(rows) == model.predict_table(rows)
+    assert to_document(loaded)["kind"] == "model"
+
+
+def changed(path, value):
+    document = place = copy.deepcopy(BY_HAND)
+    for step in path[:-1]:
+        place = place[step]
+    place[path[-1]] = value
+    return document
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "message"),
+    [
+        (["columns", 0, "spread"], 0, r"columns\[0\].spread must be above 0"),
+        (["columns", 0, "center"], "NaN", r"columns\[0\].center must be"),
+        (["columns", 0, "name"], "price", "a name of its own"),
+        (["columns", 0, "gaps"], False, "with 3 inputs"),
+        (["columns", 1, "categories"], ["a", "a"], "free of repeats"),
+        (["network", "recurrent"], True, "feed-forward"),
+    ],
+)
+def test_a_damaged_model_is_refused(path, value, message):
+    with pytest.raises(RefnetError, match=message):
+        from_document(changed(path, value))
+
+
+def paths(data):
+    for step in range(len(data)) if isinstance(data, list) else data:
+        yield [step]
+        if isinstance(data[step], (list, dict)):
+            yield from ([step, *rest] for rest in paths(data[step]))
+
+
+ODD = [None, True, 0, -1, 2, 1e308, 5e-324, "NaN", "", "x", "categories", "\ud800", [], ["x"], {}]
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(list(paths(BY_HAND))), st.sampled_from(ODD))
+def test_any_model_file_gives_a_number_or_a_refusal(path, value):
+    with suppress(RefnetError):
+        assert math.isfinite(from_document(changed(path, value)).predict([1e99, "red"]))
+
+
+CELLS = st.sampled_from(
+    ["", "?", "0", "1", "2", "-1e100", "1e-200", "1,5", "1.234", "a", "A", "x", "colour", "red"]
+    + ["'", '"', "=1", "2024-01-02", "Total", "-", " ", "3 kg", "id"]
+) | st.text(max_size=3)
+GRIDS = st.integers(1, 4).flatmap(
+    lambda width: st.lists(st.lists(CELLS, min_size=width, max_size=width), max_size=12)
+)
+TEXTS = st.builds(text_of, GRIDS, st.sampled_from(",;\t |")) | st.text(
+    ",;\t \n\r\"'1.a", max_size=30
+)
+
+
+@settings(max_examples=150)
+@given(TEXTS, st.sampled_from([[], ["--header"], ["--no-header"]]), st.booleans())
+def test_any_table_gives_a_result_or_one_message(tmp_path, text, header, lenient):
+    table, model = write(tmp_path, text), write(tmp_path, json.dumps(BY_HAND), "model.json")
+    options = ["--task", "classes", "--categories", 1] * lenient + ["--epochs", 1, "--seed", 1]
+    for command in [
+        ["predict", model, table],
+        ["train", table, "--out", model, *options],
+        ["predict", model, table, "--json"],
+    ]:
+        status, _, err = cli(*command, *header)
+        assert status == 0 or (status == 2 and err.count("\n") == 1 and "table.csv" in err)
