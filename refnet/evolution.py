@@ -87,7 +87,7 @@ def evolve(
             if stalled(population, goal):
                 first = population.genomes[0]
                 population.start(first["inputs"], first["outputs"], first["recurrent"])
-            genomes, fitnesses = population.genomes, evaluate(fitness, population.ask(), executor)
+            genomes, fitnesses = population.genomes, evaluate(fitness, population, executor)
             generation = population.tell(fitnesses)
             if checkpoint is not None and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
                 save(population, checkpoint)
@@ -108,12 +108,13 @@ def evolve(
     return Result(reached(population, goal), population.best_fitness, population.best, population)
 
 
-def evaluate(fitness: Fitness, networks: list[Network], executor: Executor | None) -> list[float]:
+def evaluate(fitness: Fitness, population: Population, executor: Executor | None) -> list[float]:
     if executor is None:
-        return [fitness(network) for network in networks]
+        # One network at a time: that is quicker than holding them all, as `ask` must.
+        return [fitness(express(genome)) for genome in population.genomes]
     from refnet.workers import map_on  # Only now: multiprocessing is slow to import.
 
-    return map_on(executor, fitness, networks)
+    return map_on(executor, fitness, population.ask())
 
 
 def reached(population: Population, goal: Goal) -> bool:

@@ -12,14 +12,17 @@ def crossover(fitter: Genome, other: Genome, settings: Settings, rng: Rng) -> Ge
 
     So the child has the fitter parent's shape, and cannot gain a cycle or a repeated link.
     """
-    nodes, links = {}, {}
-    for id, node in sorted(fitter["nodes"].items()):
-        nodes[id] = node if rng.chance(0.5) else other["nodes"].get(id, node)
-    for number, link in sorted(fitter["links"].items()):
-        match = other["links"].get(number, link)
-        gene = link if rng.chance(0.5) else match
-        if not (link["enabled"] and match["enabled"]):
+    nodes, links = dict(fitter["nodes"]), dict(fitter["links"])
+    for id in sorted(nodes):
+        if rng.random() < 0.5 and id in other["nodes"]:
+            nodes[id] = other["nodes"][id]
+    for number in sorted(links):
+        own = links[number]
+        match = other["links"].get(number, own)
+        if rng.random() < 0.5:
+            links[number] = match
+        if not (own["enabled"] and match["enabled"]):
             # One draw decides, whichever parent the gene came from: the 75% rule (section 4.1).
-            gene = {**gene, "enabled": not rng.chance(settings.stay_disabled_rate)}
-        links[number] = gene
+            enabled = rng.random() >= settings.stay_disabled_rate
+            links[number] = {**links[number], "enabled": enabled}
     return {**fitter, "nodes": nodes, "links": links}

@@ -10,11 +10,12 @@ safely share the genes that they have in common.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import count
 from typing import TypedDict
 
 from refnet.errors import RefnetError, require_choice
 from refnet.functions import ACTIVATIONS, AGGREGATIONS
-from refnet.network import Link, Network, Unit, input_ids
+from refnet.network import Link, Network, Unit
 
 
 class NodeGene(TypedDict):
@@ -67,30 +68,33 @@ def decode(genome: Genome) -> Network:
 
 def express(genome: Genome) -> Network:
     """The network of a valid genome: the units that an output depends on, by enabled links."""
+    inputs, outputs = genome["inputs"], range(genome["outputs"])
     incoming = incoming_links(genome)
-    order = evaluation_order(range(genome["outputs"]), incoming, genome["recurrent"])
-    position = {id: i for i, id in enumerate(input_ids(genome["inputs"]) + order)}
+    order = evaluation_order(outputs, incoming, genome["recurrent"])
+    position = dict(zip(order, count(inputs)))
     units = []
     for id in order:
-        links = [Link(position[source], weight) for source, weight in incoming[id]]
-        units.append(Unit(id, links=links, **genome["nodes"][id]))
-    outputs = [position[id] for id in range(genome["outputs"])]
-    return Network(genome["inputs"], units, outputs, genome["recurrent"], genome["softmax"])
+        gene, weights, links = genome["nodes"][id], incoming[id], []
+        for source in sorted(weights):  # Sums run by source id, whatever order the genes are in.
+            links.append(Link(position[source] if source >= 0 else -1 - source, weights[source]))
+        shape = gene["activation"], gene["gain"], gene["response"], gene["aggregation"]
+        units.append(Unit(id, gene["bias"], links, *shape))
+    return Network(
+        inputs, units, [position[id] for id in outputs], genome["recurrent"], genome["softmax"]
+    )
 
 
-def incoming_links(genome: Genome) -> dict[int, list[tuple[int, float]]]:
-    """Each node's enabled (source, weight) pairs, by source id: that fixes the order of sums."""
-    incoming: dict[int, list[tuple[int, float]]] = {id: [] for id in genome["nodes"]}
+def incoming_links(genome: Genome) -> dict[int, dict[int, float]]:
+    """For each node, the weights of its enabled links, by source."""
+    incoming: dict[int, dict[int, float]] = {id: {} for id in genome["nodes"]}
     for gene in genome["links"].values():
         if gene["enabled"]:
-            incoming[gene["target"]].append((gene["source"], gene["weight"]))
-    for pairs in incoming.values():
-        pairs.sort()
+            incoming[gene["target"]][gene["source"]] = gene["weight"]
     return incoming
 
 
 def evaluation_order(
-    wanted: Iterable[int], incoming: dict[int, list[tuple[int, float]]], recurrent: bool
+    wanted: Iterable[int], incoming: dict[int, dict[int, float]], recurrent: bool
 ) -> list[int]:
     """The wanted nodes and all that they depend on, each after its sources.
 
@@ -101,17 +105,23 @@ def evaluation_order(
     stack = sorted(wanted, reverse=True)
     while stack:
         node = stack[-1]
-        if node in done or node in path:
-            path.pop(node, None)
+        if node in path:
+            del path[node]
             done[stack.pop()] = None
-            continue
-        path[node] = None
-        for source, _ in incoming[node]:
-            if source >= 0 and source not in path:
-                stack.append(source)
-            elif source >= 0 and not recurrent:
-                cycle = [source, *reversed(list(path)[list(path).index(source) :])]
-                raise RefnetError(f"cycle in a feed-forward genome: {' -> '.join(map(str, cycle))}")
+        elif node in done:
+            stack.pop()
+        else:
+            path[node] = None
+            for source in sorted(incoming[node], reverse=True):
+                if source < 0:  # Only inputs are left.
+                    break
+                if source not in path:
+                    stack.append(source)
+                elif not recurrent:
+                    ring = [source, *reversed(list(path)[list(path).index(source) :])]
+                    raise RefnetError(
+                        f"cycle in a feed-forward genome: {' -> '.join(map(str, ring))}"
+                    )
     return list(done)
 
 

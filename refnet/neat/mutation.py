@@ -16,16 +16,18 @@ def mutate_weights(genome: Genome, settings: Settings, rng: Rng) -> Genome:
     share = 1.0 / settings.share_spread ** rng.random()
 
     def changed(weight: float) -> float:
-        if rng.chance(settings.replace_rate):
+        if rng.random() < settings.replace_rate:
             return rng.within(settings.weight_range)
         return weight + rng.within(step)
 
     nodes, links = dict(genome["nodes"]), dict(genome["links"])
     for number in rng.sample(sorted(links), share):
-        links[number] = {**links[number], "weight": changed(links[number]["weight"])}
+        links[number] = link = links[number].copy()
+        link["weight"] = changed(link["weight"])
     if rng.chance(settings.bias_rate):
         for id in rng.sample(sorted(nodes), share):
-            nodes[id] = {**nodes[id], "bias": changed(nodes[id]["bias"])}
+            nodes[id] = node = nodes[id].copy()
+            node["bias"] = changed(node["bias"])
     return {**genome, "nodes": nodes, "links": links}
 
 

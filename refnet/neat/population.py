@@ -115,12 +115,14 @@ class Population:
 
         # Rank each species, and breed from its best.
         species = [ranked(s, scores) for s in self.species]
-        offspring = reproduce(genomes, scores, species, settings, rng, innovations)
+        broods = reproduce(genomes, scores, species, settings, rng, innovations)
+        offspring = [child for brood in broods.values() for child in brood]
 
         # Sort the offspring into species, each represented by a random member from before.
         representatives = [genomes[rng.choice(s.members)] for s in species]
         threshold = next_threshold(self.threshold, len(species), settings)
-        groups = speciate(offspring, representatives, threshold, settings)
+        homes = [i for i in broods for _ in broods[i]] if settings.stay_home else []
+        groups = speciate(offspring, representatives, threshold, settings, homes)
         lasting = [replace(s, members=members) for s, members in zip(species, groups) if members]
         founded = [Species(*new) for new in enumerate(groups[len(species) :], self.next_species)]
 

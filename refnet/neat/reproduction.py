@@ -55,14 +55,15 @@ def reproduce(
     settings: Settings,
     rng: Rng,
     innovations: Innovations,
-) -> list[Genome]:
-    """The next generation, bred from ranked species."""
+) -> dict[int, list[Genome]]:
+    """The next generation, bred from ranked species: a brood under each breeding one's index."""
     # A stagnant species stops breeding, but for the leader's: a run never dies out.
-    leader = max(species, key=lambda s: scores[s.members[0]])
-    breeding = [s.members for s in species if s.stagnant < settings.stagnation or s is leader]
+    leader = max(range(len(species)), key=lambda i: scores[species[i].members[0]])
+    breeding = [i for i, s in enumerate(species) if s.stagnant < settings.stagnation or i == leader]
+    groups = [species[i].members for i in breeding]
     bonus = int(settings.leader_share * settings.size)
-    counts = offspring_counts([[scores[i] for i in m] for m in breeding], settings.size - bonus)
-    counts[breeding.index(leader.members)] += bonus
+    counts = offspring_counts([[scores[i] for i in g] for g in groups], settings.size - bonus)
+    counts[breeding.index(leader)] += bonus
 
     def parent(members: list[int], share: float = settings.parent_share) -> int:
         return rng.choice(members[: int(share * len(members)) + 1])
@@ -75,19 +76,23 @@ def reproduce(
             if pair[0] != pair[1]:
                 return follow_difference(genome, *fitter_first(*pair), rng)
         if rng.chance(settings.crossover_rate):
-            mates = rng.choice(breeding) if rng.chance(settings.interspecies_rate) else members
-            genome = crossover(*fitter_first(mother, parent(mates)), settings, rng)
+            father = parent(
+                rng.choice(groups) if rng.chance(settings.interspecies_rate) else members
+            )
+            if father != mother:
+                genome = crossover(*fitter_first(mother, father), settings, rng)
         return mutate(genome, settings, rng, innovations)
 
     def fitter_first(a: int, b: int) -> tuple[Genome, Genome]:
         return (genomes[b], genomes[a]) if scores[b] > scores[a] else (genomes[a], genomes[b])
 
-    offspring = []
-    for members, count in zip(breeding, counts):
-        champions = 1 if count and len(members) >= settings.champion_size else 0
-        offspring += [genomes[members[0]]] * champions
-        offspring += [child(members) for _ in range(count - champions)]
-    return offspring
+    broods = {}
+    for index, members, count in zip(breeding, groups, counts):
+        champions = (
+            [genomes[members[0]]] if count and len(members) >= settings.champion_size else []
+        )
+        broods[index] = champions + [child(members) for _ in range(count - len(champions))]
+    return broods
 
 
 def mutate(parent: Genome, settings: Settings, rng: Rng, innovations: Innovations) -> Genome:

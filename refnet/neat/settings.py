@@ -54,8 +54,9 @@ class Settings:
     c2: float = 1.0  # disjoint genes
     c3: float = 0.7  # and weight differences add to the distance
     small_genome: int = 1_000_000  # with fewer link genes than this, N is 1
-    threshold: float = 3.0
+    threshold: float = 5.0
     species_target: int = 10  # the threshold moves to keep this many; 0 holds it still
+    stay_home: bool = True  # a child joins its mother's species or a new one, never another
     stagnation: int = 12  # generations without gain, after which a species stops breeding
 
     # Breeding
@@ -104,13 +105,13 @@ PAPER: dict[str, Any] = {
     # Sections 3.3 and 4.1
     **{"logistic_gain": 4.9, "weight_rate": 0.8, "bias_rate": 1.0, "replace_rate": 0.1},
     **{"add_node_rate": 0.03, "add_link_rate": 0.05, "champion_size": 6},
-    **{"c3": 0.4, "small_genome": 20, "stagnation": 15},
+    **{"c3": 0.4, "threshold": 3.0, "small_genome": 20, "stagnation": 15},
     # Not given in the paper
     **{"start_range": 1.0, "weight_range": 2.0, "step": 1.0, "parent_share": 0.2},
     # Everything that the paper does not have, turned off
     **{"step_spread": 1.0, "share_spread": 1.0, "side_sources": 1, "recenter": False},
     **dict.fromkeys(["scale_rate", "add_side_node_rate", "difference_rate", "leader_share"], 0.0),
-    **{"species_target": 0, "patience": 0},
+    **{"species_target": 0, "stay_home": False, "patience": 0},
 }
 PRESETS = {"default": Settings(), "paper": Settings(**PAPER)}
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,14 +22,14 @@ class Species:
 def distance(a: Genome, b: Genome, settings: Settings) -> float:
     """Equation 1: c1 * E / N + c2 * D / N + c3 * W, over link genes."""
     links_a, links_b = a["links"], b["links"]
+    numbers_a, numbers_b = sorted(links_a), sorted(links_b)
     matching, difference = 0, 0.0
-    for number in sorted(links_a):
+    for number in numbers_a:
         if number in links_b:
             matching += 1
             difference += abs(links_a[number]["weight"] - links_b[number]["weight"])
     # A gene without a match is excess if it is newer than all the other genome's, else disjoint.
-    shared_range = min(max(links_a, default=-1), max(links_b, default=-1))
-    excess = len([number for number in (*links_a, *links_b) if number > shared_range])
+    excess = newer(numbers_a, numbers_b) + newer(numbers_b, numbers_a)
     disjoint = len(links_a) + len(links_b) - 2 * matching - excess
     longest = max(len(links_a), len(links_b), 1)
     n = 1 if longest < settings.small_genome else longest
@@ -36,25 +37,36 @@ def distance(a: Genome, b: Genome, settings: Settings) -> float:
     return settings.c1 * excess / n + settings.c2 * disjoint / n + settings.c3 * w
 
 
+def newer(numbers: list[int], others: list[int]) -> int:
+    """How many of some sorted numbers are above all the others."""
+    return len(numbers) - bisect(numbers, others[-1]) if others else len(numbers)
+
+
 def speciate(
     genomes: Sequence[Genome],
     representatives: Sequence[Genome],
     threshold: float,
     settings: Settings,
+    homes: Sequence[int] = (),
 ) -> list[list[int]]:
     """Put each genome with the first representative nearer than the threshold, or found a species.
 
     Gives the members of the representatives' species, some perhaps empty, and then of the new ones.
+    `homes` is a shortcut that is not in the paper: the one old species that each genome may join.
     """
-    representatives = list(representatives)
-    groups: list[list[int]] = [[] for _ in representatives]
+    if homes:  # Species that have drifted together share one home, or they would never merge.
+        kin = speciate(representatives, [], threshold, settings)
+        oldest = {species: group[0] for group in kin for species in group}
+        homes = [oldest[home] for home in homes]
+    heads, old = list(representatives), len(representatives)
+    groups: list[list[int]] = [[] for _ in heads]
     for index, genome in enumerate(genomes):
-        for members, representative in zip(groups, representatives):
-            if distance(genome, representative, settings) < threshold:
-                members.append(index)
+        for species in [homes[index], *range(old, len(heads))] if homes else range(len(heads)):
+            if distance(genome, heads[species], settings) < threshold:
+                groups[species].append(index)
                 break
         else:
-            representatives.append(genome)
+            heads.append(genome)
             groups.append([index])
     return groups
 

@@ -97,12 +97,12 @@ class Graph:
         return f"{kind}: {', '.join(counts)}{also and '; also ' + also}."
 
 
-def incoming(units: Iterable[int], edges: Iterable[Edge]) -> dict[int, list[tuple[int, float]]]:
-    """Each unit's (source, weight) pairs, by source id."""
-    pairs: dict[int, list[tuple[int, float]]] = {id: [] for id in units}
-    for edge in sorted(edges):
-        pairs[edge.target].append((edge.source, edge.weight))
-    return pairs
+def incoming(units: Iterable[int], edges: Iterable[Edge]) -> dict[int, dict[int, float]]:
+    """For each unit, the weights of its links, by source."""
+    weights: dict[int, dict[int, float]] = {id: {} for id in units}
+    for edge in edges:
+        weights[edge.target][edge.source] = weights[edge.target].get(edge.source, 0.0) + edge.weight
+    return weights
 
 
 def named(ids: list[int], names: Names, noun: str) -> dict[int, str]:

@@ -147,7 +147,7 @@ def layers(graph: Graph) -> list[list[int]]:
     depths: dict[int, int] = {}
     for id in evaluation_order(hidden, sources, recurrent=True):
         # A source that has no depth yet closes a cycle: its link will run backwards.
-        depths[id] = 1 + max((depths.get(source, -1) for source, _ in sources[id]), default=-1)
+        depths[id] = 1 + max((depths.get(source, -1) for source in sources[id]), default=-1)
     columns: list[list[int]] = [[] for _ in set(depths.values())]
     for id in sorted(hidden):
         columns[depths[id]].append(id)

@@ -78,7 +78,7 @@ def z_formula(
     graph: Graph, unit: Unit, operand: Callable[[int], str], most: int | None = None
 ) -> list[str]:
     """gain * (bias + response * sum(weight * value)), less what changes nothing, in pieces."""
-    links = sorted(graph.incoming[unit.id], key=lambda link: (link[0] >= 0, abs(link[0])))
+    links = sorted(graph.incoming[unit.id].items(), key=lambda link: (link[0] >= 0, abs(link[0])))
     terms = [(weight, operand(source)) for source, weight in links]  # x1 first, for the reader
     if unit.aggregation == "sum" and unit.response == 1:
         products = [f"{signed(weight)}*{value}" for weight, value in terms]
