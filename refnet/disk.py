@@ -30,6 +30,8 @@ def read_text(path: PathLike, limit: int) -> str:
 def require_writable(path: PathLike) -> None:
     """Refuse a bad place for a result now, before the work that would be lost."""
     target = Path(os.path.realpath(path))
+    if not os.fspath(path):
+        raise RefnetError("the name of a file to write is empty")
     if target.is_dir():
         raise RefnetError(f"{path}: cannot be written: it is a folder")
     if os.path.exists(path) and not os.path.isfile(path):

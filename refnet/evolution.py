@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -71,8 +72,6 @@ def evolve(
     require_number("generations", generations, 1, whole=True)
     if goal is not None and not callable(goal):
         require_number("goal", goal, -math.inf)
-    if checkpoint is not None:
-        require_writable(checkpoint)
     if population is not None:
         prepare_to_resume(population, inputs, outputs, seed, recurrent, settings)
     elif inputs is None or outputs is None:
@@ -80,6 +79,10 @@ def evolve(
     else:
         chosen = "default" if settings is None else settings
         population = Population(inputs, outputs, recurrent=recurrent, settings=chosen, seed=seed)
+    if checkpoint is not None:
+        require_writable(checkpoint)
+        if not population.history and os.path.exists(checkpoint) and os.path.getsize(checkpoint):
+            raise RefnetError(f"{checkpoint}: a new run would replace it; resume it, or delete it")
 
     saved_at, earlier, tested = time.monotonic(), len(population.history), None
     try:

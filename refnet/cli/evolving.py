@@ -65,6 +65,11 @@ def start(
     genome = population.genomes[0]
     if (genome["inputs"], genome["outputs"], genome["recurrent"]) != (inputs, outputs, recurrent):
         raise RefnetError(f"{args.resume}: a run of another task, with networks of another shape")
+    # The preset also picks the task's fitness, so the old scores would mean something else.
+    if population.settings.logistic_gain != base.changed(**dict(args.set)).logistic_gain:
+        raise RefnetError(
+            f"{args.resume}: made with another --preset or logistic_gain; give the same"
+        )
     return population
 
 

@@ -51,7 +51,7 @@ def run(args: argparse.Namespace, experiment: Experiment) -> int:
     header, *rows = experiment.demonstration(result.network)
     if args.report:
         parts = [
-            report.table("Result", ["", ""], list(figures(result).items())),
+            report.table("Result", list(figures(result)), [list(figures(result).values())]),
             *report.evolution_parts(result.history),
             report.network_part(result.genome, *names),
             report.table("The winner at work", header, rows),

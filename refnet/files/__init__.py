@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
-from typing import Any, Callable, NamedTuple
+from typing import Any, Callable, NamedTuple, cast
 
 from refnet.disk import PathLike, read_text, write_text
 from refnet.errors import RefnetError
 from refnet.files import models, networks, populations
 from refnet.files.fields import Fields, parse
 from refnet.files.neat_python import network_from_export
+from refnet.neat.genome import Genome, validate
 from refnet.neat.population import Population
 from refnet.network import Network
 from refnet.tables.model import Model
@@ -52,8 +53,14 @@ def load(path: PathLike) -> Any:
 
 
 def to_document(thing: object) -> dict[str, Any]:
+    if isinstance(thing, dict) and thing.keys() == Genome.__annotations__.keys():
+        validate(cast(Genome, thing))  # Anyone may have edited these dicts.
+    elif isinstance(thing, dict):
+        raise RefnetError(
+            f"cannot save a dict, unless it is a genome: {', '.join(Genome.__annotations__)}"
+        )
     for name, kind in KINDS.items():
-        if isinstance(thing, kind.type) and (kind.type is not dict or "nodes" in thing):  # type: ignore[operator]
+        if isinstance(thing, kind.type):
             return {"format": "refnet", "version": VERSION, "kind": name, **kind.to_json(thing)}
     raise RefnetError(f"cannot save a {type(thing).__name__}, only a {' or '.join(KINDS)}")
 

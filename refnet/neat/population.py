@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -150,6 +151,8 @@ def checked(fitnesses: Iterable[float], count: int) -> list[float]:
     if len(fitnesses) != count:
         raise RefnetError(f"expected {count} fitnesses, one a network, not {len(fitnesses)}")
     for index, fitness in enumerate(fitnesses):
-        if not hasattr(fitness, "__float__") or math.isnan(fitness):
-            raise RefnetError(f"the fitness of network {index} must be a number, not {fitness!r}")
+        with suppress(TypeError, OverflowError):
+            if not math.isnan(fitness):
+                continue
+        raise RefnetError(f"the fitness of network {index} must be a number, not {fitness!r:.40}")
     return [float(fitness) for fitness in fitnesses]

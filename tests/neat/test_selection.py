@@ -1,0 +1,149 @@
+import math
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from refnet import PRESETS
+from refnet.neat.innovation import Innovations
+from refnet.neat.reproduction import offspring_counts, ranked, reproduce
+from refnet.neat.species import Species, distance, next_threshold, speciate
+from refnet.rng import Rng
+from tests.genomes import genome_of, node
+
+PAPER = PRESETS["paper"]
+
+
+def weighted(weights):
+    return genome_of(99, {0: node()}, {n: (-1 - n, 0, w) for n, w in weights.items()})
+
+
+def test_distance_by_hand():
+    a, b = weighted({1: 1.0, 2: 0.0, 4: 3.0}), weighted({4: 1.0, 1: 2.0, 3: 0, 0: 0, 6: 0, 5: 0})
+    settings = PAPER.changed(c1=100, c2=10, c3=2, small_genome=7)
+    assert distance(a, b, settings) == distance(b, a, settings) == 100 * 2 + 10 * 3 + 2 * 1.5
+    assert distance(a, b, settings.changed(small_genome=6)) == approx(230 / 6 + 3)
+    assert distance(a, weighted({}), settings) == 300
+    assert distance(weighted({}), weighted({}), settings.changed(small_genome=0)) == 0
+    assert distance(weighted({1: 0}), weighted({}), settings.changed(small_genome=0)) == 100
+
+
+def sorted_into(points, heads, *homes):
+    line = [[weighted({0: float(x)}) for x in xs] for xs in (points, heads)]
+    return speciate(*line, 3.0, PAPER.changed(c3=1.0), *homes)
+
+
+def test_a_genome_joins_the_first_species_in_reach_or_founds_one():
+    assert sorted_into([2, 3, 7, 9, 10], [0, 3, 50]) == [[0], [1], [], [2, 3], [4]]
+
+
+def test_a_genome_with_a_home_joins_only_that_or_a_new_species():
+    assert sorted_into([2, 0, 1], [0, 4], [1, 1, 1]) == [[], [0], [1, 2]]
+    assert sorted_into([2], [0, 2], [1]) == [[0], []]  # The two have drifted together.
+
+
+def test_the_threshold_moves_towards_the_target():
+    settings = PAPER.changed(species_target=10)
+    moved = [next_threshold(3.0, count, settings) for count in (1, 10, 100)]
+    assert moved == approx([3 / 1.99526, 3, 3 * 1.99526], rel=1e-5)
+    assert next_threshold(0.0, 1, settings) == 0.01
+    assert next_threshold(3.0, 100, PAPER) == 3
+
+
+def test_ranking_keeps_a_species_record():
+    fresh = Species(7, [0, 1, 2])
+    assert fresh.stagnant == 0
+    first = ranked(fresh, [-5, -2, -3])
+    assert first == Species(7, [1, 2, 0], -2, 0)
+    second = ranked(first, [-2, -4, -9])
+    assert second == Species(7, [0, 1, 2], -2, 1)
+    assert ranked(second, [-7, -7, -7]) == Species(7, [0, 1, 2], -2, 2)
+    assert ranked(second, [0, 0, 1]) == Species(7, [2, 0, 1], 1, 0)
+
+
+@pytest.mark.parametrize(
+    "scores, counts",
+    [
+        ([[1, 1, 1, 1], [3]], [3, 9]),  # by mean, not by sum or rank
+        ([[-5], [-4], [-2]], [0, 3, 9]),
+        ([[-2], [-2, -2]], [6, 6]),
+        ([[0], [0]], [6, 6]),
+        ([[-math.inf, 2], [3]], [3, 9]),
+        ([[-math.inf], [-math.inf]], [6, 6]),
+        ([[math.inf], [0.5], [0, 0.5]], [5, 5, 2]),
+        ([[1.5e308, 1.5e308], [-1.5e308], [0]], [8, 0, 4]),
+        ([[10], [26], [84]], [1, 3, 8]),
+    ],
+)
+def test_offspring_counts_by_hand(scores, counts):
+    assert offspring_counts(scores, 12) == counts
+
+
+@given(st.lists(st.lists(st.integers(1, 99), min_size=1), min_size=1), st.integers(0, 1000))
+def test_offspring_counts_are_exact_and_within_one_of_the_quota(scores, total):
+    counts, means = offspring_counts(scores, total), [Fraction(sum(g), len(g)) for g in scores]
+    assert sum(counts) == total
+    assert all(abs(n - total * mean / sum(means)) < 1 for n, mean in zip(counts, means))
+
+
+QUIET = {"weight_rate": 0, "add_node_rate": 0, "add_link_rate": 0, "crossover_rate": 0}
+
+
+def bred(scores, species, **changes):
+    """Broods, each child as its weights. Parent i has the weight i on 12 links, and link 20 + i."""
+    genomes = [weighted(dict.fromkeys([*range(12), 20 + i], i)) for i in range(len(scores))]
+    settings = PAPER.changed(**{**QUIET, **changes})
+    broods = reproduce(genomes, scores, species, settings, Rng(1), Innovations(1, 99))
+    weights = {
+        i: [[g["weight"] for g in c["links"].values()] for c in b] for i, b in broods.items()
+    }
+    return weights
+
+
+def test_a_stagnant_species_stops_breeding_unless_it_leads():
+    species = [Species(i, [i], 9, stagnant) for i, stagnant in enumerate([15, 14, 15])]
+    assert {i: len(b) for i, b in bred([1, 1, 2], species, size=9).items()} == {1: 3, 2: 6}
+
+
+def test_the_leaders_species_gets_its_share_first():
+    species = [Species(0, [0], 9, 99), Species(1, [1]), Species(2, [2, 3])]
+    broods = bred([0, 3, 5, 1], species, size=20, leader_share=0.4)
+    assert {i: len(brood) for i, brood in broods.items()} == {1: 6, 2: 14}
+
+
+@pytest.mark.parametrize("members, copies", [(5, 0), (6, 1)])
+def test_the_champion_of_a_species_of_more_than_five_is_copied(members, copies):
+    species = [Species(0, list(range(members))), Species(1, list(range(6, 12)))]
+    broods = bred([9] + [1] * 5 + [0] * 6, species, weight_rate=1)
+    assert broods[0].count([0] * 13) == copies and len(broods[0]) == 150 and broods[1] == []
+
+
+def test_only_the_top_of_a_species_breeds():
+    (brood,) = bred(range(12, 0, -1), [Species(0, list(range(12)))], size=3000).values()
+    assert Counter(child[0] for child in brood) == approx({0: 1000, 1: 1000, 2: 1000}, rel=0.1)
+
+
+def test_crossover_and_mating_across_species_happen_at_their_rates():
+    species = [Species(0, [0, 1]), Species(1, [2])]
+    rates = {"crossover_rate": 0.75, "interspecies_rate": 0.2, "parent_share": 1}
+    brood = bred([3, 1, 2], species, size=6000, **rates)[0]
+    parents = Counter((tuple(sorted(set(child))), child[-1]) for child in brood)
+    # The last weight tells whose shape a child has: always the fitter parent's.
+    within, across = 0.75 * 0.9 * 0.5, 0.75 * 0.1 / 2
+    alone = (1 - within - 2 * across) / 2
+    expected = {((0, 1), 0): within, ((0, 2), 0): across, ((1, 2), 2): across}
+    expected.update({((0,), 0): alone, ((1,), 1): alone})
+    assert {k: parents[k] / 3000 for k in expected} == approx(expected, abs=0.025)
+
+
+def test_differences_come_from_the_better_half_and_lead_towards_the_better():
+    species = [Species(0, list(range(5)))]
+    (brood,) = bred(
+        [5, 4, 3, 2, 1], species, size=3000, difference_rate=0.6, parent_share=0
+    ).values()
+    moves = [child[0] for child in brood if child[0]]
+    assert len(moves) / 3000 == approx(0.6 * 2 / 3, abs=0.03)
+    assert (min(moves), max(moves)) == approx((-3, 0), abs=0.05)

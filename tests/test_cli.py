@@ -1,0 +1,77 @@
+import json
+
+import pytest
+
+import refnet
+from refnet.cli import COMMANDS
+from refnet.tasks import xor
+from tests.helpers import cli
+
+
+def test_xor_prints_the_seed_that_repeats_it():
+    first = cli("xor")
+    seed = first.out.split("(seed ")[1].split(")")[0]
+    assert first == cli("xor", "--seed", seed)
+    assert first.status == 0 and first.err.startswith("generation   1  best")
+    header, *table = (line.split() for line in first.out.splitlines()[-5:])
+    assert header == ["a", "b", "expected", "actual"]
+    assert [round(float(row[3])) for row in table] == [int(row[2]) for row in table] == [0, 1, 1, 0]
+
+
+def test_xor_saves_and_reports(tmp_path):
+    out, page = tmp_path / "winner.json", tmp_path / "xor.html"
+    result = json.loads(cli("xor", "--seed", 1, "--json", "--out", out, "--report", page).out)
+    assert xor.fitness(refnet.decode(refnet.load(out))) == result["fitness"] >= 3.9
+    assert "python -m refnet xor --seed 1" in page.read_text()
+
+
+def test_runs_sum_up_consecutive_seeds():
+    singles = [json.loads(cli("xor", "--seed", seed, "--json").out) for seed in (4, 5)]
+    both = json.loads(cli("xor", "--seed", 4, "--runs", 2, "--json").out)
+    assert both["runs"] == singles and both["solved"] == 2
+    assert both["evaluations"]["mean"] == sum(run["evaluations"] for run in singles) / 2
+
+
+def test_a_missed_goal_is_status_1_and_the_papers_figure_stands_beside_ours():
+    status, out, _ = cli("xor", "--preset", "paper", "--runs", 2, "--generations", 1)
+    assert status == 1 and "0 of 2 solved" in out and "4,755" in out
+
+
+@pytest.mark.parametrize("flags, inputs", [([], 6), (["--no-velocities"], 3)])
+def test_poles(tmp_path, flags, inputs):
+    words = ["--seed", 1, "--generations", 1, "--set", "size=5", "--out", tmp_path / "g.json"]
+    status, out, _ = cli("poles", *flags, *words)
+    genome = refnet.load(tmp_path / "g.json")
+    assert status == 1 and "5 evaluations" in out
+    assert (genome["inputs"], genome["recurrent"]) == (inputs, inputs == 3)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command):
+    status, out, _ = cli(command, "--help")
+    assert status == 0 and out.startswith(f"usage: refnet {command}")
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ("xr", "invalid choice"),
+        ("xor --seed -1", "--seed: must be a whole number"),
+        ("xor --set siz=3", "did you mean 'size'"),
+        ("xor --set size", "must look like"),
+        ("xor --set add_link_rate=2", "add_link_rate must be"),
+        ("xor --runs 2 --out x.json", "--out is for one run"),
+        ("xor --out x.json --checkpoint x.json", "already uses it"),
+        ("xor --resume nothing.json", "nothing.json: cannot be read"),
+    ],
+)
+def test_bad_usage_is_one_line_and_status_2(words, message):
+    status, out, err = cli(*words.split())
+    assert (status, out) == (2, "") and message in err and err.count("\n") == 1
+
+
+def test_a_checkpoint_of_another_task_is_refused(tmp_path):
+    path = tmp_path / "run.json"
+    cli("xor", "--generations", 1, "--checkpoint", path)
+    assert "another task" in cli("poles", "--resume", path).err
+    assert "--preset" in cli("xor", "--resume", path, "--preset", "paper").err

@@ -1,0 +1,210 @@
+import json
+import math
+import os
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import refnet
+from refnet import RefnetError
+from refnet.disk import read_text
+from refnet.files import from_document, to_document
+from refnet.tasks import xor
+from tests.genomes import genome_of, genomes, node
+
+
+def export(kind, nodes, links):
+    """A network as neat-python 2.0.0 exports it."""
+    return {
+        "format_version": "1.0",
+        "network_type": kind,
+        "topology": {"input_keys": [-1], "output_keys": [0]},
+        "nodes": [
+            {
+                "id": id,
+                "type": "input" if id < 0 else "hidden" if id else "output",
+                "activation": {"name": name, "custom": False},
+                "aggregation": {"name": "none" if id < 0 else "sum", "custom": False},
+                "bias": 0.1,
+                "response": 2.0,
+            }
+            for id, name in [*nodes.items(), (-1, "identity")]
+        ],
+        "connections": [{"from": a, "to": b, "weight": 0.5, "enabled": True} for a, b in links],
+    }
+
+
+RUN = refnet.evolve(xor.fitness, 2, 1, generations=3, seed=1, settings={"size": 3})
+DOCUMENTS = [
+    *map(to_document, [refnet.layered([2, 2, 1], 1), RUN.genome, RUN.population]),
+    export("recurrent", {0: "sigmoid", 4: "tanh"}, [(-1, 4), (4, 0)]),
+]
+
+
+@given(genomes(), st.floats())
+def test_genomes_and_networks_come_back_exactly(tmp_path, genome, number):
+    genome["nodes"][0]["bias"] = number
+    path = tmp_path / "file.json"
+    refnet.save(genome, path)
+    json.loads(path.read_text(), parse_constant=pytest.fail)  # Strict JSON has no NaN.
+    assert repr(refnet.load(path)) == repr(genome)
+    network, inputs = refnet.decode(genome), [0.5] * genome["inputs"]
+    refnet.save(network, path)
+    loaded = refnet.load(path)
+    for _ in range(3):
+        assert repr(loaded.activate(inputs)) == repr(network.activate(inputs))
+
+
+def test_a_population_comes_back_before_any_score_and_after_infinite_ones(tmp_path):
+    population = refnet.Population(1, 1, settings={"size": 2}, seed=10**30)
+    for _ in range(2):
+        refnet.save(population, tmp_path / "run.json")
+        assert vars(refnet.load(tmp_path / "run.json")) == vars(population)
+        population.tell([-math.inf, -math.inf])
+
+
+@pytest.mark.parametrize("kind", ["network", "genome", "population"])
+def test_files_of_format_version_1_still_open(kind):
+    """These files stay as they were written: each holds the worked example."""
+    thing = refnet.load(os.path.join(os.path.dirname(__file__), "saved", f"{kind}-1.json"))
+    if kind == "population":
+        assert refnet.evolve(xor.fitness, population=thing, generations=2).evaluations == 4
+        thing = refnet.load(
+            os.path.join(os.path.dirname(__file__), "saved", "population-1.json")
+        ).best
+    network = thing if kind == "network" else refnet.decode(thing)
+    assert xor.fitness(network) == pytest.approx(1.424905, abs=5e-7)
+
+
+@pytest.mark.parametrize(
+    "name, expected",  # at 0.1 + 2 * 0.5 * 0.3 = 0.4
+    [
+        ("sigmoid", 1 / (1 + math.exp(-2))),
+        ("tanh", math.tanh(1)),
+        ("sin", math.sin(2)),
+        ("gauss", math.exp(-0.8)),
+        ("softplus", 0.2 * math.log(1 + math.exp(2))),
+        ("cube", 0.064),
+    ],
+)
+def test_neat_pythons_names_are_translated(name, expected):
+    network = from_document(export("feedforward", {0: name}, [(-1, 0)]))
+    assert network.activate([0.3]) == pytest.approx([expected])
+
+
+def test_a_unit_that_a_recurrent_export_leaves_out_is_0():
+    network = from_document(export("recurrent", {0: "identity"}, [(7, 0), (0, 0)]))
+    assert [network.activate([1])[0] for _ in range(2)] == pytest.approx([0.1, 0.2])
+
+
+def edited(index, **changes):
+    return json.dumps({**DOCUMENTS[index], **changes})
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("", "not JSON, or cut short"),
+        (edited(2)[:500], "not JSON, or cut short"),
+        ("[" * 100_000, "nested too deeply|not JSON"),
+        ('{"weights": []}', "neither a refnet file"),
+        (edited(0, version=2), "version 2 is newer"),
+        (edited(0, outputs=[9]), "outputs must be the ids"),
+        (edited(0, units=DOCUMENTS[0]["units"][::-1]), r"units\[0\].links\[0\].source must be"),
+        (edited(1, nodes=[{"id": 0}]), r"nodes\[0\].bias is missing"),
+        (edited(2, species=[]), "each genome must be in one species"),
+        (edited(2, next_link=0), "next_link"),
+        (edited(3, network_type="ctrnn"), "network_type 'ctrnn'"),
+        (edited(3).replace('"custom": false', '"custom": true'), "custom activation 'sigmoid'"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_bad_file_is_refused_by_name(tmp_path, text, message):
+    path = tmp_path / "bad.json"
+    path.write_text(text)
+    with pytest.raises(RefnetError, match=f"bad.json: .*({message})"):
+        refnet.load(path)
+
+
+def test_unreadable_files(tmp_path):
+    path = tmp_path / "file"
+    path.write_bytes(b"a\n\x80\x04")
+    with pytest.raises(RefnetError, match="line 2: not UTF-8"):
+        refnet.load(path)
+    with pytest.raises(RefnetError, match="larger than the limit"):
+        read_text(path, limit=3)
+
+
+def places(data):
+    for key in list(data) if isinstance(data, dict) else range(len(data)):
+        yield data, key
+        if isinstance(data[key], (dict, list)):
+            yield from places(data[key])
+
+
+junk = st.one_of(
+    st.sampled_from([None, True, [], {}, [[]], [{}], "NaN", "Infinity", "", -1, 0, 1, 2, 10**400]),
+    st.integers(),
+    st.floats(),
+    st.text(max_size=3),
+)
+
+
+@settings(max_examples=600)
+@given(st.sampled_from(DOCUMENTS), st.data())
+def test_any_damage_gives_a_working_result_or_refnets_own_error(document, data):
+    document = json.loads(json.dumps(document))
+    spots = list(places(document))
+    parent, key = spots[data.draw(st.integers(0, len(spots) - 1))]
+    if data.draw(st.integers(0, 5)):
+        parent[key] = data.draw(junk)
+    else:
+        del parent[key]
+    try:
+        thing = from_document(document)
+    except RefnetError as error:
+        assert "\n" not in str(error)
+        return
+    if isinstance(thing, refnet.Population):
+        thing.settings = thing.settings.changed(size=3)
+        thing.tell(range(len(thing.genomes)))
+        thing = thing.best
+    network = refnet.decode(thing) if isinstance(thing, dict) else thing
+    assert len(network.activate([0.5] * network.inputs)) == len(network.outputs)
+
+
+@pytest.mark.parametrize("failure", [OSError(28, "No space left"), KeyboardInterrupt()])
+def test_a_failed_save_leaves_the_last_good_file(tmp_path, monkeypatch, failure):
+    def fail(descriptor):
+        raise failure
+
+    path = tmp_path / "file.json"
+    refnet.save(RUN.genome, path)
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises((RefnetError, KeyboardInterrupt)):
+        refnet.save(RUN.population, path)
+    assert refnet.load(path) == RUN.genome and os.listdir(tmp_path) == ["file.json"]
+
+
+def test_saving_keeps_a_link_and_a_private_mode(tmp_path):
+    real, link = tmp_path / "real.json", tmp_path / "link.json"
+    real.touch(0o600)
+    link.symlink_to(real)
+    refnet.save(RUN.genome, link)
+    assert link.is_symlink() and refnet.load(real) == RUN.genome
+    assert real.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    "thing, message",
+    [
+        ([1], "cannot save a list"),
+        ({"nodes": {}}, "cannot save a dict"),
+        (genome_of(1, {0: node()}, [(3, 0, 1.0)]), "missing unit 3"),
+    ],
+)
+def test_what_could_not_be_loaded_is_not_saved(tmp_path, thing, message):
+    with pytest.raises(RefnetError, match=message):
+        refnet.save(thing, tmp_path / "file.json")
+    assert not os.listdir(tmp_path)
