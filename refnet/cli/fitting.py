@@ -93,9 +93,10 @@ def read_problem(args: argparse.Namespace) -> Problem:
 def table_notes(table: Table) -> list[str]:
     header = "a header" if table.named else "no header"
     marks = MARKS[table.decimal] if table.decimal else table.shown_marks.values()
+    size = f"{counted(len(table.lines), 'row')} of {counted(table.width(), 'column')}"
+    decimals = ", with decimal commas" if "," in marks else ""
     return [
-        f"Read {counted(len(table.lines), 'row')} of {counted(table.width(), 'column')}, "
-        f"with {header}, separated by {table.separator}s{', with decimal commas' if ',' in marks else ''}.",
+        f"Read {size}, with {header}, separated by {table.separator}s{decimals}.",
         *(f"Skipped line {line} as a title: {preview(cells)}" for line, cells in table.titles),
     ]
 

@@ -23,7 +23,8 @@ def holds_numbers(table: Table, index: int, options: str) -> bool:
     if not words:
         return bool(numbers)
     counts, distinct = Counter(cells[row] for row in words), len(set(numbers))
-    if distinct + len(counts) <= FEW and min(counts.values()) >= max(5, len(cells) / 20):
+    few = distinct + len(counts) <= FEW and all(map(float.is_integer, numbers))
+    if few and min(counts.values()) >= max(5, len(cells) / 20):
         return False  # a scale such as 2, 4, "more"
     dressed = [row for row in words if DRESSED.fullmatch(cells[row])]
     measured = len(counts) > FEW or any(re.search(r"\d[.,]\d", cell) for cell in counts)

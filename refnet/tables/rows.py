@@ -11,10 +11,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from refnet.errors import RefnetError
-from refnet.tables.cells import any_number
+from refnet.tables.cells import is_figure
 
-# In the order they are tried: the earlier ones are the less likely to occur within a cell.
+# A tie goes to the earlier, which is the less likely to occur within a cell.
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+SEPARATORS["double-space"] = "  "  # or more: aligned columns whose cells have spaces in them
 SAMPLE = 200  # rows, from which the layout is guessed
 MAX_LINES, MAX_LINE, MAX_COLUMNS, MAX_CELLS = 2_000_000, 1_000_000, 20_000, 10_000_000
 QUOTED = r"(?:^|[\t;|, ]){0}[^{0}\n]*{0}(?:$|[\t;|, ])"
@@ -55,6 +56,8 @@ def parse(
 ) -> Iterator[Row]:
     if separator == "space":
         lines = (line.replace("\t", " ").strip() for line in lines)
+    elif separator == "double-space":
+        lines, separator = (re.sub(r"\s\s+", "\t", line.strip()) for line in lines), "tab"
     reader = csv.reader(
         (line.rstrip(" ") + "\n" for line in lines),
         delimiter=SEPARATORS[separator],
@@ -77,20 +80,31 @@ def parse(
 
 
 def guess_separator(lines: Sequence[str], quote: str) -> str:
-    """The first separator that cuts most rows into cells."""
-    fitting = {}
+    """Of those that cut most rows, the one that gives the most numbers, then the evenest rows."""
+    fitting: dict[str, list[Row]] = {}
     for separator in SEPARATORS:
         rows: list[Row] = []
         with suppress(RefnetError):  # The real reading will report it.
             rows.extend(islice(parse(lines, "", separator, quote, strict=False), SAMPLE))
-        rows = rows[len(rows) // 3 :]  # The first may be titles.
-        if 2 * sum(len(row.cells) > 1 for row in rows) > len(rows):
-            fitting[separator] = [cell for row in rows for cell in row.cells]
-    if list(fitting) == ["comma", "space"]:  # In "1,5  2,5" the commas are decimal marks.
-        with_comma = [cell for cell in fitting["space"] if "," in cell]
-        if all(any_number(cell) is not None and cell[-1] != "," for cell in with_comma):
-            return "space"
-    return next(iter(fitting), "comma")
+        body = rows[len(rows) // 3 :]  # The first may be titles.
+        if 2 * sum(len(row.cells) > 1 for row in body) > len(body):
+            fitting[separator] = rows
+
+    def body_cells(separator: str) -> list[str]:
+        rows = fitting[separator]
+        return [cell for row in rows[len(rows) // 3 :][:20] for cell in row.cells]
+
+    def merit(separator: str) -> tuple[int, int]:
+        widths = Counter(len(row.cells) for row in fitting[separator])
+        return sum(map(is_figure, body_cells(separator))), max(widths.values())
+
+    if "comma" in fitting and "space" in fitting:  # In "1,5  2,5" the commas are decimal marks.
+        with_comma = [cell for cell in body_cells("space") if "," in cell]
+        if all(is_figure(cell) and cell[-1] != "," for cell in with_comma):
+            del fitting["comma"]
+    # Any sentence has spaces, so they count only when nothing else does.
+    others = [separator for separator in fitting if "space" not in separator]
+    return max(others or fitting, key=merit, default="comma")
 
 
 def even_out(rows: Sequence[Row]) -> int:

@@ -63,6 +63,11 @@ def test_a_stray_word_is_reported_with_its_line(usual, stray):
     assert isinstance(with_column(cells, categories=[1]).layout.columns[0], Categories)
 
 
+def test_a_common_word_among_measurements_is_reported_too():
+    with pytest.raises(RefnetError, match="line 3, column 'extra': 'unknown'"):
+        with_column([1.5, "unknown", 2.5, "unknown", "unknown", 3.5] * 7)
+
+
 def test_numbers_with_units_do_not_pass_for_text():
     with pytest.raises(RefnetError, match=r"line 2, column 'extra': '\$0.50' is not a plain"):
         with_column([f"${i}.50" for i in range(40)])

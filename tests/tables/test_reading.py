@@ -144,6 +144,26 @@ def test_damage_is_named(tmp_path, text, message):
         Table(write(tmp_path, text))
 
 
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize(
+    ("separator", "written"),
+    [
+        (",", "a;b"),
+        (",", '"a;b"'),
+        (",", "a|b"),
+        (",", "flat 1 floor 2"),
+        (";", "Smith, J, Jr"),
+        ("\t", "a, b; c"),
+        ("   ", "dark blue"),
+    ],
+)
+def test_another_separator_within_cells(tmp_path, separator, written, named):
+    data = [["x", "y", "z"]] * named + [[f"{i}.5", written, "7"] for i in range(5)]
+    data[-1][1] = "one" if separator.isspace() else written
+    read = Table(write(tmp_path, text_of(data, separator)))
+    assert [column[0] for column in read.columns] == ["0.5", written.strip('"'), "7"]
+
+
 def test_lines_are_counted_through_quoted_breaks(tmp_path):
     read = Table(write(tmp_path, 'a,b\n1,"x,\n""y"""\n\n2,z\n'))
     assert (read.lines, read.columns[1]) == ([2, 5], ('x,\n"y"', "z"))
