@@ -88,8 +88,7 @@ def evolve(
     try:
         while len(population.history) < generations and not reached(population, goal):
             if stalled(population, goal):
-                first = population.genomes[0]
-                population.start(first["inputs"], first["outputs"], first["recurrent"])
+                population.start(like=population.genomes[0])
             genomes, fitnesses = population.genomes, evaluate(fitness, population, executor)
             generation = population.tell(fitnesses)
             if checkpoint is not None and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:

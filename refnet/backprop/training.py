@@ -32,6 +32,36 @@ class Epoch(NamedTuple):
     validation_loss: float | None
 
 
+def online_epoch(network: Network, samples: Sequence[Sample], loss: Loss, rate: float) -> float:
+    """Backprop as the textbook has it: values forward, error terms backward, weights stepped."""
+    total = 0.0
+    for inputs, targets in samples:
+        value, output_terms = loss(network, inputs, targets)
+        descend(network, error_terms(network, output_terms), rate)
+        total += value
+    return total / len(samples)
+
+
+def batch_epoch(
+    network: Network,
+    samples: Sequence[Sample],
+    loss: Loss,
+    optimizer: Adam | Momentum,
+    size: int,
+    decay: float,
+) -> float:
+    """One step for each batch. Decay adds decay * w^2 / 2 to the loss for each weight, not bias."""
+    decays = [d for unit in network.units for d in [0.0] + [decay] * len(unit.links)]
+    total, weights = 0.0, parameters(network)
+    for start in range(0, len(samples), size):
+        batch = samples[start : start + size]
+        value, slopes = mean_gradient(network, batch, loss)
+        weights = optimizer.step(weights, [g + d * w for g, d, w in zip(slopes, decays, weights)])
+        set_parameters(network, weights)
+        total += value * len(batch)
+    return total / len(samples)
+
+
 def train(
     network: Network,
     samples: Iterable[Sample],
@@ -55,7 +85,7 @@ def train(
     the weights that did best on them. `watch` sees each epoch, and stops the run by returning True.
     """
     require_differentiable(network)
-    rows = checked_samples(network, samples, loss, "sample")
+    rows = checked_samples(network, samples, loss)
     held_out = []
     if validation is not None:
         held_out = checked_samples(network, validation, loss, "validation sample")
@@ -93,36 +123,6 @@ def train(
     finally:  # After a divergence or Ctrl-C too, the network has a whole epoch's weights.
         set_parameters(network, kept)
     return history
-
-
-def online_epoch(network: Network, samples: Sequence[Sample], loss: Loss, rate: float) -> float:
-    """Backprop as the textbook has it: values forward, error terms backward, weights stepped."""
-    total = 0.0
-    for inputs, targets in samples:
-        value, output_terms = loss(network, inputs, targets)
-        descend(network, error_terms(network, output_terms), rate)
-        total += value
-    return total / len(samples)
-
-
-def batch_epoch(
-    network: Network,
-    samples: Sequence[Sample],
-    loss: Loss,
-    optimizer: Adam | Momentum,
-    size: int,
-    decay: float,
-) -> float:
-    """One step for each batch. Decay adds decay * w^2 / 2 to the loss for each weight, not bias."""
-    decays = [d for unit in network.units for d in [0.0] + [decay] * len(unit.links)]
-    total, weights = 0.0, parameters(network)
-    for start in range(0, len(samples), size):
-        batch = samples[start : start + size]
-        value, slopes = mean_gradient(network, batch, loss)
-        weights = optimizer.step(weights, [g + d * w for g, d, w in zip(slopes, decays, weights)])
-        set_parameters(network, weights)
-        total += value * len(batch)
-    return total / len(samples)
 
 
 def average(network: Network, samples: Sequence[Sample], loss: Loss) -> float:

@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from refnet.errors import RefnetError, require_number
 from refnet.functions.basic import mean
-from refnet.neat.genome import Genome, LinkGene, NodeGene, express, link_gene
+from refnet.neat.genome import Genome, express, link_gene
 from refnet.neat.innovation import Innovations
 from refnet.neat.mutation import new_node
 from refnet.neat.reproduction import ranked, reproduce
@@ -34,32 +34,17 @@ class Generation(NamedTuple):
     links: int
 
 
-def first_genome(
-    inputs: int,
-    outputs: int,
-    recurrent: bool,
-    settings: Settings,
-    rng: Rng,
-    innovations: Innovations,
-) -> Genome:
+def first_genome(like: Genome, settings: Settings, rng: Rng, innovations: Innovations) -> Genome:
     """The minimal start (section 3.4): no hidden node, and inputs linked straight to outputs."""
-    nodes: dict[int, NodeGene] = {}
-    links: dict[int, LinkGene] = {}
-    for target in range(outputs):
+    genome: Genome = {**like, "nodes": {}, "links": {}}
+    for target in range(like["outputs"]):
         bias = rng.within(settings.start_range)
-        nodes[target] = new_node(bias, settings.output_activation, settings)
-        for source in input_ids(inputs):
-            number = innovations.link(source, target)
-            if rng.chance(settings.start_density) and len(links) < settings.max_links:
-                links[number] = link_gene(source, target, rng.within(settings.start_range))
-    return {
-        "inputs": inputs,
-        "outputs": outputs,
-        "recurrent": recurrent,
-        "softmax": settings.softmax,
-        "nodes": nodes,
-        "links": links,
-    }
+        genome["nodes"][target] = new_node(bias, settings.output_activation, settings)
+        for source in input_ids(like["inputs"]):
+            number, weight = innovations.link(source, target), rng.within(settings.start_range)
+            if rng.chance(settings.start_density) and len(genome["links"]) < settings.max_links:
+                genome["links"][number] = link_gene(source, target, weight)
+    return genome
 
 
 class Population:
@@ -82,18 +67,16 @@ class Population:
         self.history: list[Generation] = []
         self.best: Genome | None = None  # so far, and its fitness:
         self.best_fitness = math.inf if settings.minimize else -math.inf
-        self.next_node, self.next_link, self.next_species = outputs, 0, 0
+        self.next_node, self.next_link, self.next_species = int(outputs), 0, 0
         self.starts: list[int] = []  # the length of the history at each start
-        self.start(inputs, outputs, bool(recurrent))
+        kind = {"recurrent": bool(recurrent), "softmax": settings.softmax}
+        self.start(cast(Genome, {"inputs": int(inputs), "outputs": int(outputs), **kind}))
 
-    def start(self, inputs: int, outputs: int, recurrent: bool) -> None:
+    def start(self, like: Genome) -> None:
         """Begin, or begin again, with minimal genomes. The history and the best so far stay."""
         settings, rng = self.settings, Rng(self.seed, stream=2 * len(self.history))
         innovations = Innovations(self.next_node, self.next_link)
-        genomes = [
-            first_genome(inputs, outputs, recurrent, settings, rng, innovations)
-            for _ in range(settings.size)
-        ]
+        genomes = [first_genome(like, settings, rng, innovations) for _ in range(settings.size)]
         groups = speciate(genomes, [], settings.threshold, settings)
         species = [Species(*new) for new in enumerate(groups, self.next_species)]
         self.genomes, self.species, self.threshold = genomes, species, settings.threshold

@@ -65,33 +65,31 @@ def reproduce(
     counts = offspring_counts([[scores[i] for i in g] for g in groups], settings.size - bonus)
     counts[breeding.index(leader)] += bonus
 
-    def parent(members: list[int], share: float = settings.parent_share) -> int:
+    def parent(members: list[int], share: float) -> int:
         return rng.choice(members[: int(share * len(members)) + 1])
-
-    def child(members: list[int]) -> Genome:
-        mother = parent(members)
-        genome = genomes[mother]
-        if rng.chance(settings.difference_rate):
-            pair = parent(members, 0.5), parent(members, 0.5)
-            if pair[0] != pair[1]:
-                return follow_difference(genome, *fitter_first(*pair), rng)
-        if rng.chance(settings.crossover_rate):
-            father = parent(
-                rng.choice(groups) if rng.chance(settings.interspecies_rate) else members
-            )
-            if father != mother:
-                genome = crossover(*fitter_first(mother, father), settings, rng)
-        return mutate(genome, settings, rng, innovations)
 
     def fitter_first(a: int, b: int) -> tuple[Genome, Genome]:
         return (genomes[b], genomes[a]) if scores[b] > scores[a] else (genomes[a], genomes[b])
 
+    def child(members: list[int]) -> Genome:
+        mother = parent(members, settings.parent_share)
+        genome = genomes[mother]
+        if rng.chance(settings.difference_rate):
+            a, b = parent(members, 0.5), parent(members, 0.5)
+            if a != b:
+                return follow_difference(genome, *fitter_first(a, b), rng)
+        if rng.chance(settings.crossover_rate):
+            mates = rng.choice(groups) if rng.chance(settings.interspecies_rate) else members
+            father = parent(mates, settings.parent_share)
+            if father != mother:
+                genome = crossover(*fitter_first(mother, father), settings, rng)
+        return mutate(genome, settings, rng, innovations)
+
     broods = {}
     for index, members, count in zip(breeding, groups, counts):
-        champions = (
-            [genomes[members[0]]] if count and len(members) >= settings.champion_size else []
-        )
-        broods[index] = champions + [child(members) for _ in range(count - len(champions))]
+        kept = len(members) >= settings.champion_size or (index == leader and bonus)
+        champion = [genomes[members[0]]] if kept and count else []
+        broods[index] = champion + [child(members) for _ in range(count - len(champion))]
     return broods
 
 

@@ -60,9 +60,9 @@ class Settings:
     stagnation: int = 12  # generations without gain, after which a species stops breeding
 
     # Breeding
-    leader_share: float = 0.5  # of offspring go to the best genome's species before sharing
+    leader_share: float = 0.5  # of offspring, its champion first, go to the best genome's species
     parent_share: float = 0.08  # the top of each species, which breeds
-    champion_size: int = 1  # the champion of a species this large is copied unchanged
+    champion_size: int = 2  # the champion of a species this large is copied unchanged
     difference_rate: float = 0.15
     crossover_rate: float = 0.75
     interspecies_rate: float = 0.001
@@ -78,6 +78,7 @@ class Settings:
                 fraction = name.endswith(("_rate", "_share", "_density"))
                 low, high = RANGES.get(name, (0, 1 if fraction else math.inf))
                 require_number(name, value, low, high, whole=field.type == "int")
+                object.__setattr__(self, name, int(value) if field.type == "int" else float(value))
         if not isinstance(self.activations, (list, tuple)) or not self.activations:
             raise RefnetError(f"activations must be a list of names, not {self.activations!r}")
         object.__setattr__(self, "activations", tuple(self.activations))

@@ -89,16 +89,16 @@ def test_no_two_generations_or_starts_draw_alike():
     twin.tell([0] * 5)
     assert twin.genomes != population.genomes
     used = population.next_species
-    population.start(1, 1, False)
+    population.start(like=before[0])
     assert population.starts == [0, 1] and population.species[0].id == used
     assert population.genomes[0]["nodes"] != before[0]["nodes"]
 
 
-@pytest.mark.parametrize("preset, low, high", [("default", 7, 20), ("paper", 1, 6)])
-def test_the_threshold_sets_itself_unless_held(preset, low, high):
-    result = refnet.evolve(xor.fitness, 2, 1, generations=15, seed=1, settings=preset)
-    assert low <= sum(len(g.species) for g in result.history[-5:]) / 5 <= high
-    assert (result.population.threshold == PRESETS[preset].threshold) == (preset == "paper")
+@pytest.mark.parametrize("target", [5, 20])
+def test_the_threshold_sets_itself(target):
+    settings = {"species_target": target, "max_hidden": 2}
+    result = refnet.evolve(xor.fitness, 2, 1, generations=25, seed=1, settings=settings)
+    assert sum(len(g.species) for g in result.history[-10:]) / 10 == pytest.approx(target, rel=0.4)
 
 
 @pytest.mark.parametrize(
@@ -119,6 +119,13 @@ def test_a_refused_tell_leaves_the_population_as_it_was(fitnesses, message):
     with pytest.raises(RefnetError, match=message):
         population.tell(fitnesses)
     assert vars(population) == before
+
+
+def test_a_population_of_two_makes_progress():
+    result = refnet.evolve(
+        lambda n: n.activate([1])[0], 1, 1, generations=40, seed=1, settings={"size": 2}
+    )
+    assert result.fitness > 0.9999 > result.history[0].best
 
 
 def test_global_randomness_is_left_alone():

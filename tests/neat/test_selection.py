@@ -121,6 +121,12 @@ def test_the_champion_of_a_species_of_more_than_five_is_copied(members, copies):
     assert broods[0].count([0] * 13) == copies and len(broods[0]) == 150 and broods[1] == []
 
 
+def test_the_leaders_share_begins_with_its_champion():
+    species = [Species(0, [0]), Species(1, [1])]
+    broods = bred([1, 2], species, weight_rate=1, leader_share=0.5)
+    assert (broods[0].count([0] * 13), broods[1].count([1] * 13)) == (0, 1)
+
+
 def test_only_the_top_of_a_species_breeds():
     (brood,) = bred(range(12, 0, -1), [Species(0, list(range(12)))], size=3000).values()
     assert Counter(child[0] for child in brood) == approx({0: 1000, 1: 1000, 2: 1000}, rel=0.1)
