@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from refnet.oracle.cases.backprop import FIELDS
 from refnet.oracle.cases.parts import DRAWS, genome, node
 from refnet.oracle.fitting import fit
 from refnet.oracle.judges import JUDGES, judge
@@ -106,6 +107,11 @@ def test_new_species_may_have_any_numbers(species, verdict):
     assert rule("speciate", request, {"species": species}) == verdict
 
 
+def test_biases_are_frozen_even_where_no_weight_should_move():
+    request = {"genome": genes([(-1, 0, 1), (-2, 0, 1)]), "rows": [[0, 0]], "targets": [[1]]}
+    assert rule("train", {**request, **FIELDS["train"]}, {"parameters": [0, 1, 2]}) == "U2"
+
+
 @pytest.mark.parametrize(
     ("target", "parameters", "verdict"),
     [
@@ -118,9 +124,8 @@ def test_new_species_may_have_any_numbers(species, verdict):
     ],
 )
 def test_frozen_biases_are_told_from_other_wrong_steps(target, parameters, verdict):
-    request = {"genome": genes([(-1, 0, 1)]), "rows": [[2]], "targets": [[target]], "rate": 0.5}
-    request.update(loss="squared", optimizer="descent", epochs=1, batch=1, momentum=0, decay=0)
-    assert rule("train", request, {"parameters": parameters}) == verdict
+    request = {"genome": genes([(-1, 0, 1)]), "rows": [[2]], "targets": [[target]]}
+    assert rule("train", {**request, **FIELDS["train"]}, {"parameters": parameters}) == verdict
 
 
 def binomial(draws, rate, counts):
@@ -225,7 +230,8 @@ def test_one_child(child, first_fitter, second_fitter, tie):
     assert verdicts == [first_fitter, second_fitter, tie]
 
 
-def test_a_tie_brings_no_new_link():
+def test_a_tie_brings_no_new_link_but_may_bring_a_node_of_either_parent():
+    assert mating({1: (-1, 1, 1.0)}, {}, [{1: (-1, 1, 1.0)}], (1, 1)) is None
     assert mating({1: A[1]}, {1: A[1]}, [A], (1, 1)) == "X5"
 
 
@@ -359,7 +365,7 @@ def test_one_structural_mutation(op, parent, child, verdict):
 
 
 def test_following_a_difference():
-    family = [genes([LINK, OTHER]), genes([(-1, 0, 3.0), OTHER]), genes([(-1, 0, 1.0)])]
+    family = [genes([LINK, OTHER]), genes([(-1, 0, -1.0)]), genes([(-1, 0, -3.0), OTHER])]
 
     def verdict(first, second):
         reply = {"genomes": [genes([(-1, 0, first), (-2, 0, second)])]}
@@ -549,6 +555,10 @@ def test_champions_and_parents():
     # A fifth of six, rounded up, and one more: 6, 5 and 4.
     assert run(first, generation([6, 4, *NEW[1:]], 6, 6)) is None
     assert run(first, generation([6, 3, *NEW[1:]], 6, 6)) == "R6"
+    # Only the second generation's copies are sure to be copies, not chance likenesses.
+    request = {**run_request(), "fitnesses": [SIX, [0, *[0.5] * 5], [0] * 5 + [0.5]]}
+    later = [generation([6, *NEW], 6, 6), generation([11, 1, *NEW[1:]], 6, 6)]
+    assert rule("run", request, {"generations": [first, *later]}) is None
     # Equal means earn 3 offspring each. Beside a fitter species, the other may earn none.
     only_six = generation([6, *NEW], 6, 6)
     assert run(generation(SIX, 6, 6, [[0, 5], [1, 2, 3, 4]]), only_six, champion_size=1) == "R5"
