@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: test test-all lint
+.PHONY: test test-all lint vectors peers bench evaluations mutants
 
 test: .venv/test
 	$(BIN)/python -m pytest -n auto
@@ -15,9 +15,26 @@ lint: .venv/lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+vectors: .venv/test
+	$(BIN)/python -m refnet.oracle.vectors data/vectors
+
+# These three install other libraries, in environments of their own under .venvs/.
+peers: .venv/test
+	$(BIN)/python -m pytest tests/peers/check_*.py
+
+bench: .venv/test
+	$(BIN)/python -m tests.bench.speed $(ONLY)
+
+evaluations: .venv/test
+	PYTHONPATH=$$($(BIN)/python -m tests.bench.peer_path) pypy3 -m tests.bench.evaluations $(ONLY)
+
+mutants: .venv/mutants
+	$(BIN)/mutmut run
+	$(BIN)/mutmut results
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/test .venv/lint: setup.cfg | $(BIN)/python
+.venv/test .venv/lint .venv/mutants: setup.cfg | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$(@F)]'
 	touch $@

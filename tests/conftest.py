@@ -1,4 +1,4 @@
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 settings.register_profile(
     "seeded",
@@ -8,4 +8,6 @@ settings.register_profile(
     max_examples=60,
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
+# A mutant is killed by the first failure: there is no need to shrink it.
+settings.register_profile("mutants", settings.get_profile("seeded"), phases=[Phase.generate])
 settings.load_profile("seeded")

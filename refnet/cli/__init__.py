@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import shlex
 import sys
@@ -33,6 +34,8 @@ class Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. Exit status: 0 done, 1 goal missed or check failed, 2 bad usage or input."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A narrow terminal encoding must not end a run.
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     parser = Parser(prog="refnet", description="NEAT and backpropagation in plain Python.")
     parser.add_argument("--version", action="version", version=f"refnet {__version__}")

@@ -1,9 +1,33 @@
-"""Operators that are not in the paper, and are off in its preset. docs/neat.md has their effect."""
+"""Operators that are not in the paper, and are off in its preset. docs/benchmarks.md weighs them."""
 
 from __future__ import annotations
 
 from refnet.neat.genome import Genome
+from refnet.neat.innovation import Innovations
+from refnet.neat.mutation import has_room, link_numbers, new_node, with_link, with_node
+from refnet.neat.settings import Settings
 from refnet.rng import Rng
+
+
+def add_side_node(genome: Genome, settings: Settings, rng: Rng, innovations: Innovations) -> Genome:
+    """A node with random weights beside a link, which stays enabled.
+
+    It reads that link's source and some of the target's others, so it can combine them at once.
+    """
+    enabled = [genome["links"][number] for number in link_numbers(genome, enabled=True)]
+    if not enabled:
+        return genome
+    old = rng.choice(enabled)
+    others = [g["source"] for g in enabled if g["target"] == old["target"] and g is not old]
+    sources = [old["source"], *rng.shuffled(others)][: settings.side_sources]
+    if not has_room(genome, settings, nodes=1, links=len(sources) + 1):
+        return genome
+    id = innovations.node(old["source"], old["target"], "side", genome["nodes"])
+    node = new_node(rng.within(settings.weight_range), rng.choice(settings.activations), settings)
+    genome = with_node(genome, id, node)
+    for source, target in [*((source, id) for source in sources), (id, old["target"])]:
+        genome = with_link(genome, source, target, rng.within(settings.weight_range), innovations)
+    return genome
 
 
 def scale_weights(genome: Genome, rng: Rng) -> Genome:

@@ -61,27 +61,6 @@ def add_node(genome: Genome, settings: Settings, rng: Rng, innovations: Innovati
     return {**genome, "links": {**genome["links"], number: {**old, "enabled": False}}}
 
 
-def add_side_node(genome: Genome, settings: Settings, rng: Rng, innovations: Innovations) -> Genome:
-    """Not in the paper: a node with random weights beside a link, which stays enabled.
-
-    It reads that link's source and some of the target's others, so it can combine them at once.
-    """
-    enabled = [genome["links"][number] for number in link_numbers(genome, enabled=True)]
-    if not enabled:
-        return genome
-    old = rng.choice(enabled)
-    others = [g["source"] for g in enabled if g["target"] == old["target"] and g is not old]
-    sources = [old["source"], *rng.shuffled(others)][: settings.side_sources]
-    if not has_room(genome, settings, nodes=1, links=len(sources) + 1):
-        return genome
-    id = innovations.node(old["source"], old["target"], "side", genome["nodes"])
-    node = new_node(rng.within(settings.weight_range), rng.choice(settings.activations), settings)
-    genome = with_node(genome, id, node)
-    for source, target in [*((source, id) for source in sources), (id, old["target"])]:
-        genome = with_link(genome, source, target, rng.within(settings.weight_range), innovations)
-    return genome
-
-
 def enable_link(genome: Genome, rng: Rng) -> Genome:
     disabled = link_numbers(genome, enabled=False)
     if not disabled:

@@ -6,9 +6,8 @@ import math
 from collections.abc import Sequence
 
 from refnet.functions.basic import add_up, mean
-from refnet.neat import mutation
+from refnet.neat import extras, mutation
 from refnet.neat.crossover import crossover
-from refnet.neat.extras import follow_difference, recentered, scale_weights
 from refnet.neat.genome import Genome
 from refnet.neat.innovation import Innovations
 from refnet.neat.settings import Settings
@@ -77,7 +76,7 @@ def reproduce(
         if rng.chance(settings.difference_rate):
             a, b = parent(members, 0.5), parent(members, 0.5)
             if a != b:
-                return follow_difference(genome, *fitter_first(a, b), rng)
+                return extras.follow_difference(genome, *fitter_first(a, b), rng)
         if rng.chance(settings.crossover_rate):
             mates = rng.choice(groups) if rng.chance(settings.interspecies_rate) else members
             father = parent(mates, settings.parent_share)
@@ -99,11 +98,11 @@ def mutate(parent: Genome, settings: Settings, rng: Rng, innovations: Innovation
     if rng.chance(settings.weight_rate):
         genome = mutation.mutate_weights(genome, settings, rng)
     if rng.chance(settings.scale_rate):
-        genome = scale_weights(genome, rng)
+        genome = extras.scale_weights(genome, rng)
     if rng.chance(settings.add_node_rate):
         genome = mutation.add_node(genome, settings, rng, innovations)
     if rng.chance(settings.add_side_node_rate):
-        genome = mutation.add_side_node(genome, settings, rng, innovations)
+        genome = extras.add_side_node(genome, settings, rng, innovations)
     if rng.chance(settings.add_link_rate):
         genome = mutation.add_link(genome, settings, rng, innovations)
     if rng.chance(settings.enable_rate):
@@ -114,4 +113,4 @@ def mutate(parent: Genome, settings: Settings, rng: Rng, innovations: Innovation
         genome = mutation.delete_node(genome, rng)
     if rng.chance(settings.activation_rate):
         genome = mutation.mutate_activation(genome, settings, rng)
-    return recentered(genome, parent) if settings.recenter else genome
+    return extras.recentered(genome, parent) if settings.recenter else genome

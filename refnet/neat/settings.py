@@ -13,7 +13,7 @@ from refnet.functions import ACTIVATIONS
 
 @dataclass(frozen=True)
 class Settings:
-    """A rate or a share is from 0 to 1. docs/neat.md describes each setting."""
+    """A rate or a share is from 0 to 1. docs/settings.md describes each setting."""
 
     size: int = 150  # genomes in a generation
     minimize: bool = False  # whether a lower fitness is better

@@ -101,8 +101,7 @@ def children(request: Json) -> Json:
 def mutator(name: str, request: Json) -> Callable[[Genome], Genome]:
     """One of the mutations, with the generator and the records of one generation."""
     settings, rng = settings_of(request), Rng(request["seed"])
-    elsewhere: Json = {"mutate": mutate, "scale_weights": extras.scale_weights}
-    operator = elsewhere.get(name) or getattr(mutation, name)
+    operator = {**vars(mutation), **vars(extras), "mutate": mutate}[name]
     bare = name.startswith(("enable", "delete", "scale"))
     arguments: list[Any] = [rng] if bare else [settings, rng]
     if "next_node" in request:

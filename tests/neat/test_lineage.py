@@ -37,7 +37,7 @@ class Lineage(RuleBasedStateMachine):
 
     @rule(
         operator=st.sampled_from(
-            [mutation.add_link, mutation.add_node, mutation.add_side_node, mutate]
+            [mutation.add_link, mutation.add_node, extras.add_side_node, mutate]
         ),
         place=places,
     )

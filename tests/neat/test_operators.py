@@ -79,7 +79,7 @@ def test_the_same_mutation_gets_the_same_numbers_within_a_generation():
     records = Innovations(10, 20)
     first, second = (mutation.add_node(SIMPLE, PAPER, Rng(s), records) for s in (1, 2))
     assert first == second and (records.next_node, records.next_link) == (11, 22)
-    beside = mutation.add_side_node(SIMPLE, PAPER, Rng(1), records)
+    beside = extras.add_side_node(SIMPLE, PAPER, Rng(1), records)
     assert set(beside["nodes"]) == {0, 11}
     assert records.node(-1, 0, "split", taken={10}) == 12
 
@@ -101,7 +101,7 @@ def test_every_legal_link_and_no_other_is_added(recurrent, expected):
 def test_a_side_node_leaves_its_link_and_reads_up_to_so_many_sources():
     links = [(-1, 0, 1.0), (-2, 0, 1.0), (-3, 0, 1.0), (-4, 0, 1.0, False), (-4, 1, 1.0)]
     parent, seen = genome_of(4, {0: node(), 1: node()}, links, outputs=2), []
-    for child in grown(mutation.add_side_node, parent, side_sources=2):
+    for child in grown(extras.add_side_node, parent, side_sources=2):
         assert parent["links"].items() <= child["links"].items()
         assert 0 < abs(child["nodes"][10]["bias"]) < 2
         seen.append(tuple(sorted(ends(g) for n, g in child["links"].items() if n >= 20)))
@@ -115,8 +115,8 @@ def test_a_side_node_leaves_its_link_and_reads_up_to_so_many_sources():
         (mutation.add_link, {"max_links": 4}),
         (mutation.add_node, {"max_links": 5}),
         (mutation.add_node, {"max_hidden": 3}),
-        (mutation.add_side_node, {"max_links": 5}),
-        (mutation.add_side_node, {"max_hidden": 3}),
+        (extras.add_side_node, {"max_links": 5}),
+        (extras.add_side_node, {"max_hidden": 3}),
     ],
 )
 def test_growth_goes_up_to_a_limit_and_no_further(operator, limits):
@@ -131,7 +131,7 @@ def test_a_genome_over_a_lowered_node_limit_still_gains_links():
 def test_a_mutation_with_nothing_to_work_on_changes_nothing():
     rng = Rng(1)
     assert grown(mutation.add_link, SIMPLE, 1) == [SIMPLE]
-    assert grown(mutation.add_node, BARE, 1) == grown(mutation.add_side_node, BARE, 1) == [BARE]
+    assert grown(mutation.add_node, BARE, 1) == grown(extras.add_side_node, BARE, 1) == [BARE]
     assert mutation.enable_link(CHAIN, rng) == CHAIN
     assert mutation.delete_link(BARE, rng) == mutation.delete_node(BARE, rng) == BARE
     assert mutation.mutate_activation(BARE, PAPER, rng) == BARE
