@@ -102,11 +102,12 @@ def generation(library, inputs, outputs, size=150, generations=30):
     )
 
 
-def solve_xor(library, runs=30):
-    """The time spent for each solution, failed runs included."""
+def solve_xor(library, unit):
+    """The time spent for each "solution" or "genome" over 30 runs, failed ones included."""
     began = time.process_time()
-    results = [evolve(library, xor.fitness, 2, 1, 150, 300, s, xor.GOAL)[1] for s in range(runs)]
-    return (time.process_time() - began) / sum(results)
+    runs = [evolve(library, xor.fitness, 2, 1, 150, 300, s, xor.GOAL)[:2] for s in range(30)]
+    evaluations, solutions = map(sum, zip(*runs))
+    return (time.process_time() - began) / (solutions if unit == "solution" else evaluations)
 
 
 def activate(library, inputs, outputs, generations):
@@ -166,7 +167,7 @@ def busy_fitness(network):
     return xor.fitness(network)
 
 
-def workers(library, count):
+def workers(count):
     """Wall time for a run of 4 generations, starting the workers included."""
     began = time.perf_counter()
     with ProcessPoolExecutor(count) as pool:
@@ -175,7 +176,7 @@ def workers(library, count):
     return time.perf_counter() - began
 
 
-def memory_growth(library):
+def memory_growth():
     """Bytes gained for each generation from 1,000 to 5,000, beyond those of the history."""
     limits = {"size": 30, "max_hidden": 5, "max_links": 20}
     population, used = refnet.Population(2, 1, seed=1, settings=limits), []
