@@ -28,10 +28,11 @@ def genome_of(inputs, nodes, links, outputs=1, recurrent=False, softmax=False):
 
 
 weights = st.floats(-2, 2)
+EITHER = st.booleans()
 
 
 @st.composite
-def genomes(draw, activations=("logistic", "tanh", "identity"), recurrent=st.booleans()):
+def genomes(draw, activations=("logistic", "tanh", "identity"), recurrent=EITHER):
     """With skip links, shared units, outputs that feed units, dead ends and disabled links."""
     inputs, outputs, hidden = (draw(st.integers(low, 3)) for low in (1, 1, 0))
     recurrent = draw(recurrent)

@@ -9,7 +9,7 @@ GATES = 30
 
 def fly(networks, course):
     """Each bird's score: the frames that it lasts. A gate comes every 20 frames."""
-    birds = {index: (0.5, 0.0) for index in range(len(networks))}  # height and speed
+    birds = dict.fromkeys(range(len(networks)), (0.5, 0.0))  # height and speed
     scores = [0] * len(networks)
     for frame in range(20 * len(course)):
         gate = course[frame // 20]

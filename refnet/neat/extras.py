@@ -1,4 +1,4 @@
-"""Operators that are not in the paper, and are off in its preset. docs/benchmarks.md weighs them."""
+"""Operators beyond the paper, which are off in its preset. docs/benchmarks.md weighs them."""
 
 from __future__ import annotations
 

@@ -41,6 +41,8 @@ def fit(draft: Json, profile: Profile, about: Iterable[str] = ()) -> Json:
         numbers = [each["innovation"] for genome in genomes for each in genome["links"]]
         request["next_link"] = 1 + max(numbers, default=0)
 
+    if op == "decode" and draft["genome"]["recurrent"] and "trace" not in profile.operations:
+        raise Unfit("needs recurrent networks, which trace declares")
     if lacking := sorted({*needs(request), *about} - profile.features):
         raise Unfit(f"needs {lacking[0]}")
     weights = [abs(each["weight"]) for genome in genomes_in(request) for each in genome["links"]]

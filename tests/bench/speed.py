@@ -152,9 +152,7 @@ def scaling():
     one, two = best_of([job("neat_jobs.workers", count) for count in (1, 2)])
     print(f"| 1 to 2 workers, 10 ms fitness | {one[0] / two[0]:.2f} times as fast, by the clock |")
     growth = job("neat_jobs.memory_growth")()[0]
-    print(
-        f"| 1,000 to 5,000 generations, size limited | {growth:.0f} bytes a generation, history aside |"
-    )
+    print(f"| 1,000 to 5,000 generations | {growth:.0f} bytes a generation, history aside |")
 
 
 if __name__ == "__main__":

@@ -75,6 +75,9 @@ def named_runs(op: str, profile: Profile) -> Iterator[Case]:
     yield Case("minimize", {**run(rng, 40, 3, threshold=100.0, **copies), "minimize": True})
     yield Case("many-species", run(rng, 30, 3, threshold=1 / 1024))
     yield Case("growth", run(rng, 20, 12, trend=0.25, add_node_rate=0.5, add_link_rate=1.0))
+    # Long enough for every species to stagnate, and for disabled links to come back.
+    busy = {"add_node_rate": 0.25, "add_link_rate": 1.0, "parent_share": 1.0}
+    yield Case("stagnation", run(rng, 30, 30, trend=-0.125, **busy))
     spoilt: Any = run(rng, 10, 2)
     spoilt["fitnesses"][0][0] = "NaN"
     yield Case("nan-fitness", spoilt)
