@@ -7,11 +7,12 @@ import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Callable, Union
+from typing import TYPE_CHECKING, Callable
 
 from refnet.disk import PathLike, require_writable
 from refnet.errors import RefnetError, require_number
 from refnet.files import save
+from refnet.goals import Goal, reached, stalled
 from refnet.neat.genome import Genome, express
 from refnet.neat.population import Generation, Population
 from refnet.neat.settings import SettingsLike, as_settings
@@ -21,10 +22,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 Fitness = Callable[[Network], float]
-Goal = Union[float, Callable[[Network], bool], None]
 CHECKPOINT_SECONDS = 10.0
-LITTLE = 0.1
-PATIENCE_GROWTH = 1.2
 
 
 @dataclass
@@ -117,30 +115,6 @@ def evaluate(fitness: Fitness, population: Population, executor: Executor | None
     from refnet.workers import map_on  # Only now: multiprocessing is slow to import.
 
     return map_on(executor, fitness, population.ask())
-
-
-def reached(population: Population, goal: Goal) -> bool:
-    if goal is None or callable(goal):
-        return False
-    best = population.best_fitness
-    return best <= goal if population.settings.minimize else best >= goal
-
-
-def stalled(population: Population, goal: Goal) -> bool:
-    """Whether a fresh start is more likely than this run to reach the goal.
-
-    It is if the latest generations gained little, both beside what the run gained before and
-    beside what it still lacks. Each start waits longer, so that slow problems get their time.
-    """
-    settings, starts = population.settings, population.starts
-    patience = int(settings.patience * PATIENCE_GROWTH ** min(len(starts) - 1, 100))
-    if goal is None or not 0 < patience < len(population.history) - starts[-1]:
-        return False
-    sign = -1.0 if settings.minimize else 1.0
-    scores = [sign * generation.best for generation in population.history[starts[-1] :]]
-    best, earlier = max(scores), max(scores[:-patience])
-    lacking = math.inf if callable(goal) else sign * goal - best
-    return best == earlier or best - earlier < LITTLE * min(best - scores[0], lacking)
 
 
 def prepare_to_resume(

@@ -5,6 +5,7 @@ Python promises a stable sequence only for `Random.random()`, so each draw here 
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -34,6 +35,10 @@ class Rng:
     def within(self, size: float) -> float:
         """Uniform between -size and size."""
         return size * (2.0 * self.random() - 1.0)
+
+    def factor(self, most: float) -> float:
+        """From 1 to `most`, uniform on a log scale."""
+        return math.pow(most, self.random())
 
     def choice(self, items: Sequence[T]) -> T:
         return items[int(self.random() * len(items))]

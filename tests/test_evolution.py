@@ -61,16 +61,29 @@ def test_a_goal_may_be_a_test_of_the_champion():
     assert not run(goal=lambda network: False, generations=2).solved
 
 
-def test_a_stalled_run_starts_again_only_if_it_has_a_goal():
-    assert run(lambda n: 0, goal=1, generations=50).population.starts == [0, 13, 28, 46]
-    assert run(lambda n: 0, generations=50).population.starts == [0]
-    assert run(lambda n: 0, goal=1, generations=20, settings="paper").population.starts == [0]
+def starts(scores, goal, **settings):
+    """When a run restarts, if all of its n-th generation score scores[n]."""
+    fitnesses = (score for score in scores for _ in range(2))
+    settings = {"size": 2, "patience": 10, **settings}
+    result = run(lambda n: next(fitnesses), goal=goal, generations=len(scores), settings=settings)
+    return result.population.starts[1:]
 
 
-@pytest.mark.parametrize("goal, starts", [(1000, [0, 14]), (100.5, [0])])
-def test_a_creeping_run_starts_again_only_if_far_from_its_goal(goal, starts):
-    scores = iter([0] * 20 + [100 + 0.02 * (i // 20) for i in range(400)])
-    assert run(lambda n: next(scores), goal=goal, generations=16).population.starts == starts
+def test_a_flat_run_starts_again_ever_later_but_only_if_it_has_a_goal():
+    assert starts([0] * 40, goal=1) == [11, 23, 36]
+    assert starts([0] * 15, goal=lambda network: False) == [6, 13]
+    assert starts([0] * 40, goal=None) == starts([0] * 40, goal=1, patience=0) == []
+
+
+def test_a_creeping_run_starts_again_only_if_far_from_its_goal():
+    creeping = [0] + [100 + 0.02 * i for i in range(15)]
+    assert starts(creeping, goal=1000) == [12] and starts(creeping, goal=101) == []
+    assert starts([-score for score in creeping], goal=-1000, minimize=True) == [12]
+
+
+def test_a_long_climb_earns_a_long_wait_and_a_noisy_run_is_never_given_up():
+    assert starts([*range(60), *[59] * 40], goal=61) == [90]
+    assert starts([1, 0] * 30, goal=2) == []
 
 
 def test_an_exception_in_the_fitness_function_leaves_the_population_as_it_was():

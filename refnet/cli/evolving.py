@@ -9,8 +9,9 @@ from typing import Any, Callable
 
 from refnet.cli.options import fix_seed, progress, whole
 from refnet.errors import RefnetError
-from refnet.evolution import Fitness, Goal, Result, evolve, reached
+from refnet.evolution import Fitness, Result, evolve
 from refnet.files import load
+from refnet.goals import Goal, reached
 from refnet.neat.population import Generation, Population
 from refnet.neat.settings import PRESETS, Settings
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import io
-import sys
 from collections.abc import Sequence
 from typing import Callable
 
@@ -55,12 +53,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def print_in_utf8() -> None:
-    """Labels come from a UTF-8 file, and the locale's encoding may lack their letters."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-
-
 def read_problem(args: argparse.Namespace) -> Problem:
     """Read the table, and say at once what it was taken to be."""
     problem = Problem(
@@ -77,7 +69,6 @@ def read_problem(args: argparse.Namespace) -> Problem:
         decimal=args.decimal,
     )
     if not args.json:
-        print_in_utf8()
         rows = column_rows(problem)
         shown = [row for i, row in enumerate(rows) if i < SHOWN or row[1] != "numbers"]
         width = max(len(visible(name[:30])) for name, _, _ in shown)

@@ -46,7 +46,6 @@ def run(args: argparse.Namespace) -> int:
     header = [names.get(index, name) for index, name in enumerate(table.names[:width])]
     header = [f"{name} (given)" if name.lower() == "prediction" else name for name in header]
     header += [f"p({label})" for label in shares[0]] if shares else []
-    fitting.print_in_utf8()
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(map(as_text, [*header, "prediction"]))
     for row, cells in enumerate(zip(*table.columns[:width])):

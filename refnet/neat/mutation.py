@@ -11,9 +11,9 @@ from refnet.rng import Rng
 
 def mutate_weights(genome: Genome, settings: Settings, rng: Rng) -> Genome:
     """Perturb or replace weights and biases. The paper changes them all, by steps of one size."""
-    # Both are drawn on a log scale, so that some children are refined and others remade.
-    step = settings.step / settings.step_spread ** rng.random()
-    share = 1.0 / settings.share_spread ** rng.random()
+    # Both vary widely, so that some children are refined and others remade.
+    step = settings.step / rng.factor(settings.step_spread)
+    share = 1.0 / rng.factor(settings.share_spread)
 
     def changed(weight: float) -> float:
         if rng.random() < settings.replace_rate:
@@ -42,7 +42,7 @@ def add_link(genome: Genome, settings: Settings, rng: Rng, innovations: Innovati
             barred |= downstream(genome, target)
         sources = [id for id in input_ids(genome["inputs"]) + nodes if id not in barred]
         if sources:
-            weight = rng.within(settings.weight_range)
+            weight = rng.within(settings.weight_range) / rng.factor(settings.step_spread)
             return with_link(genome, rng.choice(sources), target, weight, innovations)
     return genome
 

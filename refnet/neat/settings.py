@@ -24,26 +24,26 @@ class Settings:
     logistic_gain: float = 5.0  # other activations run at gain 1
     softmax: bool = False
     start_density: float = 1.0  # the chance of each link in the first generation,
-    start_range: float = 0.4  # whose weights and biases are uniform within plus or minus this
+    start_range: float = 0.7  # whose weights and biases are uniform within plus or minus this
     max_hidden: int = 10_000
     max_links: int = 1_000_000  # disabled ones included
 
     # Weights
-    weight_rate: float = 0.9  # of offspring have their weights mutated,
-    bias_rate: float = 0.2  # and this share of those their biases too
+    weight_rate: float = 0.95  # of offspring have their weights mutated,
+    bias_rate: float = 0.12  # and this share of those their biases too
     replace_rate: float = 0.02  # Each is replaced at this rate,
-    weight_range: float = 2.0  # by a number within plus or minus this, as new weights are;
-    step: float = 2.0  # or else perturbed by at most this,
-    step_spread: float = 20.0  # divided for each child by a factor from 1 to this
-    share_spread: float = 4.0  # In each child, from all of them down to 1 in this many change.
-    scale_rate: float = 0.2
+    weight_range: float = 3.0  # by a number within plus or minus this, as new weights are;
+    step: float = 6.0  # or else perturbed by at most this,
+    step_spread: float = 20.0  # Each child divides that, and a new link's weight, by up to this.
+    share_spread: float = 3.0  # In each child, from all of them down to 1 in this many change.
+    scale_rate: float = 0.4
     recenter: bool = True
 
     # Structure
     add_node_rate: float = 0.01
-    add_side_node_rate: float = 0.16
+    add_side_node_rate: float = 0.14
     side_sources: int = 3
-    add_link_rate: float = 0.5
+    add_link_rate: float = 0.55
     enable_rate: float = 0.01
     delete_link_rate: float = 0.0
     delete_node_rate: float = 0.0
@@ -52,7 +52,7 @@ class Settings:
     # Species
     c1: float = 1.0  # what excess genes,
     c2: float = 1.0  # disjoint genes
-    c3: float = 0.7  # and weight differences add to the distance
+    c3: float = 1.2  # and weight differences add to the distance
     small_genome: int = 1_000_000  # with fewer link genes than this, N is 1
     threshold: float = 5.0
     species_target: int = 10  # the threshold moves to keep this many; 0 holds it still
@@ -60,14 +60,14 @@ class Settings:
     stagnation: int = 12  # generations without gain, after which a species stops breeding
 
     # Breeding
-    leader_share: float = 0.5  # of offspring, its champion first, go to the best genome's species
-    parent_share: float = 0.08  # the top of each species, which breeds
+    leader_share: float = 0.7  # of offspring, its champion first, go to the best genome's species
+    parent_share: float = 0.1  # the top of each species, which breeds
     champion_size: int = 2  # the champion of a species this large is copied unchanged
-    difference_rate: float = 0.15
-    crossover_rate: float = 0.75
+    difference_rate: float = 0.3
+    crossover_rate: float = 0.6
     interspecies_rate: float = 0.001
     stay_disabled_rate: float = 0.75  # for a gene that is disabled in either parent
-    patience: int = 12  # generations stalled short of a goal before a restart; 0 for never
+    patience: int = 18  # generations stalled short of a goal before a restart; 0 for never
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -105,7 +105,7 @@ RANGES = {
 PAPER: dict[str, Any] = {
     # Sections 3.3 and 4.1
     **{"logistic_gain": 4.9, "weight_rate": 0.8, "bias_rate": 1.0, "replace_rate": 0.1},
-    **{"add_node_rate": 0.03, "add_link_rate": 0.05, "champion_size": 6},
+    **{"add_node_rate": 0.03, "add_link_rate": 0.05, "champion_size": 6, "crossover_rate": 0.75},
     **{"c3": 0.4, "threshold": 3.0, "small_genome": 20, "stagnation": 15},
     # Not given in the paper
     **{"start_range": 1.0, "weight_range": 2.0, "step": 1.0, "parent_share": 0.2},

@@ -98,6 +98,11 @@ def test_every_legal_link_and_no_other_is_added(recurrent, expected):
     assert (min(weights), max(weights)) == approx((-2, 2), abs=0.1)
 
 
+def test_a_new_links_weight_has_the_spread_of_a_step():
+    weights = [c["links"][20]["weight"] for c in grown(mutation.add_link, CHAIN, step_spread=10.0)]
+    assert sum(map(abs, weights)) / N == approx(0.9 / math.log(10), rel=0.05)
+
+
 def test_a_side_node_leaves_its_link_and_reads_up_to_so_many_sources():
     links = [(-1, 0, 1.0), (-2, 0, 1.0), (-3, 0, 1.0), (-4, 0, 1.0, False), (-4, 1, 1.0)]
     parent, seen = genome_of(4, {0: node(), 1: node()}, links, outputs=2), []
