@@ -34,9 +34,7 @@ class Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. Exit status: 0 done, 1 goal missed or check failed, 2 bad usage or input."""
-    if isinstance(
-        sys.stdout, io.TextIOWrapper
-    ):  # A locale may lack a label's letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A locale may lack a label's letters.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     parser = Parser(prog="refnet", description="NEAT and backpropagation in plain Python.")

@@ -32,7 +32,17 @@ def add_side_node(genome: Genome, settings: Settings, rng: Rng, innovations: Inn
 
 def scale_weights(genome: Genome, rng: Rng) -> Genome:
     """Multiply all weights and biases by one factor, from 1/2 to 2: sharper answers, or softer."""
-    factor = 2.0 ** rng.within(1.0)
+    return scaled(genome, rng.factor(4.0) / 2.0)
+
+
+def limited(genome: Genome, limit: float) -> Genome:
+    """Scale a genome back within a limit, if any. Multiplying steps would else grow without end."""
+    biases = [abs(gene["bias"]) for gene in genome["nodes"].values()]
+    largest = max(biases + [abs(gene["weight"]) for gene in genome["links"].values()])
+    return scaled(genome, limit / largest) if 0 < limit < largest else genome
+
+
+def scaled(genome: Genome, factor: float) -> Genome:
     return {
         **genome,
         "nodes": {id: {**g, "bias": factor * g["bias"]} for id, g in genome["nodes"].items()},

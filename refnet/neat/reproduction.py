@@ -88,7 +88,8 @@ def reproduce(
     for index, members, count in zip(breeding, groups, counts):
         kept = len(members) >= settings.champion_size or (index == leader and bonus)
         champion = [genomes[members[0]]] if kept and count else []
-        broods[index] = champion + [child(members) for _ in range(count - len(champion))]
+        children = [child(members) for _ in range(count - len(champion))]
+        broods[index] = champion + [extras.limited(c, settings.max_weight) for c in children]
     return broods
 
 

@@ -37,6 +37,7 @@ class Settings:
     step_spread: float = 20.0  # Each child divides that, and a new link's weight, by up to this.
     share_spread: float = 3.0  # In each child, from all of them down to 1 in this many change.
     scale_rate: float = 0.4
+    max_weight: float = 100.0  # A child with a larger weight or bias is scaled down; 0 for never.
     recenter: bool = True
 
     # Structure
@@ -55,7 +56,7 @@ class Settings:
     c3: float = 1.2  # and weight differences add to the distance
     small_genome: int = 1_000_000  # with fewer link genes than this, N is 1
     threshold: float = 5.0
-    species_target: int = 10  # the threshold moves to keep this many; 0 holds it still
+    species_target: int = 10  # the threshold moves towards this many; 0 holds it still
     stay_home: bool = True  # a child joins its mother's species or a new one, never another
     stagnation: int = 12  # generations without gain, after which a species stops breeding
 
@@ -112,7 +113,7 @@ PAPER: dict[str, Any] = {
     # Everything that the paper does not have, turned off
     **{"step_spread": 1.0, "share_spread": 1.0, "side_sources": 1, "recenter": False},
     **dict.fromkeys(["scale_rate", "add_side_node_rate", "difference_rate", "leader_share"], 0.0),
-    **{"species_target": 0, "stay_home": False, "patience": 0},
+    **{"species_target": 0, "stay_home": False, "max_weight": 0.0, "patience": 0},
 }
 PRESETS = {"default": Settings(), "paper": Settings(**PAPER)}
 

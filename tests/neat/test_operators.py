@@ -212,6 +212,13 @@ def test_scaling_uses_one_factor_between_a_half_and_two():
     assert sorted(factors)[::499] == approx([0.5, 1, 2], rel=0.06)
 
 
+def test_a_genome_beyond_the_limit_is_scaled_back_as_a_whole():
+    halved = genome_of(2, {0: node(0.25)}, [(-1, 0, 1.5), (-2, 0, 3.5, False)])
+    assert extras.limited(SIMPLE, 3.5) == halved
+    assert extras.limited(SIMPLE, 7.5) == extras.limited(SIMPLE, 0) == SIMPLE
+    assert extras.limited(genome_of(1, {0: node(-8.0)}, []), 0.5)["nodes"][0]["bias"] == -0.5
+
+
 def test_following_a_difference_moves_the_shared_genes_along_one_line():
     better = genome_of(2, {0: node(3.0)}, [(-1, 0, 1.0), (-2, 0, 1.0)])
     worse, reaches = genome_of(2, {0: node(1.0)}, [(-1, 0, 5.0)]), []

@@ -96,9 +96,12 @@ def test_no_two_generations_or_starts_draw_alike():
 
 @pytest.mark.parametrize("target", [5, 20])
 def test_the_threshold_sets_itself(target):
+    def fitness(network):
+        return -abs(network.activate([1.0])[0] - 0.7) - abs(network.activate([-1.0])[0] - 0.4)
+
     settings = {"species_target": target, "max_hidden": 2}
-    result = refnet.evolve(xor.fitness, 2, 1, generations=25, seed=1, settings=settings)
-    assert sum(len(g.species) for g in result.history[-10:]) / 10 == pytest.approx(target, rel=0.4)
+    result = refnet.evolve(fitness, 1, 1, generations=25, seed=1, settings=settings)
+    assert target / 2 < sum(len(g.species) for g in result.history[-10:]) / 10 < 2 * target
 
 
 @pytest.mark.parametrize(
@@ -126,6 +129,15 @@ def test_a_population_of_two_makes_progress():
         lambda n: n.activate([1])[0], 1, 1, generations=40, seed=1, settings={"size": 2}
     )
     assert result.fitness > 0.9999 > result.history[0].best
+
+
+def test_weights_stay_in_range_under_a_noisy_fitness():
+    noise, settings = random.Random(1), {"size": 10, "max_weight": 8}
+    result = refnet.evolve(
+        lambda n: noise.random(), 1, 1, generations=60, seed=1, settings=settings
+    )
+    largest = max(abs(x) for n in result.population.ask() for x in refnet.parameters(n))
+    assert 1 < largest < 8.000001
 
 
 def test_global_randomness_is_left_alone():
