@@ -24,7 +24,9 @@ def read_text(path: PathLike, limit: int) -> str:
         raise RefnetError(f"{path}: cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise RefnetError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
+        raise RefnetError(
+            f"{path}, line {line}: not UTF-8 text; save the file as UTF-8 CSV or JSON"
+        ) from None
 
 
 def require_writable(path: PathLike) -> None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Callable
 from refnet.disk import PathLike, require_writable
 from refnet.errors import RefnetError, require_number
 from refnet.files import save
-from refnet.goals import Goal, reached, stalled
+from refnet.goals import Goal, passes, reached, stalled
 from refnet.neat.genome import Genome, express
 from refnet.neat.population import Generation, Population
 from refnet.neat.settings import SettingsLike, as_settings
@@ -70,6 +70,8 @@ def evolve(
     require_number("generations", generations, 1, whole=True)
     if goal is not None and not callable(goal):
         require_number("goal", goal, -math.inf)
+    if executor is not None and not hasattr(executor, "map"):
+        raise RefnetError(f"executor must be such as ProcessPoolExecutor(4), not {executor!r}")
     if population is not None:
         prepare_to_resume(population, inputs, outputs, seed, recurrent, settings)
     elif inputs is None or outputs is None:
@@ -95,7 +97,7 @@ def evolve(
             stop = watch is not None and watch(generation) is True
             if callable(goal):
                 champion = genomes[list(map(float, fitnesses)).index(generation.best)]
-                if champion is not tested and goal(express(champion)):
+                if champion is not tested and passes(goal, express(champion)):
                     return Result(True, generation.best, champion, population)
                 tested = champion
             if stop:
@@ -127,7 +129,7 @@ def prepare_to_resume(
 ) -> None:
     """Give the population its new settings, unless the call is at odds with the run so far."""
     if not isinstance(population, Population):
-        raise RefnetError(f"only a population can be resumed, not a {type(population).__name__}")
+        raise RefnetError(f"only a population, as from refnet.load, can go on: {population!r:.40}")
     old, genome = population.settings, population.genomes[0]
     if isinstance(settings, Mapping):
         new = old.changed(**settings)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Callable, Union
 
+from refnet.errors import RefnetError
 from refnet.neat.population import Population
 from refnet.network import Network
 
@@ -16,6 +17,13 @@ def reached(population: Population, goal: Goal) -> bool:
         return False
     best = population.best_fitness
     return best <= goal if population.settings.minimize else best >= goal
+
+
+def passes(test: Callable[[Network], bool], network: Network) -> bool:
+    verdict = test(network)
+    if verdict not in (True, False):
+        raise RefnetError(f"a goal that is a test must give True or False, not {verdict!r:.40}")
+    return bool(verdict)
 
 
 def stalled(population: Population, goal: Goal) -> bool:

@@ -21,7 +21,7 @@ def test_xor_prints_the_seed_that_repeats_it():
 def test_xor_saves_and_reports(tmp_path):
     out, page = tmp_path / "winner.json", tmp_path / "xor.html"
     result = json.loads(cli("xor", "--seed", 1, "--json", "--out", out, "--report", page).out)
-    assert xor.fitness(refnet.decode(refnet.load(out))) == result["fitness"] >= 3.9
+    assert xor.fitness(refnet.load(out)) == result["fitness"] >= 3.9
     assert "python -m refnet xor --seed 1" in page.read_text()
 
 
@@ -41,9 +41,9 @@ def test_a_missed_goal_is_status_1_and_the_papers_figure_stands_beside_ours():
 def test_poles(tmp_path, flags, inputs):
     words = ["--seed", 1, "--generations", 1, "--set", "size=5", "--out", tmp_path / "g.json"]
     status, out, _ = cli("poles", *flags, *words)
-    genome = refnet.load(tmp_path / "g.json")
+    network = refnet.load(tmp_path / "g.json")
     assert status == 1 and "5 evaluations" in out
-    assert (genome["inputs"], genome["recurrent"]) == (inputs, inputs == 3)
+    assert (network.inputs, network.recurrent) == (inputs, inputs == 3)
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -56,6 +56,7 @@ def test_every_command_has_help(command):
     "words, message",
     [
         ("xr", "invalid choice"),
+        ("xor --sed 1", "--sed 1 (see refnet xor --help)"),
         ("xor --seed -1", "--seed: must be a whole number"),
         ("xor --set siz=3", "did you mean 'size'"),
         ("xor --set size", "must look like"),

@@ -187,6 +187,8 @@ def test_ctrl_c_saves_the_run_and_reports(tmp_path, workers):
         ({"generations": 0}, "generations must be"),
         ({"goal": math.nan}, "goal must be"),
         ({"checkpoint": "/no/such/folder/run.json"}, "folder does not exist"),
+        ({"goal": xor.fitness}, "must give True or False"),
+        ({"executor": 4}, "executor must be"),
         ({"population": {}}, "only a population"),
     ],
 )

@@ -200,7 +200,7 @@ def test_saving_keeps_a_link_and_a_private_mode(tmp_path):
     "thing, message",
     [
         ([1], "cannot save a list"),
-        ({"nodes": {}}, "cannot save a dict"),
+        ({"nodes": {}}, "expected a genome"),
         (genome_of(1, {0: node()}, [(3, 0, 1.0)]), "missing unit 3"),
     ],
 )

@@ -11,6 +11,9 @@ from refnet.network import Network
 
 
 def require_differentiable(network: Network) -> None:
+    if not isinstance(network, Network):
+        kind = type(network).__name__
+        raise RefnetError(f"expected a network, not a {kind}; refnet.decode(genome) gives one")
     if network.recurrent:
         raise RefnetError("backprop needs a feed-forward network, and this one is recurrent")
     for unit in network.units:
@@ -24,6 +27,8 @@ def checked_samples(
     network: Network, samples: Iterable[Sample], loss: str, kind: str = "sample"
 ) -> list[Sample]:
     """A copy of the samples as finite floats, of the widths that the network has."""
+    if not isinstance(samples, Iterable):
+        raise RefnetError(f"{kind}s must be a list of (inputs, targets) pairs, not {samples!r}")
     rows: list[Sample] = []
     for index, sample in enumerate(samples):
         try:

@@ -34,6 +34,8 @@ def layered(
     )
     require_choice("activation", activation, ACTIVATIONS)
     require_choice("output", output, [*ACTIVATIONS, "softmax"])
+    if output == "softmax":
+        require_number("the number of softmax outputs", sizes[-1], 2)
     if weight_range is not None:
         require_number("weight_range", weight_range)
 

@@ -49,7 +49,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             command.set_defaults(
                 run=module.run, typed=shlex.join(["python", "-m", "refnet", *words])
             )
-    args = parser.parse_args(words or ["--help"])
+    args, unknown = parser.parse_known_args(words or ["--help"])
+    if unknown:
+        commands.choices.get(words[0], parser).error(f"unrecognized arguments: {' '.join(unknown)}")
     try:
         status: int = args.run(args)
         sys.stdout.flush()

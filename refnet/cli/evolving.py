@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser, generations: int) -> None:
     )
     add("--workers", type=whole(1, 1024), default=1, metavar="N", help="processes to score on")
     add("--checkpoint", metavar="FILE", help="save the run every 10 s, at its end and on Ctrl-C")
-    add("--resume", metavar="FILE", help="go on from a checkpoint")
+    add("--resume", metavar="FILE", help="go on from a checkpoint; add --checkpoint to keep saving")
 
 
 def assignment(text: str) -> tuple[str, Any]:
@@ -69,7 +69,7 @@ def start(
     # The preset also picks the task's fitness, so the old scores would mean something else.
     if population.settings.logistic_gain != base.changed(**dict(args.set)).logistic_gain:
         raise RefnetError(
-            f"{args.resume}: made with another --preset or logistic_gain; give the same"
+            f"{args.resume}: give the --preset and logistic_gain that it was made with"
         )
     return population
 

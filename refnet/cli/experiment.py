@@ -32,7 +32,7 @@ class Experiment(NamedTuple):
 
 
 def add_arguments(parser: argparse.ArgumentParser, generations: int) -> None:
-    options.add_result_options(parser, "the winner's genome")
+    options.add_result_options(parser, "the winner")
     parser.add_argument("--runs", type=whole(1), metavar="N", help="sum up N seeds, from --seed on")
     evolving.add_arguments(parser, generations)
 
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace, experiment: Experiment) -> int:
     result, _ = evolved(args, experiment, evolving.show_generation)
     names = experiment.input_names, [experiment.output_name]
     if args.out:
-        save(result.genome, args.out)
+        save(result.network, args.out)
     header, *rows = experiment.demonstration(result.network)
     if args.report:
         parts = [

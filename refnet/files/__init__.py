@@ -53,12 +53,8 @@ def load(path: PathLike) -> Any:
 
 
 def to_document(thing: object) -> dict[str, Any]:
-    if isinstance(thing, dict) and thing.keys() == Genome.__annotations__.keys():
+    if isinstance(thing, dict):
         validate(cast(Genome, thing))  # Anyone may have edited these dicts.
-    elif isinstance(thing, dict):
-        raise RefnetError(
-            f"cannot save a dict, unless it is a genome: {', '.join(Genome.__annotations__)}"
-        )
     for name, kind in KINDS.items():
         if isinstance(thing, kind.type):
             return {"format": "refnet", "version": VERSION, "kind": name, **kind.to_json(thing)}

@@ -127,6 +127,8 @@ def evaluation_order(
 
 def validate(genome: Genome) -> None:
     """Refuse a missing unit, a repeated link, or a cycle of enabled links unless recurrent."""
+    if not isinstance(genome, dict) or genome.keys() != Genome.__annotations__.keys():
+        raise RefnetError(f"expected a genome, a dict of {', '.join(Genome.__annotations__)}")
     nodes = genome["nodes"]
     for id in range(genome["outputs"]):
         if id not in nodes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, cast
@@ -61,7 +61,7 @@ class Population:
     ) -> None:
         self.settings = settings = as_settings(settings)
         require_number("inputs", inputs, 1, whole=True)
-        require_number("outputs", outputs, 1, whole=True)
+        require_number("outputs", outputs, 2 if settings.softmax else 1, whole=True)
         require_number("size * inputs * outputs", settings.size * inputs * outputs, 1, MAX_GENES)
         self.seed = choose_seed(seed)
         self.history: list[Generation] = []
@@ -130,6 +130,8 @@ class Population:
 
 def checked(fitnesses: Iterable[float], count: int) -> list[float]:
     """The fitnesses as floats. A NaN is refused because it cannot be ranked."""
+    if isinstance(fitnesses, (Mapping, Set)) or not isinstance(fitnesses, Iterable):
+        raise RefnetError(f"fitnesses must be a list, in order, not a {type(fitnesses).__name__}")
     fitnesses = list(fitnesses)
     if len(fitnesses) != count:
         raise RefnetError(f"expected {count} fitnesses, one a network, not {len(fitnesses)}")

@@ -90,6 +90,8 @@ class Settings:
     def changed(self, /, **changes: Any) -> Settings:
         """A copy with some settings changed."""
         for name in changes:
+            if name in ("recurrent", "seed", "goal", "generations"):
+                raise RefnetError(f"{name} is an argument of its own, not a setting")
             require_choice("setting", name, [field.name for field in fields(self)])
         return replace(self, **changes)
 

@@ -78,7 +78,10 @@ class Process:
                 self.command, 0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except OSError as error:
-            raise RefnetError(f"cannot start {self.command[0]!r}: {error.strerror}") from None
+            hint = "give the whole command, such as: -- python adapter.py"
+            raise RefnetError(
+                f"cannot start {self.command[0]!r}: {error.strerror}; {hint}"
+            ) from None
         self.pipes = cast("list[IO[bytes]]", [child.stdin, child.stdout, child.stderr])
         self.input, self.output, errors = (pipe.fileno() for pipe in self.pipes)
         os.set_blocking(self.input, False)  # An adapter that does not read must not hold us up.

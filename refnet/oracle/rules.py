@@ -8,7 +8,8 @@ RULES = {
     "G2": "No node id, innovation number or pair of ends occurs twice in a genome.",
     "G3": "The enabled links of a feed-forward genome form no cycle.",
     "G4": "A network holds every unit that it refers to.",
-    "E1": "A unit gives activation(gain * (bias + response * sum(weight * value))).",
+    "E1": "A unit gives activation(gain * (bias + response * sum(weight * value))). "
+    "Input -1 is the first.",
     "E2": "An activation's name means one formula, and steepness is the gain.",
     "E3": "An aggregation's name means one formula.",
     "E4": "A disabled link takes no part.",

@@ -47,7 +47,7 @@ class Model:
         if isinstance(row, str):
             raise RefnetError("a row must be a list or a dict; for a file, use predict_table")
         rows = [row.keys(), row.values()] if isinstance(row, Mapping) else [row]
-        table = Table(rows, header=isinstance(row, Mapping), decimal="point")
+        table = Table(rows, header=isinstance(row, Mapping))
         return self.layout.read(table, by_name=table.named)[0]
 
     def outputs(self, values: Values) -> list[float]:

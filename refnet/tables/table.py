@@ -132,7 +132,11 @@ class Table:
         for row, cell in enumerate(self.columns[index]):
             doubtful = any(mark in cell and mark != likely for mark in ".,")
             if doubtful and number(cell, ".") != number(cell, ","):
-                self.refuse(index, row, "can be read in two ways; say --decimal point or comma")
+                self.refuse(
+                    index,
+                    row,
+                    "can be read in two ways; say --decimal point (1,500.25) or comma (1.500,25)",
+                )
         return "," if likely == "," else "."
 
     @cached_property

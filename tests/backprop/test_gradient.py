@@ -64,7 +64,9 @@ def test_every_activation_and_loss_on_layered_networks(
     activation, loss, softmax, sizes, seed, data
 ):
     output = "softmax" if softmax else activation if loss == "squared" else "logistic"
-    network = refnet.layered(sizes, seed, activation=activation, output=output)
+    network = refnet.layered(
+        [*sizes[:-1], sizes[-1] + softmax], seed, activation=activation, output=output
+    )
     check_against_finite_differences(network, loss, data)
 
 

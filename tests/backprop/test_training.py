@@ -131,6 +131,7 @@ def test_a_winner_can_be_fine_tuned_and_written_back():
     "samples, options, message",
     [
         ([], {}, "at least one sample"),
+        (ONE, {"validation": 0.2}, "validation samples must be a list"),
         (ONE, {"validation": []}, "at least one validation sample"),
         ([*ONE, ([1, 2], [0])], {}, "sample 1 has 2 inputs, not 1"),
         ([([1], [])], {}, "sample 0 has 0 targets, not 1"),
@@ -164,6 +165,8 @@ def test_bad_input_is_refused_before_any_step(samples, options, message):
 
 @pytest.mark.parametrize("call", [refnet.train, refnet.gradient])
 def test_what_cannot_be_differentiated_is_named(call):
+    with pytest.raises(RefnetError, match="not a dict; refnet.decode"):
+        call(genome_of(1, {0: node()}, []), ONE)
     with pytest.raises(RefnetError, match="recurrent"):
         call(refnet.decode(genome_of(1, {0: node()}, [], recurrent=True)), ONE)
     with pytest.raises(RefnetError, match="unit 0's aggregation, 'max'"):
@@ -196,6 +199,7 @@ def test_initial_weights(options, limit):
         ([10**4, 1001], {}, "number of links .* 10,000,000, not 10010000"),
         ([3, 1], {"activation": "sigmoid"}, "unknown activation 'sigmoid'"),
         ([3, 1], {"output": "linear"}, "unknown output 'linear'"),
+        ([3, 1], {"output": "softmax"}, "softmax outputs .* at least 2"),
         ([3, 1], {"weight_range": -1}, "weight_range"),
     ],
 )

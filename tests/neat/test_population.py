@@ -109,6 +109,8 @@ def test_the_threshold_sets_itself(target):
     [
         ([1, 2], "expected 3 fitnesses, one a network, not 2"),
         ([1, 2, 3, 4], "not 4"),
+        ({0: 5, 1: 6, 2: 7}, "must be a list, in order, not a dict"),
+        (1.0, "not a float"),
         ([1, math.nan, 3], "network 1 must be a number, not nan"),
         ([1, 2, None], "network 2 must be a number, not None"),
         (["1", 2, 3], "network 0 must be a number, not '1'"),
@@ -167,6 +169,8 @@ def test_global_randomness_is_left_alone():
         ({"settings": {"activations": ["tan"]}}, "activations: 'tan'; did you mean 'tanh'"),
         ({"settings": {"output_activation": "x"}}, "unknown output_activation"),
         ({"settings": "papers"}, "unknown preset 'papers'"),
+        ({"settings": {"recurrent": True}}, "recurrent is an argument of its own"),
+        ({"settings": {"softmax": True}}, "outputs must be a whole number of at least 2"),
         ({"inputs": 0}, "inputs must be"),
         ({"inputs": 1.5}, "inputs must be"),
         ({"outputs": 0}, "outputs must be"),
