@@ -8,6 +8,7 @@ import refnet
 from refnet import Link, Network, RefnetError, Unit
 from refnet.functions import ACTIVATIONS, AGGREGATIONS
 from refnet.functions.basic import add_up, softmax
+from refnet.functions.long_tail import guarded
 from refnet.tasks import xor
 from tests.genomes import genome_of, node
 
@@ -131,6 +132,10 @@ def test_aggregations(name):
     assert [aggregate([1.0, -4.0, 0.5, 2.0], count) for count in (4, 3, 0)] == AGGREGATES[name]
     for place in range(4):
         assert math.isnan(aggregate([math.nan if i == place else 1.0 for i in range(4)], 4))
+
+
+def test_where_a_formula_has_no_value_it_gives_0():
+    assert ACTIVATIONS["inv"](0.0) == guarded(max)([]) == 0 and guarded(max)([3, 4]) == 4
 
 
 def test_a_nan_reaches_only_the_outputs_that_depend_on_it():

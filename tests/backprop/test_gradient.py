@@ -95,8 +95,8 @@ def test_slopes(name, z):
     assert SLOPES[name](z, f(z)) == pytest.approx((f(z + 1e-6) - f(z - 1e-6)) / 2e-6, 1e-6, 1e-8)
 
 
-def test_the_slope_of_relu_at_0_is_0():
-    assert SLOPES["relu"](0.0, 0.0) == 0
+def test_the_slope_at_a_kink_at_0_is_0():
+    assert SLOPES["relu"](0.0, 0.0) == SLOPES["abs"](0.0, 0.0) == 0
 
 
 def test_cross_entropy_stays_exact_when_an_output_saturates():

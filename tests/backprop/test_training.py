@@ -35,6 +35,16 @@ def test_momentum_by_hand():
     assert after(epochs=2, momentum=0.5) == pytest.approx([0.6, -0.3])
 
 
+def test_a_momentum_or_a_decay_of_1_is_not_plain_descent():
+    assert after(epochs=2, momentum=1) == pytest.approx([0.5, -0.5])
+    assert after(epochs=1, decay=1) == pytest.approx([0.8, 0.05])
+
+
+def test_plain_descent_never_collects_a_gradient(monkeypatch):
+    monkeypatch.delattr("refnet.backprop.training.mean_gradient")
+    assert after(epochs=1) == pytest.approx([0.8, 0.1])
+
+
 def test_decay_shrinks_weights_but_not_biases():
     assert after(epochs=1, decay=2.0) == pytest.approx([0.8, 0.5 - 0.1 * (4 + 2 * 0.5)])
 
@@ -100,6 +110,12 @@ def test_early_stopping_keeps_the_best_weights(options, epochs):
     assert network.activate([2.0]) == pytest.approx([0.5])
 
 
+def test_a_validation_loss_of_0_cannot_be_beaten():
+    network = line()
+    assert len(refnet.train(network, ONE, validation=[([2.0], [1.0])], patience=2)) == 3
+    assert network.activate([2.0]) == [1.0]
+
+
 def test_an_equal_validation_loss_is_no_gain():
     assert len(refnet.train(line(), ONE, rate=0, validation=ONE, patience=2)) == 3
 
@@ -115,6 +131,13 @@ def test_divergence_names_the_rate_and_leaves_finite_weights(rate, options):
     with pytest.raises(RefnetError, match=r"diverged in epoch \d+: try a rate below"):
         refnet.train(network, ONE, 40, rate, **options)
     assert all(abs(number) < 1e6 for number in refnet.parameters(network))
+
+
+@pytest.mark.parametrize("rate, epoch", [(0.72, 13), (0.725, 12)])
+def test_divergence_is_a_billion_times_1_plus_the_first_loss(rate, epoch):
+    # The loss starts at 2, and grows by (5 * rate - 1)^2: to 2.7e9 or 3.3e9 in epoch 12.
+    with pytest.raises(RefnetError, match=f"epoch {epoch}"):
+        refnet.train(line(), ONE, 40, rate)
 
 
 def test_a_winner_can_be_fine_tuned_and_written_back():
@@ -174,6 +197,7 @@ def test_what_cannot_be_differentiated_is_named(call):
 
 
 def test_layers_are_dense():
+    assert refnet.layered([1, 1]).size() == (0, 1)
     network = refnet.layered([2, 3, 1, 2], 1, activation="tanh", output="softmax")
     sources = [[link.source for link in unit.links] for unit in network.units]
     assert sources == [[0, 1]] * 3 + [[2, 3, 4], [5], [5]]

@@ -228,6 +228,11 @@ def test_following_a_difference_moves_the_shared_genes_along_one_line():
     assert (min(reaches), max(reaches)) == approx((0, 1.5), abs=0.02)
 
 
+def test_resting_input_adds_up_over_logistic_sources():
+    nodes = {0: node(), 1: node(0.0, "logistic"), 2: node(0.0, "logistic")}
+    assert extras.resting_input(genome_of(1, nodes, [(1, 0, 2.0), (2, 0, 6.0)]))[0] == 4
+
+
 def test_recentering_cancels_half_of_each_change_from_a_logistic_node():
     nodes = {0: node(1.0), 1: node(0.0, "logistic"), 2: node(0.0, "tanh")}
     parent = genome_of(1, nodes, [(1, 0, 2.0), (2, 0, 1.0), (-1, 0, 1.0)])

@@ -77,8 +77,40 @@ def test_the_history_and_the_best_so_far():
     population = Population(2, 1, settings={"size": 4}, seed=1)
     first = population.genomes
     assert population.tell([1, 6, 6, -1]) == (1, 4, 6, 3, {0: 4}, 0, 2)
-    population.tell([6, 0, 0, 0])
+    population.tell([0, 0, 0, 6])
     assert population.best is first[1] and [g.best for g in population.history] == [6, 6]
+
+
+@pytest.mark.parametrize("minimize, sign", [(False, 1), (True, -1)])
+def test_species_keep_scores_in_which_higher_is_better(minimize, sign):
+    settings = {"size": 2, "minimize": minimize, "threshold": 1e6}
+    population = Population(1, 1, settings=settings, seed=1)
+    assert population.best is None and population.best_fitness == -sign * math.inf
+    population.tell([3, 3])
+    assert (population.species[0].best, population.next_species) == (3 * sign, 1)
+
+
+def test_starts_and_generations_have_the_documented_streams(monkeypatch):
+    streams, rng = [], refnet.rng.Rng
+    monkeypatch.setattr(
+        "refnet.neat.population.Rng", lambda s, stream: streams.append(stream) or rng(s)
+    )
+    population = Population(1, 1, settings={"size": 2}, seed=1)
+    population.tell([0, 0])
+    population.start(like=population.best)
+    population.tell([0, 0])
+    assert streams == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("stay_home", [False, True])
+def test_only_with_stay_home_are_children_sent_to_their_mothers_species(monkeypatch, stay_home):
+    settings = {"size": 4, "threshold": 0, "leader_share": 0, "stay_home": stay_home}
+    population, homes = Population(1, 1, settings=settings, seed=1), []
+    monkeypatch.setattr(
+        "refnet.neat.population.speciate", lambda *a: homes.extend(a[4]) or [[0]] * 4
+    )
+    population.tell([1, 0, 3, 0])
+    assert homes == ([0, 2, 2, 2] if stay_home else [])
 
 
 def test_no_two_generations_or_starts_draw_alike():

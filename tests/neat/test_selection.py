@@ -145,6 +145,12 @@ def test_crossover_and_mating_across_species_happen_at_their_rates():
     assert {k: parents[k] / 3000 for k in expected} == approx(expected, abs=0.025)
 
 
+def test_of_equal_parents_the_child_has_the_mothers_shape():
+    rates = {"crossover_rate": 1, "interspecies_rate": 1}
+    broods = bred([1, 1], [Species(0, [0]), Species(1, [1])], **rates)
+    assert [{child[-1] for child in brood} for brood in broods.values()] == [{0}, {1}]
+
+
 def test_differences_come_from_the_better_half_and_lead_towards_the_better():
     species = [Species(0, list(range(5)))]
     (brood,) = bred(

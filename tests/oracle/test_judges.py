@@ -20,7 +20,9 @@ OFF = False
 def finding(op, request, reply, precision=64, **conventions):
     declared = {**hello(), "precision": precision, "conventions": conventions}
     profile = read_profile(declared, JUDGES)
-    return judge(fit({"op": op, **request}, profile), reply, profile)
+    found = judge(fit({"op": op, **request}, profile), reply, profile)
+    assert not found or (found.message and "None" not in found.message)
+    return found
 
 
 def rule(*arguments, **declared):
@@ -644,3 +646,27 @@ def test_ends():
     request = {"count": 5, "size": 3}
     assert rule("ends_split", request, parts(5, 4, 0, 1)) is None
     assert rule("ends_split", request, parts(5, 0, 3, 4)) == "T3"
+
+
+def test_a_finding_shows_what_would_have_been_legal():
+    values = {"step": 0.25, "weight_range": 0.5}
+    request = {"genome": genes([(-1, 0, 4.0)]), "samples": 1, "settings": values}
+    legal = said("mutate_weights", request, {"genomes": [genes([(-1, 0, 9.0)])]})[1]
+    assert legal == "within 0.25 of 4, or within 0.5 of 0"
+    assert said("offspring", {"fitnesses": [[1] * 50, [2] * 50]}, {"counts": [20, 80]})[1] == [
+        33.3,
+        66.7,
+    ]
+
+
+def test_genes_that_are_known_by_their_ends_need_no_number():
+    child = genes([DEAD])
+    del child["links"][0]["innovation"]
+    request = {"genome": genes([LINK]), "samples": 1}
+    found = finding("add_link", request, {"genomes": [child]}, genes="ends")
+    assert found.actual == "nodes 0 (bias 0); links -1 -> 0 (0.5, disabled)"
+
+
+def test_every_matching_gene_counts_towards_the_parents_shares():
+    first, second = ({1: (-1, 0, weight), 2: (-2, 0, weight)} for weight in (1.0, 2.0))
+    assert mating(first, second, [first, {**first, 2: second[2]}] * 100) == "X2"
