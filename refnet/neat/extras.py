@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from refnet.neat.genome import Genome
+from typing import Any
+
+from refnet.neat.genome import Genome, reweighted
 from refnet.neat.innovation import Innovations
 from refnet.neat.mutation import has_room, link_numbers, new_node, with_link, with_node
 from refnet.neat.settings import Settings
 from refnet.rng import Rng
+
+Genes = dict[int, Any]  # a genome's nodes, or its links
 
 
 def add_side_node(genome: Genome, settings: Settings, rng: Rng, innovations: Innovations) -> Genome:
@@ -43,11 +47,8 @@ def limited(genome: Genome, limit: float) -> Genome:
 
 
 def scaled(genome: Genome, factor: float) -> Genome:
-    return {
-        **genome,
-        "nodes": {id: {**g, "bias": factor * g["bias"]} for id, g in genome["nodes"].items()},
-        "links": {n: {**g, "weight": factor * g["weight"]} for n, g in genome["links"].items()},
-    }
+    biases = {id: factor * gene["bias"] for id, gene in genome["nodes"].items()}
+    return reweighted(genome, biases, {n: factor * g["weight"] for n, g in genome["links"].items()})
 
 
 def follow_difference(genome: Genome, better: Genome, worse: Genome, rng: Rng) -> Genome:
@@ -56,14 +57,17 @@ def follow_difference(genome: Genome, better: Genome, worse: Genome, rng: Rng) -
     A species' own spread shows which weights must change together, and how far.
     """
     reach = 1.5 * rng.random()
-    nodes, links = dict(genome["nodes"]), dict(genome["links"])
-    for id in nodes.keys() & better["nodes"].keys() & worse["nodes"].keys():
-        step = reach * (better["nodes"][id]["bias"] - worse["nodes"][id]["bias"])
-        nodes[id] = {**nodes[id], "bias": nodes[id]["bias"] + step}
-    for n in links.keys() & better["links"].keys() & worse["links"].keys():
-        step = reach * (better["links"][n]["weight"] - worse["links"][n]["weight"])
-        links[n] = {**links[n], "weight": links[n]["weight"] + step}
-    return {**genome, "nodes": nodes, "links": links}
+
+    def moved(own: Genes, good: Genes, bad: Genes, field: str) -> dict[int, float]:
+        return {
+            key: gene[field] + reach * (good[key][field] - bad[key][field])
+            for key, gene in own.items()
+            if key in good and key in bad
+        }
+
+    biases = moved(genome["nodes"], better["nodes"], worse["nodes"], "bias")
+    weights = moved(genome["links"], better["links"], worse["links"], "weight")
+    return reweighted(genome, biases, weights)
 
 
 def recentered(child: Genome, parent: Genome) -> Genome:
@@ -72,11 +76,8 @@ def recentered(child: Genome, parent: Genome) -> Genome:
     A logistic node rests at 1/2, not 0, so a change of w in a link from it acts as a bias of w/2.
     """
     before, after = resting_input(parent), resting_input(child)
-    nodes = dict(child["nodes"])
-    for id, node in child["nodes"].items():
-        if shift := before.get(id, 0.0) - after[id]:
-            nodes[id] = {**node, "bias": node["bias"] + shift}
-    return {**child, "nodes": nodes}
+    shifts = {id: before.get(id, 0.0) - after[id] for id in after if before.get(id) != after[id]}
+    return reweighted(child, {id: child["nodes"][id]["bias"] + shifts[id] for id in shifts}, {})
 
 
 def resting_input(genome: Genome) -> dict[int, float]:

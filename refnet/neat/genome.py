@@ -151,17 +151,25 @@ def validate(genome: Genome) -> None:
     evaluation_order(nodes, incoming_links(genome), genome["recurrent"])
 
 
+def reweighted(genome: Genome, biases: dict[int, float], weights: dict[int, float]) -> Genome:
+    """A copy with new biases for some nodes and new weights for some links."""
+    nodes, links = genome["nodes"].copy(), genome["links"].copy()
+    for id, bias in biases.items():
+        nodes[id] = node = nodes[id].copy()
+        node["bias"] = bias
+    for number, weight in weights.items():
+        links[number] = link = links[number].copy()
+        link["weight"] = weight
+    return {**genome, "nodes": nodes, "links": links}
+
+
 def write_back(genome: Genome, network: Network) -> Genome:
     """A copy of the genome with the biases and weights of its network, say after training."""
-    ids = network.ids()
-    nodes, links = dict(genome["nodes"]), dict(genome["links"])
-    numbers = {(gene["source"], gene["target"]): number for number, gene in links.items()}
+    validate(genome)
+    ids, units = network.ids(), network.units
+    numbers = {(gene["source"], gene["target"]): n for n, gene in genome["links"].items()}
     try:
-        for unit in network.units:
-            nodes[unit.id] = {**nodes[unit.id], "bias": unit.bias}
-            for link in unit.links:
-                number = numbers[ids[link.source], unit.id]
-                links[number] = {**links[number], "weight": link.weight}
+        weights = {numbers[ids[k.source], unit.id]: k.weight for unit in units for k in unit.links}
+        return reweighted(genome, {unit.id: unit.bias for unit in units}, weights)
     except KeyError as gene:
         raise RefnetError(f"the network is not this genome's: there is no gene {gene}") from None
-    return {**genome, "nodes": nodes, "links": links}

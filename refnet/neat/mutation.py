@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from refnet.neat.genome import Genome, NodeGene, hidden_nodes, link_gene, node_gene
+from refnet.neat.genome import Genome, NodeGene, hidden_nodes, link_gene, node_gene, reweighted
 from refnet.neat.innovation import Innovations
 from refnet.neat.settings import Settings
 from refnet.network import input_ids
@@ -20,15 +20,10 @@ def mutate_weights(genome: Genome, settings: Settings, rng: Rng) -> Genome:
             return rng.within(settings.weight_range)
         return weight + rng.within(step)
 
-    nodes, links = dict(genome["nodes"]), dict(genome["links"])
-    for number in rng.sample(sorted(links), share):
-        links[number] = link = links[number].copy()
-        link["weight"] = changed(link["weight"])
-    if rng.chance(settings.bias_rate):
-        for id in rng.sample(sorted(nodes), share):
-            nodes[id] = node = nodes[id].copy()
-            node["bias"] = changed(node["bias"])
-    return {**genome, "nodes": nodes, "links": links}
+    nodes, links = genome["nodes"], genome["links"]
+    weights = {n: changed(links[n]["weight"]) for n in rng.sample(sorted(links), share)}
+    ids = rng.sample(sorted(nodes), share) if rng.chance(settings.bias_rate) else []
+    return reweighted(genome, {id: changed(nodes[id]["bias"]) for id in ids}, weights)
 
 
 def add_link(genome: Genome, settings: Settings, rng: Rng, innovations: Innovations) -> Genome:
