@@ -16,21 +16,34 @@ from refnet.network import Network
 Sample = tuple[Vector, Vector]  # inputs and targets
 
 
-def error_terms(network: Network, output_terms: Vector) -> list[float]:
-    """The backward pass: each unit's error term, after a forward pass has given the outputs'."""
+def error_terms(network: Network, output_terms: Vector, shallow: int = 0) -> list[float]:
+    """The backward pass: each unit's error term, after a forward pass has given the outputs'.
+
+    The first `shallow` units read only inputs, which need no error, so they pass none back.
+    """
     values, first = network.values, network.inputs
     terms = [0.0] * len(values)
     for position, term in zip(network.outputs, output_terms):
-        terms[position] += term
+        terms[position] = term
     errors = [0.0] * len(values)  # dL/dy, gathered from every unit that reads the value
-    for position in range(len(values) - 1, first - 1, -1):
-        unit = network.units[position - first]
+    position = len(values)
+    for unit in reversed(network.units):
+        position -= 1
         slope = SLOPES[unit.activation](unit.z, values[position])
         terms[position] = term = unit.gain * (terms[position] + slope * errors[position])
-        share = term * unit.response
-        for link in unit.links:
-            errors[link.source] += share * link.weight
+        if position >= first + shallow:
+            share = term * unit.response
+            for link in unit.links:
+                errors[link.source] += share * link.weight
     return terms[first:]
+
+
+def count_shallow(network: Network) -> int:
+    """How many units come before the first that reads another unit: the first layer, if any."""
+    for index, unit in enumerate(network.units):
+        if any(link.source >= network.inputs for link in unit.links):
+            return index
+    return len(network.units)
 
 
 def descend(network: Network, terms: Vector, rate: float) -> None:
@@ -44,7 +57,7 @@ def descend(network: Network, terms: Vector, rate: float) -> None:
 
 
 def mean_gradient(
-    network: Network, samples: Sequence[Sample], loss: Loss
+    network: Network, samples: Sequence[Sample], loss: Loss, shallow: int = 0
 ) -> tuple[float, list[float]]:
     """The mean loss over some samples, and its gradient: the same products, collected."""
     total, slopes = 0.0, [0.0] * count_parameters(network)
@@ -52,7 +65,7 @@ def mean_gradient(
         value, output_terms = loss(network, inputs, targets)
         total += value
         values, i = network.values, 0
-        for unit, term in zip(network.units, error_terms(network, output_terms)):
+        for unit, term in zip(network.units, error_terms(network, output_terms, shallow)):
             slopes[i] += term
             i += 1
             share = term * unit.response

@@ -18,8 +18,10 @@ Loss = Callable[[Network, Vector, Vector], tuple[float, list[float]]]
 def squared(network: Network, inputs: Vector, targets: Vector) -> tuple[float, list[float]]:
     """L = sum((y - t)^2) / 2. The half cancels the 2 in the derivative: dL/dy = y - t."""
     outputs = network.activate(inputs)
-    errors = [y - t for y, t in zip(outputs, targets)]
-    loss = 0.5 * add_up([error * error for error in errors])
+    loss, errors = 0.0, []
+    for y, t in zip(outputs, targets):
+        loss += 0.5 * (y - t) * (y - t)
+        errors.append(y - t)
     if network.softmax:  # Raising one unit raises its own share p, and lowers all the others.
         common = add_up([p * error for p, error in zip(outputs, errors)])
         errors = [p * (error - common) for p, error in zip(outputs, errors)]

@@ -9,6 +9,7 @@ from typing import Callable, NamedTuple
 from refnet.backprop.checks import checked_samples, require_differentiable
 from refnet.backprop.gradient import (
     Sample,
+    count_shallow,
     descend,
     error_terms,
     mean_gradient,
@@ -34,10 +35,10 @@ class Epoch(NamedTuple):
 
 def online_epoch(network: Network, samples: Sequence[Sample], loss: Loss, rate: float) -> float:
     """Backprop as the textbook has it: values forward, error terms backward, weights stepped."""
-    total = 0.0
+    total, shallow = 0.0, count_shallow(network)
     for inputs, targets in samples:
         value, output_terms = loss(network, inputs, targets)
-        descend(network, error_terms(network, output_terms), rate)
+        descend(network, error_terms(network, output_terms, shallow), rate)
         total += value
     return total / len(samples)
 
@@ -52,10 +53,10 @@ def batch_epoch(
 ) -> float:
     """One step for each batch. Decay adds decay * w^2 / 2 to the loss for each weight, not bias."""
     decays = [d for unit in network.units for d in [0.0] + [decay] * len(unit.links)]
-    total, weights = 0.0, parameters(network)
+    total, weights, shallow = 0.0, parameters(network), count_shallow(network)
     for start in range(0, len(samples), size):
         batch = samples[start : start + size]
-        value, slopes = mean_gradient(network, batch, loss)
+        value, slopes = mean_gradient(network, batch, loss, shallow)
         weights = optimizer.step(weights, [g + d * w for g, d, w in zip(slopes, decays, weights)])
         set_parameters(network, weights)
         total += value * len(batch)

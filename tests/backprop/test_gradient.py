@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import refnet
 from refnet import Link, Network, Unit
+from refnet.backprop.gradient import count_shallow
 from refnet.functions import ACTIVATIONS, SLOPES
 from tests.genomes import genomes, weights
 
@@ -93,6 +94,11 @@ def test_evolved_networks(seed, data):
 def test_slopes(name, z):
     f = ACTIVATIONS[name]
     assert SLOPES[name](z, f(z)) == pytest.approx((f(z + 1e-6) - f(z - 1e-6)) / 2e-6, 1e-6, 1e-8)
+
+
+@pytest.mark.parametrize("sizes, count", [([2, 3], 3), ([2, 1, 1], 1), ([2, 4, 3, 1], 4)])
+def test_the_first_layer_is_shallow(sizes, count):
+    assert count_shallow(refnet.layered(sizes)) == count
 
 
 def test_the_slope_at_a_kink_at_0_is_0():

@@ -4,7 +4,6 @@ import gc
 import random
 import tempfile
 import time
-import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -178,6 +177,8 @@ def workers(count):
 
 def memory_growth():
     """Bytes gained for each generation from 1,000 to 5,000, beyond those of the history."""
+    import tracemalloc  # PyPy has none, and runs the other jobs.
+
     limits = {"size": 30, "max_hidden": 5, "max_links": 20}
     population, used = refnet.Population(2, 1, seed=1, settings=limits), []
     tracemalloc.start()
