@@ -53,20 +53,38 @@ def tasks(pool):
             print(f"| {name} |", " | ".join(cells), "|", flush=True)
 
 
+def without(setting):
+    return {setting: getattr(PRESETS["paper"], setting)} if setting else {}
+
+
+def label(setting):
+    return f"`{setting}`" if setting else "nothing"
+
+
 def additions(pool):
-    print("\n| Turned off | XOR | Poles | No velocities | Other tasks |\n|---|---|---|---|---|")
+    print("\n| Turned off | XOR | Poles | Other tasks |\n|---|---|---|---|")
     others = [name for name in TASKS if name != "xor" and "poles" not in name]
     for setting in [None, *ADDITIONS]:
-        settings = {setting: getattr(PRESETS["paper"], setting)} if setting else {}
-        counts = {"xor": 100, "poles": 20, BLIND: 6}
+        settings = without(setting)
+        counts = {"xor": 100, "poles": 20}
         cells = [cell(runs(pool, settings, name, count)) for name, count in counts.items()]
         pooled = [result for name in others for result in runs(pool, settings, name, 5)]
-        label = f"`{setting}`" if setting else "nothing"
-        print(f"| {label} |", " | ".join([*cells, cell(pooled, geometric_mean)]), "|", flush=True)
+        print(
+            f"| {label(setting)} |",
+            " | ".join([*cells, cell(pooled, geometric_mean)]),
+            "|",
+            flush=True,
+        )
+
+
+def blind(pool):
+    print("\n| Turned off | Poles, no velocities |\n|---|---|")
+    for setting in [None, "bias_rate", "recenter", "patience"]:
+        print(f"| {label(setting)} | {cell(runs(pool, without(setting), BLIND, 20))} |", flush=True)
 
 
 if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
-        for section in (tasks, additions):
+        for section in (tasks, additions, blind):
             if section.__name__ in sys.argv or len(sys.argv) == 1:
                 section(pool)
