@@ -16,10 +16,12 @@ def read_text(path: PathLike, limit: int) -> str:
     """The text of a UTF-8 file of at most `limit` bytes."""
     try:
         with open(path, "rb") as file:
-            # A pipe has no size, so the read has a limit too.
-            if os.fstat(file.fileno()).st_size > limit or len(data := file.read(limit + 1)) > limit:
-                raise RefnetError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
-        return data.decode("utf-8-sig")
+            data = bytearray()  # Read in pieces, since a pipe has no size to check first.
+            while max(os.fstat(file.fileno()).st_size, len(data)) <= limit:
+                if not (piece := file.read(1 << 20)):
+                    return data.decode("utf-8-sig")
+                data += piece
+        raise RefnetError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
     except OSError as error:
         raise RefnetError(f"{path}: cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:

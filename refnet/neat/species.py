@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from refnet.neat.genome import Genome
 from refnet.neat.settings import Settings
 
+MAX_FOUNDED = 50  # in a generation, given homes. Else comparisons grow as the population squared.
+
 
 @dataclass(frozen=True)
 class Species:
@@ -61,8 +63,9 @@ def speciate(
     heads, old = list(representatives), len(representatives)
     groups: list[list[int]] = [[] for _ in heads]
     for index, genome in enumerate(genomes):
+        full = homes and len(heads) - old >= MAX_FOUNDED
         for species in [homes[index], *range(old, len(heads))] if homes else range(len(heads)):
-            if distance(genome, heads[species], settings) < threshold:
+            if full or distance(genome, heads[species], settings) < threshold:
                 groups[species].append(index)
                 break
         else:

@@ -45,6 +45,13 @@ def test_a_genome_with_a_home_joins_only_that_or_a_new_species():
     assert sorted_into([2], [0, 2], [1]) == [[0], []]  # The two have drifted together.
 
 
+def test_once_50_species_are_founded_the_rest_stay_home():
+    far_apart = range(10, 530, 10)
+    groups = sorted_into(far_apart, [0, 900], [1] * 52)
+    assert groups[:2] == [[], [50, 51]] and len(groups) == 52
+    assert len(sorted_into(far_apart, [0])) == 53
+
+
 def test_the_threshold_moves_towards_the_target():
     settings = PAPER.changed(species_target=10)
     moved = [next_threshold(3.0, count, settings) for count in (1, 10, 100)]
