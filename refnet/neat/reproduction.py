@@ -65,7 +65,7 @@ def reproduce(
     counts[breeding.index(leader)] += bonus
 
     def parent(members: list[int], share: float) -> int:
-        return rng.choice(members[: int(share * len(members)) + 1])
+        return members[rng.choice(range(len(members))[: int(share * len(members)) + 1])]
 
     def fitter_first(a: int, b: int) -> tuple[Genome, Genome]:
         return (genomes[b], genomes[a]) if scores[b] > scores[a] else (genomes[a], genomes[b])

@@ -57,6 +57,12 @@ def test_sums_run_by_source_id():
     assert refnet.decode(genome_of(3, {0: node()}, links)).activate([1, 1, 1]) == [0.0]
 
 
+@pytest.mark.parametrize("thing", [None, {"nodes": {}}])
+def test_what_is_no_genome_is_refused(thing):
+    with pytest.raises(RefnetError, match="expected a genome"):
+        refnet.decode(thing)
+
+
 def test_new_genes():
     assert node_gene(0.5) == node(0.5, "logistic")
     assert link_gene(-1, 0, 2.0) == {"source": -1, "target": 0, "weight": 2.0, "enabled": True}
