@@ -127,6 +127,12 @@ def test_a_bad_file_is_refused_by_name(tmp_path, text, message):
         refnet.load(path)
 
 
+def test_whole_numbers_may_be_written_with_a_point():
+    assert from_document(json.loads(json.dumps(DOCUMENTS[1]), parse_int=float)) == RUN.genome
+    with pytest.raises(RefnetError, match="inputs must be a whole number"):
+        from_document({**DOCUMENTS[1], "inputs": 2.5})
+
+
 def test_unreadable_files(tmp_path):
     path = tmp_path / "file"
     path.write_bytes(b"a\n\x80\x04")

@@ -57,6 +57,8 @@ class Fields:
 
     def whole(self, key: str | int, low: int = 0, high: float = LARGEST_WHOLE) -> int:
         value = self.data.get(key)
+        if type(value) is float and value.is_integer():  # Some languages can only write 1.0.
+            value = int(value)
         if type(value) is int and low <= value <= high:
             return value
         self.refuse(key, f"a whole number from {low:,} to {high:,}")
