@@ -54,7 +54,7 @@ def hello() -> Json:
         "name": f"refnet {__version__}",
         "precision": 64,
         "operations": list(OPERATIONS),
-        "features": FEATURES,
+        "features": list(FEATURES),
         "activations": dict.fromkeys(ACTIVATIONS, "any"),
         "aggregations": list(AGGREGATIONS),
     }
