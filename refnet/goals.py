@@ -15,8 +15,8 @@ Goal = Union[float, Callable[[Network], bool], None]  # a fitness, or a test of 
 def reached(population: Population, goal: Goal) -> bool:
     if goal is None or callable(goal):
         return False
-    best = population.best_fitness
-    return best <= goal if population.settings.minimize else best >= goal
+    score_of = population.settings.score_of
+    return score_of(population.best_fitness) >= score_of(goal)
 
 
 def passes(test: Callable[[Network], bool], network: Network) -> bool:
@@ -31,8 +31,7 @@ def stalled(population: Population, goal: Goal) -> bool:
     settings, starts = population.settings, population.starts
     if goal is None or not settings.patience:
         return False
-    sign = -1.0 if settings.minimize else 1.0
-    scores = [sign * generation.best for generation in population.history[starts[-1] :]]
+    scores = [settings.score_of(generation.best) for generation in population.history[starts[-1] :]]
     # A fitness that stands in for a test may lead away from it, so such a run is given up sooner.
     haste, little = (2, 0.25) if callable(goal) else (1, 0.05)
     # Later starts and longer runs wait longer, so that a slow problem gets its time.
@@ -42,6 +41,6 @@ def stalled(population: Population, goal: Goal) -> bool:
     if window >= len(scores) or scores != sorted(scores):
         return False
     best, earlier = scores[-1], scores[-1 - window]
-    lacking = math.inf if callable(goal) else sign * goal - best
+    lacking = math.inf if callable(goal) else settings.score_of(goal) - best
     first = next((score for score in scores if score > -math.inf), best)
     return best == earlier or best - earlier < little * min(best - first, lacking)

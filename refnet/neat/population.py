@@ -91,8 +91,7 @@ class Population:
         """Take a fitness for each network, in order, and move on one generation."""
         settings, genomes = self.settings, self.genomes
         fitnesses = checked(fitnesses, len(genomes))
-        sign = -1.0 if settings.minimize else 1.0
-        scores = [sign * fitness for fitness in fitnesses]
+        scores = [settings.score_of(fitness) for fitness in fitnesses]
         # Each generation has its own stream, so a saved run needs only its seed to go on.
         rng = Rng(self.seed, stream=2 * len(self.history) + 1)
         innovations = Innovations(self.next_node, self.next_link)
@@ -113,7 +112,7 @@ class Population:
         # Nothing changes until here, so an error or Ctrl-C above leaves the population whole.
         champion = scores.index(max(scores))
         self.history.append(self.summary(fitnesses, champion))
-        if self.best is None or scores[champion] > sign * self.best_fitness:
+        if self.best is None or scores[champion] > settings.score_of(self.best_fitness):
             self.best, self.best_fitness = genomes[champion], fitnesses[champion]
         self.genomes, self.species, self.threshold = offspring, lasting + founded, threshold
         self.next_node, self.next_link = innovations.next_node, innovations.next_link

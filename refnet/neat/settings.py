@@ -95,6 +95,10 @@ class Settings:
             require_choice("setting", name, [field.name for field in fields(self)])
         return replace(self, **changes)
 
+    def score_of(self, fitness: float) -> float:
+        """A score is a fitness for which higher is better."""
+        return -fitness if self.minimize else fitness
+
     def gain_of(self, activation: str) -> float:
         return self.logistic_gain if activation == "logistic" else 1.0
 
