@@ -101,13 +101,13 @@ def run(
     watch: Callable[[Generation], object] = show_generation,
 ) -> tuple[Result, bool]:
     """Evolve. Gives the result, and whether Ctrl-C cut the run short."""
-    with ExitStack() as stack:
-        executor = None
-        if args.workers > 1:
-            from refnet.workers import process_pool  # Only now: it is slow to import.
+    try:
+        with ExitStack() as stack:
+            executor = None
+            if args.workers > 1:
+                from refnet.workers import process_pool  # Only now: it is slow to import.
 
-            executor = stack.enter_context(process_pool(args.workers))
-        try:
+                executor = stack.enter_context(process_pool(args.workers))
             result = evolve(
                 fitness,
                 goal=goal,
@@ -118,12 +118,11 @@ def run(
                 checkpoint=args.checkpoint,
                 population=population,
             )
-        except KeyboardInterrupt as interrupt:
-            stack.__exit__(KeyboardInterrupt, interrupt, None)  # Stops the workers at once.
-            if population.best is None:
-                raise
-            hint = f"; go on with --resume {args.checkpoint}" if args.checkpoint else ""
-            progress(f"interrupted after generation {len(population.history)}{hint}")
-            solved = reached(population, goal)
-            return Result(solved, population.best_fitness, population.best, population), True
+    except KeyboardInterrupt:
+        if population.best is None:
+            raise
+        hint = f"; go on with --resume {args.checkpoint}" if args.checkpoint else ""
+        progress(f"interrupted after generation {len(population.history)}{hint}")
+        solved = reached(population, goal)
+        return Result(solved, population.best_fitness, population.best, population), True
     return result, False
