@@ -3,15 +3,18 @@
 from refnet.backprop.layers import layered
 from refnet.backprop.training import Epoch, gradient, mean_loss, train
 from refnet.errors import RefnetError
-from refnet.evolution.population import Generation, Population
-from refnet.evolution.running import Result, evolve
-from refnet.evolution.tuner import Round, tune
+from refnet.evolution.evolve import Result, evolve
+from refnet.evolution.tune import tune
 from refnet.files import load, save
 from refnet.functions.own import add_activation
 from refnet.neat.genome import Genome, decode, write_back
 from refnet.network import Link, Network, Unit
 from refnet.parameters import parameters, set_parameters
+from refnet.reporting import report
+from refnet.search.history import Generation
+from refnet.search.population import Population
 from refnet.search.settings import PRESETS, Settings
+from refnet.search.tuning import Round
 from refnet.watching import progress
 
 __version__ = "0.2.0"
@@ -38,6 +41,7 @@ __all__ = [
     "mean_loss",
     "parameters",
     "progress",
+    "report",
     "save",
     "set_parameters",
     "train",

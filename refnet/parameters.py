@@ -52,3 +52,7 @@ def with_parameters(network: Network, numbers: Sequence[float]) -> Network:
         )
     outputs = list(network.outputs)
     return Network(network.inputs, units, outputs, network.recurrent, network.softmax)
+
+
+def copy_network(network: Network) -> Network:
+    return with_parameters(network, parameters(network))

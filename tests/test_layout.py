@@ -7,7 +7,6 @@ import sys
 
 import pytest
 
-from refnet.search.names import RETIRED
 from refnet.search.settings import ADDITIONS
 from tests.helpers import ROOT
 
@@ -15,7 +14,16 @@ PACKAGE = ROOT / "refnet"
 # A part may import those before it.
 BASE = ["errors", "watching", "disk", "rng", "functions", "network", "parameters"]
 ALGORITHMS = ["neat", "backprop", "search", "evolution", "variants"]
-CLIENTS = ["tables", "tasks", "files", "pictures", "export", "oracle", "cli"]
+CLIENTS = [
+    "tables",
+    "tasks",
+    "files",
+    "pictures",
+    "reporting",
+    "export",
+    "oracle",
+    "cli",
+]
 ORDER = BASE + ALGORITHMS + CLIENTS
 EXCEPTIONS = {
     ("network.py", "pictures"),  # Jupyter's hook
@@ -54,7 +62,7 @@ def test_every_part_has_its_place():
 
 
 def test_neat_names_no_addition():
-    words = [*ADDITIONS, *RETIRED, "leader", "side node", "restart", "home", "search/"]
+    words = [*ADDITIONS, "leader", "side node", "restart", "home", "search/"]
     for path in PACKAGE.glob("neat/*.py"):
         assert not re.findall(rf"\b({'|'.join(words)})\b", path.read_text()), path
 

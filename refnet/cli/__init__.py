@@ -20,7 +20,7 @@ from refnet.errors import RefnetError
 from refnet.evolution.signals import endings_as_interrupts
 
 COMMANDS = {
-    "xor": "evolve a network for XOR with NEAT",
+    "xor": "evolve a network for XOR, by NEAT and an evolution strategy",
     "tictactoe": "learn tic-tac-toe endgames by backprop",
     "poles": "evolve a controller that balances two poles",
     "maze": "escape a maze by novelty search",

@@ -11,11 +11,11 @@ from refnet.cli import evolving, options
 from refnet.cli.pace import Pace
 from refnet.disk import write_text
 from refnet.errors import RefnetError
-from refnet.evolution.population import Generation
 from refnet.files import save
 from refnet.network import Network
 from refnet.pictures import report
 from refnet.pictures.boxes import answers_picture, weights_picture
+from refnet.search.history import Generation
 from refnet.search.settings import PRESETS
 from refnet.tasks import boxes
 from refnet.variants.hyperneat import SETTINGS, Substrate, grid

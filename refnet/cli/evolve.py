@@ -8,9 +8,9 @@ import math
 from refnet.cli import evolving, table_options, table_summary
 from refnet.cli.options import check_outputs, fix_seed, progress, whole
 from refnet.errors import RefnetError
-from refnet.evolution.population import Population
 from refnet.neat.genome import express
 from refnet.pictures import report
+from refnet.search.population import Population
 from refnet.search.settings import Settings
 from refnet.tables.fitness import FIXED, ROWS, Fitness, neat_settings
 

@@ -10,11 +10,12 @@ from typing import Any, Callable
 
 from refnet.cli.options import fix_seed, progress, whole
 from refnet.errors import RefnetError
-from refnet.evolution.goals import Goal
-from refnet.evolution.population import Generation, Population
-from refnet.evolution.running import Result, evolve, result_of
+from refnet.evolution.evolve import Result, evolve, make_result
 from refnet.evolution.scoring import Fitness
+from refnet.evolution.winner import Goal, Verdict
 from refnet.files import load
+from refnet.search.history import Generation
+from refnet.search.population import Population
 from refnet.search.settings import PRESETS, Settings
 
 
@@ -51,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser, generations: int) -> None:
     add(
         "--resume",
         metavar="FILE",
-        help="go on from a checkpoint; add --checkpoint to keep saving",
+        help="resume a checkpoint; add --checkpoint to keep saving",
     )
 
 
@@ -133,7 +134,7 @@ def run(
     watch: Callable[[Generation], object] | None = progress,
 ) -> tuple[Result, bool]:
     """Evolve. Gives the result, and whether Ctrl-C cut the run short."""
-    earlier = len(population.history)
+    earlier = population.rounds
     try:
         with ExitStack() as stack:
             stack.enter_context(warnings.catch_warnings())
@@ -147,6 +148,7 @@ def run(
                 fitness,
                 goal=goal,
                 generations=args.generations,
+                deterministic=True,  # as every built-in task is
                 settings=dict(args.set),
                 executor=executor,
                 watch=watch,
@@ -154,9 +156,15 @@ def run(
                 population=population,
             )
     except KeyboardInterrupt:
-        if len(population.history) == earlier:
+        if population.rounds == earlier:
             raise
-        hint = f"; go on with --resume {args.checkpoint}" if args.checkpoint else ""
-        progress(f"interrupted after generation {len(population.history)}{hint}")
-        return result_of(population), True
+        announce_interruption(args, len(population.history))
+        leader = population.get_leader()
+        verdict = Verdict(leader, leader.estimate_score(), bool(population.winner))
+        return make_result(population, verdict, population.evaluations), True
     return result, False
+
+
+def announce_interruption(args: argparse.Namespace, generation: int) -> None:
+    hint = f"; resume with --resume {args.checkpoint}" if args.checkpoint else ""
+    progress(f"interrupted in generation {generation}{hint}")

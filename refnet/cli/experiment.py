@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import argparse
 from statistics import fmean, median
-from typing import Any, Callable, NamedTuple
+from typing import Callable, NamedTuple
 
 from refnet.cli import evolving, options
 from refnet.cli.options import aligned, print_json, progress, whole
 from refnet.disk import write_text
 from refnet.errors import RefnetError
-from refnet.evolution.goals import Goal
-from refnet.evolution.population import Generation
-from refnet.evolution.running import Result
+from refnet.evolution.evolve import Result
 from refnet.evolution.scoring import Fitness
+from refnet.evolution.winner import Goal
 from refnet.files import save
 from refnet.network import Network
 from refnet.pictures import report
 from refnet.pictures.text import describe
+from refnet.reporting import list_figures, list_parts
+from refnet.search.history import Generation
 from refnet.search.settings import Settings
 
 SUMMED_UP = {"evaluations": ",.0f", "hidden": ".1f", "links": ".1f"}  # and formats
@@ -65,12 +66,12 @@ def one_run(args: argparse.Namespace, experiment: Experiment) -> int:
         parts = report_parts(experiment, result)
         write_text(args.report, report.page(title, args.typed, parts))
     if args.json:
-        print_json(figures(result))
+        print_json(list_figures(result))
     else:
         print(
             f"{title}: {outcome(result)} after {len(result.history):,} generations, "
-            f"{result.evaluations:,} evaluations, with fitness {result.fitness:.6g} "
-            f"(seed {result.seed})\n"
+            f"{result.evaluations:,} evaluations, with fitness {result.fitness:.6g}, "
+            f"found by {result.found_by} (seed {result.seed})\n"
         )
         print(
             describe(result.network, experiment.input_names, [experiment.output_name])
@@ -82,16 +83,8 @@ def one_run(args: argparse.Namespace, experiment: Experiment) -> int:
 def report_parts(experiment: Experiment, result: Result) -> list[str]:
     names = experiment.input_names, [experiment.output_name]
     header, *rows = experiment.demonstration(result.network)
-    settings = result.population.settings
-    return [
-        report.table("Result", list(figures(result)), [figures(result).values()]),
-        *report.evolution_parts(result.history),
-        report.network_part(result.genome, *names),
-        report.table("The winner at work", header, rows),
-        experiment.picture(result),
-        report.champions_part(result.champions, *names),
-        report.crossover_part(result.champions, settings, result.seed),
-    ]
+    at_work = [report.table("The winner at work", header, rows)]
+    return list_parts(result, *names, own=[*at_work, experiment.picture(result)])
 
 
 def evolved(
@@ -120,19 +113,6 @@ def outcome(result: Result) -> str:
     return "solved" if result.solved else "not solved"
 
 
-def figures(result: Result) -> dict[str, Any]:
-    hidden, links = result.network.size()
-    return {
-        "seed": result.seed,
-        "solved": result.solved,
-        "fitness": result.fitness,
-        "generations": len(result.history),
-        "evaluations": result.evaluations,
-        "hidden": hidden,
-        "links": links,
-    }
-
-
 def many_runs(args: argparse.Namespace, experiment: Experiment) -> int:
     first = options.fix_seed(args)
     title = title_of(experiment, experiment.settings.changed(**dict(args.set)))
@@ -146,7 +126,7 @@ def many_runs(args: argparse.Namespace, experiment: Experiment) -> int:
             interrupted = True
         if interrupted:
             break
-        runs.append(figures(result))
+        runs.append(list_figures(result))
         calls = f"{result.evaluations:,} evaluations"
         progress(f"seed {result.seed}: {outcome(result)} after {calls}")
     if not runs:

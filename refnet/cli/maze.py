@@ -12,13 +12,13 @@ from refnet.cli import evolving, options
 from refnet.cli.pace import Pace
 from refnet.disk import write_text
 from refnet.errors import RefnetError
-from refnet.evolution.population import Generation
 from refnet.evolution.workers import process_pool
 from refnet.files import load, save
 from refnet.pictures import report
 from refnet.pictures.charts import lines
 from refnet.pictures.maze import maze_picture
 from refnet.pictures.text import describe
+from refnet.search.history import Generation
 from refnet.search.settings import PRESETS
 from refnet.tasks.maze import HARD, INPUTS, MEDIUM, OUTPUTS, Maze, Point
 from refnet.variants.novelty import SETTINGS, Behaviour, Individual, NoveltySearch
@@ -164,5 +164,4 @@ def explore(args: argparse.Namespace, search: NoveltySearch, record: Record) -> 
     except KeyboardInterrupt:
         if record.nearest is None:
             raise
-        hint = f"; go on with --resume {args.checkpoint}" if args.checkpoint else ""
-        options.progress(f"interrupted after generation {len(search.history)}{hint}")
+        evolving.announce_interruption(args, len(search.history))

@@ -6,7 +6,7 @@ import platform
 import time
 
 from refnet.cli.options import duration, progress
-from refnet.evolution.population import Generation
+from refnet.search.history import Generation
 
 SECONDS = 1.0  # between lines. A maze has many generations in a second.
 

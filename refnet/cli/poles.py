@@ -9,7 +9,7 @@ import argparse
 
 from refnet.cli import experiment
 from refnet.errors import RefnetError
-from refnet.evolution.running import Result
+from refnet.evolution.evolve import Result
 from refnet.network import Network
 from refnet.pictures.cart import cart
 from refnet.search.settings import PRESETS

@@ -9,7 +9,6 @@ from typing import Any, cast
 from refnet.cli.options import check_outputs, print_json, progress
 from refnet.disk import write_text
 from refnet.errors import RefnetError
-from refnet.evolution.population import Population
 from refnet.files import load
 from refnet.files.fields import number_to_json
 from refnet.files.networks import network_to_json
@@ -19,6 +18,7 @@ from refnet.pictures.drawing import dot, svg
 from refnet.pictures.markup import counted
 from refnet.pictures.text import describe, trace
 from refnet.pictures.wiring import Captions, Drawable
+from refnet.search.population import Population
 from refnet.tables.model import Model
 
 

@@ -1,6 +1,7 @@
-"""Evolve a network for XOR, to a fitness of 3.9 out of 4. With --preset paper, the
-paper's settings and fitness apply, and a winner has all four outputs on the right side
-of 0.5.
+"""Evolve a network for XOR, to a fitness of 3.9 out of 4. NEAT proposes shapes, and an
+evolution strategy, which makes about two thirds of the calls, fits their weights. With
+--preset paper, NEAT runs alone with the paper's settings and fitness, and a winner has
+all four outputs on the right side of 0.5.
 """
 
 from __future__ import annotations
@@ -8,7 +9,7 @@ from __future__ import annotations
 import argparse
 
 from refnet.cli import experiment
-from refnet.evolution.running import Result
+from refnet.evolution.evolve import Result
 from refnet.network import Network
 from refnet.pictures.report import planes_part
 from refnet.search.settings import PRESETS

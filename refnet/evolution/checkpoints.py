@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import time
 import warnings
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Protocol
 
 from refnet.disk import PathLike, require_writable
 from refnet.errors import RefnetError
-from refnet.evolution.population import Generation
 from refnet.evolution.signals import endings_as_interrupts
 from refnet.files import load, save
 
@@ -22,7 +22,14 @@ class Run(Protocol):
     def seed(self) -> int: ...
 
     @property
-    def history(self) -> list[Generation]: ...
+    def rounds(self) -> int: ...
+
+    @property
+    def history(self) -> Sequence[object]: ...
+
+    @property
+    def finished(self) -> int:
+        """How many entries of the history are complete."""
 
 
 class Checkpoint:
@@ -32,7 +39,7 @@ class Checkpoint:
         self.path = path
         self.run = run
         self.saved_at = time.monotonic()
-        self.saved = len(run.history)  # generations
+        self.saved = run.rounds
         self.on_exit = ExitStack()
         if path is not None:
             require_writable(path)
@@ -52,11 +59,11 @@ class Checkpoint:
             self.save()
 
     def save(self) -> None:
-        if self.path is None or len(self.run.history) == self.saved:
+        if self.path is None or self.run.rounds == self.saved:
             return
         try:
             save(self.run, self.path)
-            self.saved = len(self.run.history)
+            self.saved = self.run.rounds
         except RefnetError as error:  # The run is worth more than its checkpoint.
             warnings.warn(f"no checkpoint: {error}", RuntimeWarning, stacklevel=1)
         self.saved_at = time.monotonic()
@@ -70,10 +77,11 @@ def require_own(path: PathLike, run: Run) -> None:
         saved = load(path)
     except RefnetError:
         saved = None
-    same_seed = type(saved) is type(run) and saved.seed == run.seed
-    # As text, because a mean that is NaN equals nothing.
-    if same_seed and repr(saved.history) == repr(run.history[: len(saved.history)]):
-        return
+    if type(saved) is type(run) and saved.seed == run.seed:
+        pasts = saved.history[: saved.finished], run.history[: saved.finished]
+        # As text, because a mean that is NaN equals nothing.
+        if saved.rounds <= run.rounds and repr(pasts[0]) == repr(pasts[1]):
+            return
     if not run.history:
         advice = "resume it, or delete it"
         raise RefnetError(f"{path}: a new run would replace it; {advice}")

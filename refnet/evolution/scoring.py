@@ -1,126 +1,76 @@
-"""Calling the user's fitness function, here or on workers, and checking its answers."""
+"""Calling the user's fitness function, here or on workers."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Callable
 
 from refnet.errors import RefnetError
 from refnet.network import Network
 from refnet.rng import Rng
-from refnet.search.coordinates import Probe, Scale, pooled
+from refnet.search.finalists import Finalist
+from refnet.search.scales import Probe, Row
+from refnet.search.search import SEEDS, Search, check_fitnesses
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 Fitness = Callable[..., float]  # of a network, and of a seed too if it is seeded
-Maker = Callable[[], Network]  # Each call needs a network that no other has touched.
 Job = tuple[Network, int]  # and a seed
-SEEDS = range(2**31)  # Every library's generator takes these.
-
-
-@dataclass(frozen=True)
-class Objective:
-    """A fitness function, and how to call it."""
-
-    fitness: Fitness
-    minimize: bool
-    seeded: bool
-    executor: Executor | None
-
-    def __post_init__(self) -> None:
-        if not callable(self.fitness):
-            raise RefnetError(f"fitness must be a function, not {self.fitness!r:.40}")
-        if self.executor is not None and not hasattr(self.executor, "map"):
-            wanted = "such as ProcessPoolExecutor(4)"
-            raise RefnetError(f"executor must be {wanted}, not {self.executor!r}")
-
-    def score_of(self, fitness: float) -> float:
-        return -fitness if self.minimize else fitness
-
-    def answers(self, call: Callable[..., Any], jobs: Iterable[Job]) -> list[Any]:
-        function = partial(call, self.fitness, self.seeded)
-        if self.executor is None:
-            return list(map(function, jobs))
-        from refnet.evolution.workers import map_on  # It is slow to import.
-
-        return map_on(self.executor, function, list(jobs))
-
-    def scores(self, jobs: Iterable[Job]) -> list[float]:
-        return list(map(self.score_of, checked(self.answers(called, jobs))))
 
 
 class Scorer:
-    """Draws the seeds, and counts the calls against a limit."""
+    """Scores a search's networks, and counts the calls."""
 
-    def __init__(self, objective: Objective, rng: Rng, limit: int) -> None:
-        self.objective = objective
-        self.rng = rng
-        self.limit = limit
-        self.calls = 0
-        self.seed = 0  # the latest
+    def __init__(
+        self, search: Search, fitness: Fitness, seeded: bool, executor: Executor | None
+    ) -> None:
+        if not callable(fitness):
+            raise RefnetError(f"fitness must be a function, not {fitness!r:.40}")
+        if executor is not None and not hasattr(executor, "map"):
+            wanted = "such as ProcessPoolExecutor(4)"
+            raise RefnetError(f"executor must be {wanted}, not {executor!r}")
+        self.search = search
+        self.call = partial(call_fitness, fitness, seeded)
+        self.executor = executor
+        self.calls = search.evaluations
+        self.seed = 0  # of the latest repeat
 
-    @property
-    def left(self) -> int:
-        return self.limit - self.calls
+    def score_round(self, networks: list[Network]) -> list[float]:
+        """A fitness for each network. They are rivals, so all get the same seed."""
+        seed = self.search.draw_seed()
+        self.calls += len(networks)
+        return self.run_jobs([(network, seed) for network in networks])
 
-    def compare(self, networks: Iterable[Network]) -> list[float]:
-        """A score for each network, all on one seed."""
-        seed = self.next_seed()
-        scores = self.objective.scores((network, seed) for network in networks)
-        self.calls += len(scores)
-        return scores
-
-    def repeat(self, makers: Sequence[Maker], times: int) -> list[list[float]]:
-        """Several scores for each, on the same seeds. Fewer if the calls run out."""
-        times = min(times, self.left // len(makers))
-        seeds = [self.next_seed() for _ in range(times)]
-        jobs = ((make(), seed) for make in makers for seed in seeds)
-        scores = self.objective.scores(jobs)
-        self.calls += len(scores)
-        return [scores[i * times : (i + 1) * times] for i in range(len(makers))]
-
-    def probe(self, networks: Iterable[Network]) -> tuple[list[float], list[Scale]]:
-        """A score for each on a seed of its own, and the scale of each input."""
-        jobs = [(Probe(network), self.next_seed()) for network in networks]
-        fitnesses, seen = zip(*self.objective.answers(probed, jobs))
+    def repeat(
+        self, finalists: Sequence[Finalist], times: int, rng: Rng
+    ) -> list[list[float]]:
+        """Several fresh scores for each finalist, all on the same seeds."""
+        seeds = [rng.choice(SEEDS) for _ in range(times)]
+        jobs = [(each.make_network(), seed) for each in finalists for seed in seeds]
         self.calls += len(jobs)
-        scores = list(map(self.objective.score_of, checked(fitnesses)))
-        return scores, list(map(pooled, zip(*seen)))
+        self.seed = seeds[-1] if seeds else self.seed
+        scores = self.score_jobs(jobs)
+        return [scores[i * times : (i + 1) * times] for i in range(len(finalists))]
 
-    def next_seed(self) -> int:
-        self.seed = self.rng.choice(SEEDS)
-        return self.seed
+    def score_jobs(self, jobs: list[Job]) -> list[float]:
+        return list(map(self.search.to_score, check_fitnesses(self.run_jobs(jobs))))
+
+    def run_jobs(self, jobs: list[Job]) -> list[float]:
+        if self.executor is None:
+            return [self.call(job)[0] for job in jobs]
+        from refnet.evolution.workers import map_on  # It is slow to import.
+
+        answers = map_on(self.executor, self.call, jobs)
+        for (network, _), (_, rows) in zip(jobs, answers):
+            if isinstance(network, Probe):  # The worker may have had a copy of it.
+                network.rows = rows
+        return [fitness for fitness, _ in answers]
 
 
-def called(fitness: Fitness, seeded: bool, job: Job) -> float:
+def call_fitness(fitness: Fitness, seeded: bool, job: Job) -> tuple[float, list[Row]]:
+    """A network's fitness, and the rows that it saw if it is a probe."""
     network, seed = job
-    return fitness(network, seed) if seeded else fitness(network)
-
-
-def probed(
-    fitness: Fitness, seeded: bool, job: tuple[Probe, int]
-) -> tuple[float, list[Scale]]:
-    """This runs where the fitness does, since a worker's probe never comes back."""
-    return called(fitness, seeded, job), job[0].scales()
-
-
-def checked(fitnesses: Iterable[float]) -> list[float]:
-    """The fitnesses as floats. A NaN is refused because it cannot be ranked."""
-    if isinstance(fitnesses, (Mapping, Set)) or not isinstance(fitnesses, Iterable):
-        kind = type(fitnesses).__name__
-        raise RefnetError(f"fitnesses must be a list, in order, not a {kind}")
-    numbers = []
-    for index, fitness in enumerate(fitnesses):
-        try:
-            if not math.isnan(fitness):
-                numbers.append(float(fitness))
-                continue
-        except (TypeError, OverflowError):
-            pass
-        wrong = f"must be a number, not {fitness!r:.40}"
-        raise RefnetError(f"the fitness of network {index} {wrong}")
-    return numbers
+    answer = fitness(network, seed) if seeded else fitness(network)
+    return answer, network.rows if isinstance(network, Probe) else []

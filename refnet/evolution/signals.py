@@ -7,6 +7,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 
 ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
@@ -31,3 +32,24 @@ def endings_as_interrupts() -> Iterator[None]:
     finally:
         for each in taken:
             signal.signal(each, signal.SIG_DFL)
+
+
+@contextmanager
+def delay_signals() -> Iterator[None]:
+    """Handle Ctrl-C and the endings only once the block is over."""
+    arrived: list[tuple[int, FrameType | None]] = []
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():
+        for each in [signal.SIGINT, *ENDINGS]:
+            if callable(handler := signal.getsignal(each)):
+                handlers[int(each)] = handler
+                signal.signal(
+                    each, lambda number, frame: arrived.append((number, frame))
+                )
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for number, frame in arrived:
+            handlers[number](number, frame)

@@ -1,87 +1,175 @@
-"""Scoring the best again, so that the winner and its fitness owe nothing to luck."""
+"""Picking the winner of any search, and deciding whether it has reached the goal.
+
+A search's scores may be lucky or outdated. So nothing is reported on their strength
+alone, unless the user has promised a deterministic fitness.
+
+claim    a finalist's recent scores say that it has reached the goal
+trial    the fresh scores that confirm a claim, or refute it
+playoff  fresh scores for every finalist, at the end of a run that has no winner
+"""
 
 from __future__ import annotations
 
 import math
-from functools import partial
+from dataclasses import replace
+from typing import Callable, NamedTuple, Union
 
-from refnet.evolution.scoring import Maker, Scorer
-from refnet.functions.basic import mean
-from refnet.neat.genome import express
-from refnet.search.record import Finalist, Record, standard_deviation
+from refnet.errors import RefnetError, require_number
+from refnet.evolution.budget import Budget
+from refnet.evolution.scoring import Scorer
+from refnet.network import Network
+from refnet.rng import Rng
+from refnet.search.finalists import Finalist, Finalists, average, standard_error
+from refnet.search.search import CHOOSING, CLAIMING, Search
 
-REPEATS = 2  # more scores must be the same, where a fitness has shown itself exact
-RUNOFF = 20  # scores for each finalist, to choose among them
-TRIAL = 40  # fresh scores that back a claim under noise
-BATCH = 10  # of those at a time, so that a hopeless claim is dropped early
-MARGIN = 2.0  # standard errors. Of a run's many claims, one would else pass by luck.
+Test = Callable[[Network], bool]
+Goal = Union[float, Test, None]
 
-
-def calls_to_judge(finalists: int) -> int:
-    """How many calls a run keeps in hand, since it may have to end at any time."""
-    return RUNOFF * finalists + TRIAL if finalists else 0
-
-
-def maker(finalist: Finalist) -> Maker:
-    return partial(express, finalist.genome)
-
-
-def reviewed(record: Record, times: int, scorer: Scorer) -> Record:
-    """The record after more scores for each finalist."""
-    fresh = scorer.repeat(list(map(maker, record.finalists)), times)
-    return record.rescored(fresh, scorer.seed)
+TRIAL = 40  # fresh scores
+LONGER = 4  # more for each failed claim, or one of many would pass by luck
+BATCH = 8  # of them at a time, so that a hopeless claim is dropped early
+MARGIN = 2.0  # standard errors, by which a trial's mean must clear the goal
+PLAYOFF = 20  # scores for each finalist
+RESERVE = 140  # calls are held back for a playoff and a trial,
+RESERVE_SHARE = 0.2  # but no more than this share of the budget
 
 
-def repeats_needed(exact: bool) -> int:
-    """Pass or fail can repeat by luck, and so must do so more often."""
-    return REPEATS if exact else TRIAL
+class Verdict(NamedTuple):
+    winner: Finalist
+    score: float
+    solved: bool
 
 
-def repeats_lacking(record: Record) -> int:
-    needed = 1 + repeats_needed(record.exact)
-    return max(0, needed - len(record.finalists[0].scores))
+class Referee:
+    """Ends a search's run, at its goal or with its budget, and gives the verdict."""
+
+    def __init__(
+        self,
+        search: Search,
+        scorer: Scorer,
+        budget: Budget,
+        goal: Goal,
+        deterministic: bool,
+    ) -> None:
+        self.search = search
+        search.deterministic = bool(deterministic)
+        self.scorer = scorer
+        self.budget = budget
+        self.test = goal if callable(goal) else None
+        self.trial: list[float] = []  # the scores of the latest
+        if goal is None or callable(goal):
+            search.target = None if goal is None else math.inf  # No score is enough.
+        else:
+            fitness = require_number("goal", goal, -math.inf)
+            search.target = search.to_score(float(fitness))
+
+    def is_done(self, count: int) -> bool:
+        """Whether there is a winner, or no room for another round of `count` calls."""
+        search = self.search
+        if not search.finalists.queue:
+            return False
+        if self.test is not None:
+            self.test_contender(self.test)
+        while search.winner is None and self.has_claim():
+            if not self.judge_claim():
+                return True
+        left = self.budget.count_calls_left()
+        reserve = min(RESERVE, RESERVE_SHARE * (self.scorer.calls + left))
+        if not search.count_places():
+            reserve = 0
+        return search.winner is not None or left - reserve < count
+
+    def test_contender(self, test: Test) -> None:
+        """Test a generation's best contender that has not failed before."""
+        search = self.search
+        if not search.contenders:
+            return
+        failed = [
+            each.entry for each in search.contenders if each.entry in search.tested
+        ]
+        untested = [each for each in search.contenders if each.entry not in failed]
+        if untested and passes_test(test, untested[0]):
+            search.winner = untested[0]
+        else:
+            search.tested = failed + [each.entry for each in untested[:1]]
+            search.contenders = []
+
+    def has_claim(self) -> bool:
+        leader = self.search.get_leader()
+        target = self.search.target
+        if target is None or self.test is not None:
+            return False
+        return leader.estimate_score() - standard_error(leader.scores) >= target
+
+    def judge_claim(self) -> bool:
+        """Give the leader its trial. False if the budget has no room for that."""
+        search = self.search
+        leader = search.get_leader()
+        if search.count_places():
+            needed = min(TRIAL + LONGER * search.failed_claims, RESERVE)
+            if self.budget.count_calls_left() < needed:
+                return False
+            self.run_trial(
+                leader, needed, search.make_rng(CLAIMING, search.failed_claims)
+            )
+            if not self.is_on_target(self.trial, needed):
+                leader.add_scores(self.trial, self.scorer.seed)
+                search.finalists.choose_leader()
+                search.failed_claims += 1
+                search.evaluations = self.scorer.calls
+                return True
+        search.winner = leader
+        return True
+
+    def run_trial(self, finalist: Finalist, needed: int, rng: Rng) -> None:
+        assert self.search.target is not None
+        self.trial = []
+        while len(self.trial) < needed:
+            times = min(max(BATCH, len(self.trial)), needed - len(self.trial))
+            self.trial += self.scorer.repeat([finalist], times, rng)[0]
+            if average(self.trial) < self.search.target:
+                break
+
+    def is_on_target(self, scores: list[float], needed: int) -> bool:
+        target = self.search.target
+        if target is None or len(scores) < needed:
+            return False
+        mean = average(scores) - MARGIN * standard_error(scores)
+        return min(scores) >= target or mean >= target
+
+    def give_verdict(self) -> Verdict:
+        """This leaves the search as it is, so that a resumed run has the same bits."""
+        search = self.search
+        winner = search.get_leader()
+        solved = search.winner is not None
+        scores = self.trial if solved else []
+        if search.count_places() and not scores:
+            rng = search.make_rng(CHOOSING, search.rounds)
+            winner = winner if solved else self.hold_playoff(rng)
+            # The scores that chose it are partly luck, so these are fresh again.
+            times = int(min(TRIAL, self.budget.count_calls_left()))
+            (scores,) = self.scorer.repeat([winner], times, rng)
+        if self.test is not None and not solved and winner.entry not in search.tested:
+            solved = passes_test(self.test, winner)
+        score = average(scores) if scores else winner.estimate_score()
+        return Verdict(winner, score, solved)
+
+    def hold_playoff(self, rng: Rng) -> Finalist:
+        """The best finalist by fresh scores alone, all on the same seeds."""
+        finalists = self.search.finalists.queue
+        left = min(self.budget.count_calls_left(), RESERVE)
+        times = int(min((left - min(TRIAL, left / 2)) / len(finalists), PLAYOFF))
+        if len(finalists) == 1 or not times:
+            return self.search.get_leader()
+        rescored = []
+        for old, fresh in zip(finalists, self.scorer.repeat(finalists, times, rng)):
+            rescored.append(replace(old, picked=fresh[0], scores=fresh))
+        return Finalists(rescored).get_leader()
 
 
-def trial(make: Maker, target: float, scorer: Scorer) -> tuple[list[float], bool]:
-    """Fresh scores under noise, and whether they bear out that it is on target."""
-    scores: list[float] = []
-    while len(scores) < TRIAL and scorer.left >= TRIAL - len(scores):
-        scores += scorer.repeat([make], BATCH)[0]
-        if not mean(scores) >= target:
-            break
-    if len(scores) < TRIAL:
-        return scores, False
-    error = standard_deviation([scores]) / math.sqrt(TRIAL)
-    return scores, min(scores) >= target or mean(scores) - MARGIN * error >= target
-
-
-def confirmed(
-    record: Record, target: float, scorer: Scorer
-) -> tuple[Record, Finalist | None]:
-    """The record, and its best genome if fresh scores show that to be on target."""
-    if not record.noisy and record.finalists[0].score() >= target:
-        record = reviewed(record, repeats_lacking(record), scorer)
-    best, *others = record.finalists
-    if best.score() < target:
-        return record, None
-    if not record.noisy:
-        return record, None if repeats_lacking(record) else best
-    scores, passed = trial(maker(best), target, scorer)
-    record = record.rescored([scores] + [[] for _ in others], scorer.seed)
-    return record, Finalist(best.genome, scores, scorer.seed) if passed else None
-
-
-def chosen(record: Record, scorer: Scorer) -> Record:
-    """Only the best. Under noise, with scores that had no part in choosing it."""
-    if not record.noisy:
-        record = reviewed(record, max(repeats_lacking(record), 1), scorer)
-    if not record.noisy:
-        return record
-    if len(record.finalists) > 1:
-        times = (scorer.left - min(TRIAL, scorer.left // 2)) // len(record.finalists)
-        record = reviewed(record, min(times, RUNOFF), scorer)
-    best = record.finalists[0]
-    (scores,) = scorer.repeat([maker(best)], TRIAL)
-    if scores:
-        best = Finalist(best.genome, scores, scorer.seed)
-    return Record([best], noisy=True)
+def passes_test(test: Test, finalist: Finalist) -> bool:
+    verdict = test(finalist.make_network())
+    if verdict not in (True, False):
+        wrong = f"must give True or False, not {verdict!r:.40}"
+        raise RefnetError(f"a goal that is a test {wrong}")
+    return bool(verdict)

@@ -49,9 +49,8 @@ def map_on(executor: Executor, function: Callable[[A], B], items: list[A]) -> li
 def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
     """Workers that leave Ctrl-C to their parent, and stop as soon as it is done."""
     others = set(multiprocessing.active_children())
-    ignore = (signal.SIGINT, signal.SIG_IGN)
     try:
-        pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=ignore)
+        pool = ProcessPoolExecutor(workers, initializer=start_worker)
     except ValueError as error:  # Windows allows at most 61.
         raise RefnetError(f"--workers cannot be {workers} here: {error}") from None
     report = threading.excepthook
@@ -71,3 +70,16 @@ def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
     finally:
         pool.shutdown()
         threading.excepthook = report
+
+
+def start_worker() -> None:
+    """A worker ignores Ctrl-C, and ends with its parent even if that is killed."""
+
+    def follow_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()

@@ -8,12 +8,13 @@ from typing import Any, Callable, NamedTuple, cast
 
 from refnet.disk import PathLike, read_text, write_text
 from refnet.errors import RefnetError
-from refnet.evolution.population import Population
-from refnet.files import networks, populations
+from refnet.files import networks, populations, searches
 from refnet.files.fields import Fields, parse
 from refnet.files.neat_python import network_from_export
 from refnet.neat.genome import Genome, validate
 from refnet.network import Network
+from refnet.search.population import Population
+from refnet.search.tuning import Tuning
 
 MAX_BYTES = 500_000_000  # Parsing takes several times as much memory.
 
@@ -39,6 +40,7 @@ def kinds() -> Iterator[Kind]:
         populations.population_to_json,
         populations.population_from_json,
     )
+    yield Kind("tuning", Tuning, 1, searches.tuning_to_json, searches.tuning_from_json)
 
     from refnet.files.models import VERSION, model_from_json, model_to_json
     from refnet.tables.model import Model

@@ -23,7 +23,6 @@ def next_generation(
     settings: NeatSettings,
     rng: Rng,
     innovations: Innovations,
-    allot: Callable[..., list[int]] = allot,
     mutate: Callable[..., Genome] = mutate,
     kept: Sequence[Genome] = (),
 ) -> tuple[list[Genome], list[Species]]:

@@ -68,6 +68,9 @@ def first_genome(
     links: dict[int, LinkGene] = {}
     for source, target in pairs:
         number = innovations.link(source, target)
-        if rng.chance(settings.start_density) and len(links) < settings.max_links:
+        if rng.chance(settings.start_density):
             links[number] = link_gene(source, target, rng.within(settings.start_range))
+    if len(links) > settings.max_links:
+        chosen = rng.shuffled(links)[: settings.max_links]
+        links = {number: links[number] for number in sorted(chosen)}
     return {**like, "nodes": nodes, "links": links}

@@ -6,12 +6,12 @@ import json
 from collections.abc import Iterable, Sequence
 
 from refnet.backprop.gradient import Sample
-from refnet.evolution.population import Population
-from refnet.files.fields import number_to_json
+from refnet.files.fields import numbers_to_json
 from refnet.files.networks import genome_to_json, network_to_json
 from refnet.network import Network
 from refnet.oracle.profile import SETTINGS, Json
 from refnet.parameters import parameters
+from refnet.search.population import Population
 
 
 def generation_line(population: Population, fitnesses: Iterable[float]) -> str:
@@ -24,7 +24,7 @@ def generation_line(population: Population, fitnesses: Iterable[float]) -> str:
         "minimize": settings.minimize,
         "recurrent": population.genomes[0]["recurrent"],
         "genomes": [genome_to_json(genome) for genome in population.genomes],
-        "fitnesses": [number_to_json(fitness) for fitness in fitnesses],
+        "fitnesses": numbers_to_json(fitnesses)[: len(population.genomes)],
         "species": [ids[index] for index in sorted(ids)],
     }
     return json.dumps(line)

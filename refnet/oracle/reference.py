@@ -8,7 +8,6 @@ from typing import Callable
 from refnet import __version__
 from refnet.backprop.training import gradient, mean_loss, train
 from refnet.errors import RefnetError, require_choice
-from refnet.evolution.population import Population
 from refnet.files import from_document, to_document
 from refnet.files.fields import Fields, number_to_json
 from refnet.files.networks import genome_from_json, genome_to_json, network_to_json
@@ -30,6 +29,7 @@ from refnet.oracle.expected import (
 from refnet.oracle.profile import FEATURES, PROTOCOL, SETTINGS, Json
 from refnet.parameters import parameters
 from refnet.rng import Rng
+from refnet.search.population import Population
 from refnet.search.settings import PRESETS, Settings
 from refnet.tables import splits
 from refnet.variants.continuous import Continuous

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 
-from refnet.evolution.population import Generation
 from refnet.neat.crossover import crossover
 from refnet.neat.genome import Genome
 from refnet.neat.settings import NeatSettings
@@ -22,6 +23,7 @@ from refnet.pictures.plane import Cases, planes
 from refnet.pictures.text import describe
 from refnet.pictures.wiring import Captions, Drawable
 from refnet.rng import Rng
+from refnet.search.history import Generation
 
 Champions = Sequence[tuple[int, Genome]]
 
@@ -49,6 +51,7 @@ NUMERAL = re.compile(r"[-+]?([\d.,]+(e[-+]?\d+)?|inf|nan)? ?%?")
 
 def page(title: str, command: str, parts: Sequence[str]) -> str:
     """The whole page. Charts stand side by side where there is room."""
+    repeat = f"<p>To repeat this run:</p>\n<pre>{escape(command)}</pre>\n"
     body = "\n".join(parts)
     return f"""<!DOCTYPE html>
 <html lang="en">
@@ -61,9 +64,7 @@ def page(title: str, command: str, parts: Sequence[str]) -> str:
 <body>
 <header>
 <h1>{escape(title)}</h1>
-<p>To repeat this run:</p>
-<pre>{escape(command)}</pre>
-</header>
+{repeat if command else ""}</header>
 <main>
 {body}
 </main>
@@ -118,18 +119,31 @@ def network_part(
 
 
 def evolution_parts(history: Sequence[Generation]) -> list[str]:
-    """Charts of fitness, species and size, by generation."""
-    best = [(generation.number, generation.best) for generation in history]
-    mean = [(generation.number, generation.mean) for generation in history]
+    """Charts of fitness, species and size by generation, and who found the best."""
+
+    def trace(name: str) -> list[tuple[float, float]]:
+        return [(each.number, getattr(each, name)) for each in history]
+
+    fitness = {"best so far": trace("best_so_far"), "NEAT's mean": trace("mean")}
     species = [(generation.number, generation.species) for generation in history]
-    hidden = [(generation.number, generation.hidden) for generation in history]
-    links = [(generation.number, generation.links) for generation in history]
+    subject = "in the best network so far"
     return [
-        lines("Fitness", "generation", "fitness", {"best": best, "mean": mean}),
+        lines("Fitness", "generation", "fitness", fitness),
         bands("Species", "generation", "genomes", "species", species),
-        lines("Hidden units", "generation", "units", {"in the best network": hidden}),
-        lines("Links", "generation", "links", {"in the best network": links}),
+        lines("Hidden units", "generation", "units", {subject: trace("hidden")}),
+        lines("Links", "generation", "links", {subject: trace("links")}),
+        records_part(history),
     ]
+
+
+def records_part(history: Sequence[Generation]) -> str:
+    """A row for each stretch in which the best network had one size and one finder."""
+    rows = []
+    for key, group in groupby(history, attrgetter("found_by", "hidden", "links")):
+        stretch = list(group)
+        rows.append([stretch[0].number, *key, stretch[-1].best_so_far])
+    header = ["from generation", "found by", "hidden units", "links", "fitness reached"]
+    return table("The best network so far", header, rows[-MAX_CHAMPIONS:])
 
 
 def champions_part(

@@ -1,39 +1,31 @@
-"""How the default search allots offspring and makes a child, by the paper's means."""
+"""What the default search adds to NEAT's breeding."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
-
-from refnet.neat import mutation, reproduction
+from refnet.neat import mutation
 from refnet.neat.genome import Genome, hidden_nodes
 from refnet.neat.innovation import Innovations
-from refnet.neat.species import Species
 from refnet.rng import Rng
-from refnet.search.record import Record
 from refnet.search.settings import Settings
 
+SIDE_NODES = 3  # at most, for one child
 SIDE_SOURCES = 3  # With all of them, a node on many inputs would be slow to fit.
 THRESHOLD_PACE = 0.3  # An exponent: at 1, the threshold would overshoot and swing.
 LEAST_THRESHOLD = 0.01  # From 0, multiplying could never raise it again.
 
 
-def allot(
-    species: Sequence[Species], scores: Sequence[float], total: int, settings: Settings
-) -> list[int]:
-    """The best genome's species, the leader, gets its share before fitness sharing."""
-    bonus = int(settings.leader_share * total)
-    counts = reproduction.allot(species, scores, total - bonus, settings)
-    leader = reproduction.fittest_species(species, scores)
-    counts[species.index(leader)] += bonus
-    return counts
-
-
 def mutate(
     genome: Genome, settings: Settings, rng: Rng, innovations: Innovations
 ) -> Genome:
+    """The paper's mutations, and then the default search's two."""
     child = mutation.mutate(genome, settings, rng, innovations)
-    if rng.chance(settings.add_side_node_rate):
+    is_full = not mutation.has_room(genome, settings, nodes=0, links=1)
+    if is_full and rng.chance(settings.add_link_rate):  # No link fits, so move one.
+        child = mutation.delete_link(child, rng)
+        child = mutation.add_link(child, settings, rng, innovations)
+    for _ in range(SIDE_NODES):  # Fits gain from shapes that grow quickly.
+        if not rng.chance(settings.add_side_node_rate):
+            break
         child = add_side_node(child, settings, rng, innovations)
     return child
 
@@ -75,20 +67,12 @@ def add_side_node(
     return genome
 
 
-def limited(settings: Settings, record: Record) -> Settings:
+def limit_hidden(settings: Settings, best: Genome) -> int:
     """No genome grows far beyond the best, or idle genes would pile up."""
     if not settings.growth:
-        return settings
-    best = record.finalists[0].genome
+        return settings.max_hidden
     hidden = max(len(hidden_nodes(best)), settings.start_hidden) + settings.growth
-    return replace(settings, max_hidden=min(hidden, settings.max_hidden))
-
-
-def kept(champion: Genome, record: Record, settings: Settings) -> list[Genome]:
-    """Who stays on to be scored again. Under noise, the least known come first."""
-    finalists = sorted(record.finalists, key=lambda finalist: len(finalist.scores))
-    genomes = [f.genome for f in finalists] if record.noisy else [champion]
-    return genomes[: min(settings.finalists, settings.size // 2)]
+    return min(hidden, settings.max_hidden)
 
 
 def next_threshold(threshold: float, species: int, settings: Settings) -> float:

@@ -1,4 +1,4 @@
-"""What to say about a name that is not a setting: a retired one, or neat-python's."""
+"""What to say about a name that is not a setting: an argument's, or neat-python's."""
 
 from __future__ import annotations
 
@@ -7,18 +7,6 @@ from collections.abc import Collection
 from refnet.errors import RefnetError, require_choice
 
 ARGUMENTS = ("inputs", "outputs", "recurrent", "seed", "seeded", "goal", "generations")
-TUNING = "evolve now fits the weights by an evolution strategy"
-RETIRED = {
-    "bias_rate": TUNING,
-    "difference_rate": TUNING,
-    "recenter": TUNING,
-    "scale_rate": TUNING,
-    "share_spread": TUNING,
-    "step_spread": TUNING,
-    "max_weight": "weights no longer grow without end, and need no limit",
-    "side_sources": "a side node reads up to three sources",
-    "stay_home": "a child joins the first compatible species",
-}
 
 # docs/neat-python.md has the same table.
 NEAT_PYTHON = {
@@ -83,8 +71,6 @@ def require_setting(name: str, settings: Collection[str]) -> None:
         return
     if name in ARGUMENTS:
         raise RefnetError(f"{name} is an argument of its own, not a setting")
-    if name in RETIRED:
-        raise RefnetError(f"the setting {name} is retired: {RETIRED[name]}; delete it")
     if name in NEAT_PYTHON:
         raise RefnetError(f"{name} is neat-python's name; ours is {NEAT_PYTHON[name]}")
     if str(name).startswith(NEAT_PYTHON_ONLY):

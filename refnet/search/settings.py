@@ -31,13 +31,12 @@ class Settings(NeatSettings):
     crossover_rate: float = 0.6
 
     # Additions. Each is off at 0.
-    tuning: bool = True  # whether `evolve` fits weights by the evolution strategy
+    tuning: bool = True  # whether weights are fitted by the evolution strategy
     finalists: int = 5  # genomes that are scored again, in case of noise
-    add_side_node_rate: float = 0.14
-    growth: int = 4  # hidden nodes that a genome may have beyond the best one's
-    leader_share: float = 0.7  # of offspring go to the best genome's species
-    species_target: int = 10  # The threshold moves towards this many species.
-    patience: int = 30  # generations stalled short of a goal, before a restart
+    add_side_node_rate: float = 0.3
+    growth: int = 3  # hidden nodes that a genome may have beyond the best one's
+    round_size: int = 16  # networks that `evolve` scores at a time
+    species_target: int = 5  # The threshold moves towards this many species.
 
     def __new__(cls, /, *values: Any, **changes: Any) -> Settings:
         """A wrong name gets more help here than Python's own error would give."""

@@ -1,110 +1,179 @@
-"""An evolution strategy: separable CMA-ES (Ros and Hansen 2008).
+"""An evolution strategy: MA-ES (Beyer and Sendhoff 2017), a simpler form of CMA-ES.
 
-It samples points from a normal distribution, and moves that towards the best of them.
-The covariance is a diagonal, so a sample costs one step for each of its n numbers.
-Samples come in mirrored pairs (Brockhoff and others 2010).
+It samples points from a normal distribution, moves that towards the best of them, and
+stretches it along the directions that paid. docs/search.md lists the departures.
 
 z     a draw of n standard normal numbers
-y     that draw, stretched by the covariance: sqrt(c) * z
-x     a point: mean + sigma * y
-path  a fading sum of the mean's latest moves
+d     that draw, turned and stretched by the matrix: d = M z
+x     a point. Each draw gives a mirrored pair: mean + sigma * d, and mean - sigma * d
+path  a fading sum of the latest moves, in terms of z
 """
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from refnet.functions.basic import add_up
 from refnet.rng import Rng
 
 Vector = list[float]
+Matrix = list[Vector]
+
+# M is kept as square blocks along its diagonal, so that a sample's cost stays linear.
+ENTRIES = 500  # in all blocks together. Up to 22 numbers, M is one whole block.
+LEAST_BLOCK = 4
+GROUP = 6  # draws are set at right angles to each other. More would be slow.
+HASTE = 2.5  # times the published rates at which M learns
+STRIDE = 1.5  # times the published move of the mean, which mirroring makes more exact
 
 
 class Rates:
     """The usual constants of CMA-ES, for n numbers and so many samples in a round."""
 
     def __init__(self, n: int, samples: int) -> None:
-        # The better half of a round counts, and the best most.
+        # By rank. The better half's weights add up to 1, and the worse half's to -1.
         middle = (samples + 1) / 2
-        logs = [math.log(middle / rank) for rank in range(1, samples // 2 + 1)]
-        total = add_up(logs)
-        self.weights = [log / total for log in logs]
-        self.mu = mu = 1 / add_up([w * w for w in self.weights])  # how many, in effect
+        logs = [math.log(middle / rank) for rank in range(1, samples + 1)]
+        better = add_up([log for log in logs if log > 0])
+        worse = -add_up([log for log in logs if log < 0])
+        self.weights = [log / (better if log > 0 else worse) for log in logs]
+        # How many samples count, in effect
+        self.mu = mu = 1 / add_up([w * w for w in self.weights if w > 0])
 
-        self.sigma_path = (mu + 2) / (n + mu + 5)
+        self.path = (mu + 2) / (n + mu + 5)
         surplus = max(0.0, math.sqrt((mu - 1) / (n + 1)) - 1)
-        self.sigma = self.sigma_path / (1 + 2 * surplus + self.sigma_path)
+        self.sigma = self.path / (1 + 2 * surplus + self.path)
         self.usual_length = math.sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n))  # of z
 
-        faster = (n + 2) / 3  # A diagonal can be learnt faster than a whole matrix.
-        self.c_path = 4 / (n + 4)
-        self.rank_one = faster * 2 / ((n + 1.3) ** 2 + mu)
-        rank_mu = faster * 2 * (mu - 2 + 1 / mu) / ((n + 2) ** 2 + mu)
-        self.rank_mu = min(rank_mu, 1 - self.rank_one)
+        width = measure_block(n)  # The fewer entries M has, the faster they can learn.
+        self.rank_one = HASTE * 2 / ((n + 1.3) * (width + 1.3) + mu)
+        rank_mu = HASTE * 2 * (mu - 2 + 1 / mu) / ((n + 2) * (width + 2) + mu)
+        self.rank_mu = min(rank_mu, 0.5)
 
 
-rates_for = lru_cache(maxsize=1)(Rates)
+get_rates = lru_cache(maxsize=32)(Rates)
 
 
-class Strategy(NamedTuple):
-    mean: Vector
-    sigma: float  # the step size
-    c: Vector  # the diagonal of the covariance
-    sigma_path: Vector
-    c_path: Vector
+class Strategy:
+    """`ask` for some points, and `tell` their scores."""
 
-    def points(self, draws: list[Vector]) -> list[Vector]:
-        steps = [self.sigma * math.sqrt(c) for c in self.c]
-        return [[m + s * z for m, s, z in zip(self.mean, steps, zs)] for zs in draws]
+    def __init__(self, mean: Vector, sigma: float, widths: Sequence[float]) -> None:
+        """M starts as a diagonal matrix of the `widths`."""
+        self.mean = mean
+        self.sigma = sigma  # the step size
+        self.path = [0.0] * len(mean)
+        self.blocks: list[Matrix] = []
+        size = measure_block(len(mean))
+        for start in range(0, len(mean), size):
+            part = widths[start : start + size]
+            places = range(len(part))
+            self.blocks.append([[part[i] * (i == j) for j in places] for i in places])
+        self.draws: list[Vector] = []  # each z of the round that is being scored,
+        self.steps: list[Vector] = []  # and each d
 
-    def step(self, ranked: list[Vector]) -> Strategy:
-        """The strategy after a round, whose draws are given best first."""
-        rates = rates_for(len(self.mean), len(ranked))
-        z = [0.0] * len(self.mean)  # the weighted mean of the better draws,
-        z_squared = [0.0] * len(self.mean)  # and that of their squares
-        for weight, draw in zip(rates.weights, ranked):
-            z = [total + weight * d for total, d in zip(z, draw)]
-            z_squared = [total + weight * d * d for total, d in zip(z_squared, draw)]
-        y = [math.sqrt(c) * z for c, z in zip(self.c, z)]
-        mean = [m + self.sigma * y for m, y in zip(self.mean, y)]
+    def ask(self, count: int, rng: Rng) -> list[Vector]:
+        self.draws = draw_orthogonal(len(self.mean), (count + 1) // 2, rng)
+        self.steps = list(map(self.apply_matrix, self.draws))
+        points = []
+        for d in self.steps:
+            points.append(add_scaled(self.mean, self.sigma, d))
+            points.append(add_scaled(self.mean, -self.sigma, d))
+        return points[:count]
 
-        # Moves that agree make a longer path than chance would: then step further.
-        sigma_path = extended(self.sigma_path, z, rates.sigma_path, rates.mu)
-        length = math.sqrt(add_up([p * p for p in sigma_path]))
-        sigma = self.sigma * math.exp(rates.sigma * (length / rates.usual_length - 1))
+    def tell(self, scores: Sequence[float], adapt: bool = True) -> None:
+        """Move the mean. With `adapt`, learn the step size and the matrix too."""
+        rates = get_rates(len(self.mean), len(scores))
+        order = sorted(range(len(scores)), key=lambda index: -scores[index])
+        pulls = [0.0] * len(self.draws)  # how far the better half lies along each draw
+        merits = [0.0] * len(self.draws)  # how well each pair did, on either side
+        for index, weight in zip(order, rates.weights):
+            pair, is_mirrored = divmod(index, 2)
+            pulls[pair] += max(weight, 0.0) * (-1 if is_mirrored else 1)
+            merits[pair] += weight
+        step = add_weighted(pulls, self.steps)
+        self.mean = add_scaled(self.mean, STRIDE * self.sigma, step)
+        if adapt:
+            self.adapt_sigma(add_weighted(pulls, self.draws), rates)
+            self.adapt_matrix(merits, rates)
 
-        # Widen along the path, and wherever this round's best lay far out.
-        c_path = extended(self.c_path, y, rates.c_path, rates.mu)
-        old = 1 - rates.rank_one - rates.rank_mu
-        c = [
-            old * c + rates.rank_one * p * p + rates.rank_mu * c * squared
-            for c, p, squared in zip(self.c, c_path, z_squared)
-        ]
-        return Strategy(mean, sigma, c, sigma_path, c_path)
+    def adapt_sigma(self, move: Vector, rates: Rates) -> None:
+        """Moves that agree make a longer path than chance would: then step further."""
+        gain = math.sqrt(rates.path * (2 - rates.path) * rates.mu)
+        self.path = add_scaled(scale(1 - rates.path, self.path), gain, move)
+        length = math.sqrt(dot(self.path, self.path))
+        self.sigma *= math.exp(rates.sigma * min(length / rates.usual_length - 1, 5))
+
+    def adapt_matrix(self, merits: Vector, rates: Rates) -> None:
+        """Widen along the path and the good draws, and narrow along the bad draws.
+
+        M = M (I + c1/2 (path path' - I) + cmu/2 sum(merit z z')), and M z z' is d z'.
+        """
+        factors = [rates.rank_one / 2] + [rates.rank_mu / 2 * merit for merit in merits]
+        ds = [self.apply_matrix(self.path), *self.steps]
+        zs = [self.path, *self.draws]
+        # Entry (i, j) gains the sum, over all the terms, of factor * d[i] * z[j].
+        lefts = list(zip(*map(scale, factors, ds)))
+        rights = list(zip(*zs))
+        kept = 1 - rates.rank_one / 2
+        start = 0
+        for block in self.blocks:
+            for i, row in enumerate(block, start):
+                for j, entry in enumerate(row):
+                    row[j] = kept * entry + dot(lefts[i], rights[start + j])
+            start += len(block)
+
+    def apply_matrix(self, z: Vector) -> Vector:
+        d: Vector = []
+        for block in self.blocks:
+            part = z[len(d) : len(d) + len(block)]
+            d += [dot(row, part) for row in block]
+        return d
 
 
-def first_strategy(mean: Vector, sigma: float) -> Strategy:
-    n = len(mean)
-    return Strategy(mean, sigma, [1.0] * n, [0.0] * n, [0.0] * n)
+def measure_block(n: int) -> int:
+    """How many rows a block of M has."""
+    return min(n, max(ENTRIES // n, LEAST_BLOCK))
 
 
-def usual_samples(n: int) -> int:
-    """How many samples a round should have, rounded up to whole pairs."""
+def count_usual_samples(n: int) -> int:
+    """How many samples a round of CMA-ES has, rounded up to whole pairs."""
     samples = 4 + int(3 * math.log(n))
     return samples + samples % 2
 
 
-def mirrored_draws(n: int, samples: int, rng: Rng) -> list[Vector]:
+def draw_orthogonal(n: int, count: int, rng: Rng) -> list[Vector]:
+    """Normal draws, set at right angles by Gram-Schmidt so that none is wasted."""
     draws = []
-    for _ in range(samples // 2):
+    directions: list[Vector] = []  # of length 1
+    for _ in range(count):
+        if len(directions) == min(n, GROUP):
+            directions = []
         z = rng.normals(n)
-        draws += [z, [-number for number in z]]
+        length = math.sqrt(dot(z, z))
+        for direction in directions:
+            z = add_scaled(z, -dot(z, direction), direction)
+        directions.append(scale(1 / math.sqrt(dot(z, z)), z))
+        draws.append(scale(length, directions[-1]))
     return draws
 
 
-def extended(path: Vector, move: Vector, rate: float, mu: float) -> Vector:
-    """Add a move to a path, such that random moves would keep its variance at 1."""
-    gain = math.sqrt(rate * (2 - rate) * mu)
-    return [(1 - rate) * p + gain * m for p, m in zip(path, move)]
+def dot(a: Sequence[float], b: Sequence[float]) -> float:
+    total = 0.0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+def scale(factor: float, vector: Vector) -> Vector:
+    return [factor * number for number in vector]
+
+
+def add_scaled(a: Vector, factor: float, b: Vector) -> Vector:
+    """a + factor * b"""
+    return [a[i] + factor * b[i] for i in range(len(a))]
+
+
+def add_weighted(weights: Vector, vectors: list[Vector]) -> Vector:
+    return [dot(weights, numbers) for numbers in zip(*vectors)]

@@ -1,115 +1,81 @@
-"""Fitting one network's weights with the evolution strategy, a round at a time."""
+"""The search of `tune`: one fit after another, on the weights of a single network."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
-from typing import Callable, NamedTuple
+from dataclasses import dataclass, field, replace
 
-from refnet.functions.basic import mean
 from refnet.network import Network
-from refnet.rng import Rng
-from refnet.search.coordinates import Coordinates
-from refnet.search.record import standard_deviation
-from refnet.search.stalls import stalled
-from refnet.search.strategy import Strategy, Vector, first_strategy, mirrored_draws
+from refnet.parameters import copy_network, count_parameters
+from refnet.search.finalists import Finalist
+from refnet.search.fit import TURNS
+from refnet.search.search import Search, check_fitnesses
+from refnet.search.strategy import count_usual_samples
 
-FIRST_STEP = 0.7
-BOLD = 15.0  # times that
-BOLD_RATE = 0.5  # of the fits after a run's first. Under noise none is bold.
-LOOSE = 0.25  # A saturated unit gives no hint of which way to go. At this size none is.
-LONGEST_STEP = 1e30  # A fitness without bound must not lead on to an overflow.
-WINDOW = 10  # rounds in which to show a gain,
-WINDOW_PER_NUMBER = 0.5  # and this many more for each weight
-LITTLE = 0.2  # A fit that gains less than this share has stalled.
-
-# Under noise
-CLEAR = 3.0  # times the noise. If a round's scores differ less, luck orders them,
-WIDER = 1.1  # and the step grows by this factor,
-NOISY_STEP = 0.8  # up to this.
-TIGHT = 2.0  # The size of rival outputs is kept to this, or they would tie at 1.
+PLACES = 5  # for finalists
+REVIEW = 10  # One round in this many scores the finalists again.
 
 
-class Tuning(NamedTuple):
-    """A fit in progress. Like a genome, it is never altered."""
+@dataclass(frozen=True)
+class Round:
+    """One round of `tune`."""
 
-    strategy: Strategy
-    best: Vector  # Under noise, the mean: the point that scored highest was lucky.
-    progress: list[float]  # the score of `best`, after each round
+    number: int  # from 1
+    evaluations: int  # so far
+    best: float  # the fitness of the best network so far, by its recent scores
+    leader: Finalist | None = field(default=None, compare=False, repr=False)
 
+    @property
+    def network(self) -> Network | None:
+        """The best network so far. A history does not keep it, and gives None."""
+        return self.leader.make_network() if self.leader else None
 
-def first_tuning(point: Vector) -> Tuning:
-    return Tuning(first_strategy(point, FIRST_STEP), point, [])
-
-
-def fresh_tuning(network: Network, coordinates: Coordinates, bold: bool) -> Tuning:
-    """A fit that starts from the network scaled down, and so may end somewhere new.
-
-    Small steps follow a slope. A bold fit gives hidden units large ones, which also
-    suit a fitness that is flat in places, such as a count or an absolute error.
-    """
-    point = coordinates.limited(coordinates.point(network), hidden=LOOSE, output=LOOSE)
-    c = []
-    for position, unit in enumerate(network.units, network.inputs):
-        step = BOLD if bold and position not in network.outputs else 1.0
-        c += [step * step] * (1 + len(unit.links))
-    return Tuning(first_strategy(point, FIRST_STEP)._replace(c=c), point, [])
+    def __str__(self) -> str:
+        calls = f"{self.evaluations:,} evaluations"
+        return f"round {self.number:,}: best so far {self.best:.6g} after {calls}"
 
 
-def next_round(
-    tuning: Tuning,
-    coordinates: Coordinates,
-    compare: Callable[[Iterable[Network]], list[float]],
-    samples: int,
-    rng: Rng,
-    noisy: bool,
-) -> Tuning:
-    """Sample some networks, score them, and move towards the better ones."""
-    old = tuning.strategy
-    draws = mirrored_draws(len(old.mean), samples, rng)
-    points = old.points(draws)
-    if noisy:
-        points.append(old.mean)
-    scores = compare(map(coordinates.network, points))
-    order = sorted(range(len(draws)), key=lambda index: -scores[index])
-    new = old.step([draws[index] for index in order])
+class Tuning(Search):
+    """A run of `tune`. Its first round scores the network as it was given."""
 
-    if noisy:
-        progress = [*tuning.progress, scores.pop()]
-        noise = standard_deviation([progress[-WINDOW:]])
-        if standard_deviation([scores]) <= CLEAR * noise:
-            new = only_moved(old, new.mean, coordinates)
-        return Tuning(new, new.mean, progress)
+    def __init__(self, network: Network, seed: int, minimize: bool) -> None:
+        super().__init__(network.inputs, seed, minimize)
+        self.network = copy_network(network)
+        self.round_size = count_usual_samples(count_parameters(network))
+        self.turn = TURNS.index("refining")
+        self.history: list[Round] = []
 
-    top = order[0]
-    if tuning.progress and scores[top] < tuning.progress[-1]:
-        return Tuning(new, tuning.best, [*tuning.progress, tuning.progress[-1]])
-    return Tuning(new, points[top], [*tuning.progress, scores[top]])
+    @property
+    def finished(self) -> int:
+        return self.rounds
 
+    def ask(self, count: int) -> list[Network]:
+        if not self.rounds:
+            return self.add_probes([copy_network(self.network)])
+        if self.is_review():
+            return self.add_probes(self.finalists.ask(count))
+        return self.add_probes(self.ask_fits([count]))
 
-def only_moved(old: Strategy, center: Vector, coordinates: Coordinates) -> Strategy:
-    """The strategy after a round whose order was mostly luck.
+    def tell(self, fitnesses: Iterable[float]) -> Round:
+        scores = list(map(self.to_score, check_fitnesses(fitnesses)))
+        seed = self.draw_seed()
+        if not self.rounds:
+            given = Finalist(self.network, "the caller", scores[0], seed)
+            self.finalists.add_newcomer(given, self.count_places())
+        elif self.is_review():
+            self.finalists.tell(scores, seed)
+        else:
+            self.tell_fits([len(scores)], scores, seed)
+        self.end_round(len(scores))
+        if not self.fits:
+            self.start_fit(self.get_leader().entry)
+        best = self.to_score(self.get_leader().estimate_score())
+        self.history.append(Round(self.rounds, self.evaluations, best))
+        return replace(self.history[-1], leader=self.get_leader())
 
-    Luck averages out of the mean. But it would shrink the steps, and so drown the
-    samples' differences further (Hansen and others 2009).
-    """
-    if len(coordinates.shape.outputs) > 1:
-        center = coordinates.limited(center, hidden=math.inf, output=TIGHT)
-    return old._replace(mean=center, sigma=min(WIDER * old.sigma, NOISY_STEP))
+    def count_places(self) -> int:
+        return 0 if self.deterministic else PLACES
 
-
-def finished(
-    tuning: Tuning, target: float | None, noisy: bool, little: float = LITTLE
-) -> bool:
-    """Whether the latest rounds gained too little to go on."""
-    strategy, best, progress = tuning
-    if not 0 < strategy.sigma * math.sqrt(max(strategy.c)) < LONGEST_STEP:
-        return True
-    window = int(WINDOW + WINDOW_PER_NUMBER * len(best))
-    if not noisy:
-        return stalled(progress, window, target, little)
-    # Under noise a gain shows only in the means of long stretches.
-    window = max(2 * window, len(progress) // 4)
-    if len(progress) < 2 * window:
-        return False
-    return not mean(progress[-window:]) > mean(progress[-2 * window : -window])
+    def is_review(self) -> bool:
+        """The first review is early, so that luck cannot push the given network out."""
+        return not self.deterministic and self.rounds % REVIEW == 1

@@ -9,7 +9,7 @@ from __future__ import annotations
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
-from refnet.evolution.running import evolve
+from refnet.evolution.evolve import evolve
 from refnet.search.settings import PRESETS, Settings
 from refnet.tasks import poles
 from refnet.tasks.summary import Summary

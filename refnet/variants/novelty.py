@@ -12,21 +12,20 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence, Set
 from concurrent.futures import Executor
-from copy import copy
 from heapq import nlargest, nsmallest
 from numbers import Real
 from typing import Callable, NamedTuple, TypeVar
 
 from refnet.disk import PathLike
 from refnet.errors import RefnetError, require_number
-from refnet.evolution.checkpoints import Checkpoint
-from refnet.evolution.population import Generation, Population
+from refnet.evolution.loop import run_search
 from refnet.evolution.workers import map_on
 from refnet.functions.basic import mean
 from refnet.neat.genome import Genome, express
 from refnet.network import Network
+from refnet.search.history import Generation
+from refnet.search.population import Population
 from refnet.search.settings import PRESETS, SettingsLike
-from refnet.watching import stops
 
 T = TypeVar("T")
 Behaviour = Sequence[float]
@@ -83,6 +82,8 @@ def distance(a: Behaviour, b: Behaviour) -> float:
 class NoveltySearch:
     """A population and its archive. Call `run`, or `ask` and `tell` in turn."""
 
+    fitness: Callable[[Behaviour], float] | None = None  # that `run` was given
+
     def __init__(
         self,
         inputs: int,
@@ -102,6 +103,7 @@ class NoveltySearch:
         )
         if self.population.settings.minimize:
             raise RefnetError("minimize does not go with novelty search")
+        self.keep_to_neat()
         self.neighbours = int(require_number("neighbours", neighbours, 1, whole=True))
         self.archive_size = int(
             require_number("archive_size", archive_size, whole=True)
@@ -109,6 +111,11 @@ class NoveltySearch:
         self.name = str(name)  # It is saved, to tell one run's file from another's.
         self.archive: list[Individual] = []  # oldest first
         self.latest: list[Individual] = []  # the generation that was told last
+
+    def keep_to_neat(self) -> None:
+        """Novelty changes in every generation, so fits and finalists have no use."""
+        settings = self.population.settings.changed(tuning=False, finalists=0)
+        self.population.change_settings(settings)
 
     @property
     def seed(self) -> int:
@@ -118,8 +125,14 @@ class NoveltySearch:
     def history(self) -> list[Generation]:
         return self.population.history
 
-    def ask(self) -> list[Network]:
-        return self.population.ask()
+    @property
+    def rounds(self) -> int:
+        return len(self.history)
+
+    finished = rounds
+
+    def ask(self, count: int | None = None) -> list[Network]:
+        return self.population.ask(count)
 
     def tell(
         self,
@@ -130,6 +143,7 @@ class NoveltySearch:
 
         For comparison, `fitness` scores each behaviour in place of its novelty.
         """
+        fitness = fitness or self.fitness
         genomes = self.population.genomes
         behaviours = checked(behaviours, len(genomes), self.latest)
         if fitness is None:
@@ -137,15 +151,11 @@ class NoveltySearch:
             scores = novelties(behaviours, archived, self.neighbours)
         else:
             scores = [fitness(behaviour) for behaviour in behaviours]
-        latest = list(map(Individual, genomes, behaviours))
+        generation = self.population.tell(scores)
+        self.latest = list(map(Individual, genomes, behaviours))
         admitted = nlargest(ADMITTED, range(len(scores)), key=lambda i: scores[i])
-        archive = self.archive + [latest[index] for index in admitted]
-        del archive[: max(len(archive) - self.archive_size, 0)]
-
-        # All three change in one step, so that Ctrl-C leaves a search that can go on.
-        population = copy(self.population)
-        generation = population.tell(scores)
-        vars(self).update(population=population, latest=latest, archive=archive)
+        self.archive += [self.latest[index] for index in admitted]
+        del self.archive[: max(len(self.archive) - self.archive_size, 0)]
         return generation
 
     def run(
@@ -170,19 +180,21 @@ class NoveltySearch:
         if not callable(behaviour):
             raise RefnetError(f"behaviour must be a function, not {behaviour!r:.40}")
 
-        with Checkpoint(checkpoint, self) as saving:
-            winner = self.winner(goal)
-            while winner is None and len(self.history) < generations:
-                if executor is None:
-                    behaviours = [behaviour(network) for network in self.ask()]
-                else:
-                    behaviours = map_on(executor, behaviour, self.ask())
-                generation = self.tell(behaviours, fitness)
-                saving.save_if_due()
-                winner = self.winner(goal)
-                if stops(watch, generation):
-                    break
-        return winner
+        def observe(networks: list[Network]) -> list[Behaviour]:
+            if executor is None:
+                return list(map(behaviour, networks))
+            return map_on(executor, behaviour, networks)
+
+        def is_done() -> bool:
+            return self.winner(goal) is not None or len(self.history) >= generations
+
+        self.fitness = fitness
+        try:
+            size = self.population.settings.size
+            run_search(self, size, observe, is_done, watch, checkpoint)
+        finally:
+            self.fitness = None
+        return self.winner(goal)
 
     def winner(self, goal: Callable[[Behaviour], bool] | None) -> Individual | None:
         for individual in self.latest:

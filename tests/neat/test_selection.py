@@ -13,7 +13,6 @@ from refnet.neat.innovation import Innovations
 from refnet.neat.reproduction import offspring_counts
 from refnet.neat.species import Species, distance, ranked, speciate
 from refnet.rng import Rng
-from refnet.search import breeding
 from refnet.search.breeding import next_threshold
 from tests.genomes import genome_of, node
 
@@ -125,13 +124,6 @@ def parents_of(children):
 def test_a_stagnant_species_stops_breeding_unless_it_has_the_best():
     species = [Species(i, [i], 9, stagnant) for i, stagnant in enumerate([14, 13, 14])]
     assert parents_of(bred([1, 1, 2], species, {"size": 9})) == {1: 3, 2: 6}
-
-
-def test_the_leaders_species_gets_its_share_first():
-    species = [Species(0, [0], 9, 99), Species(1, [1]), Species(2, [2, 3])]
-    changes = {"size": 20, "leader_share": 0.4}
-    children = bred([0, 3, 5, 1], species, changes, allot=breeding.allot)
-    assert parents_of(children) == {1: 6, 2: 14}
 
 
 @pytest.mark.parametrize("members, copies", [(5, 0), (6, 1)])

@@ -12,6 +12,25 @@ from refnet.rng import Rng
 from refnet.search.breeding import mutate
 from refnet.search.settings import Settings
 
+MAX_GENES = 4_000_000  # So that a run fits in memory, and in a file.
+EXTRA_GENOMES = 10  # that a run holds beside its generation, such as the finalists
+
+
+def make_origin(
+    ancestor: Genome | Network | None,
+    inputs: int | None,
+    outputs: int | None,
+    recurrent: bool,
+    settings: Settings,
+) -> Genome:
+    """The genome that the first generation is made from."""
+    if ancestor is None:
+        origin = blank_genome(inputs, outputs, recurrent, settings)
+    else:
+        origin = ancestor_genome(ancestor, inputs, outputs, recurrent, settings)
+    require_room(count_first_genes(origin, settings), settings)
+    return origin
+
 
 def blank_genome(
     inputs: int | None, outputs: int | None, recurrent: bool, settings: Settings
@@ -35,7 +54,7 @@ def ancestor_genome(
     recurrent: bool,
     settings: Settings,
 ) -> Genome:
-    """The ancestor as a genome of its own, if the call agrees with it."""
+    """The ancestor as a genome, with any inputs and outputs that it lacks."""
     if not isinstance(ancestor, (Network, dict)):
         wanted = "a genome or a network, such as result.network"
         raise RefnetError(f"ancestor must be {wanted}, not {ancestor!r:.40}")
@@ -46,17 +65,47 @@ def ancestor_genome(
     activation = settings.output_activation
     asked = None if activation == Settings.output_activation else activation
     for name, given, own in [
-        ("inputs", inputs, genome["inputs"]),
-        ("outputs", outputs, genome["outputs"]),
         ("recurrent", recurrent or None, genome["recurrent"]),
         ("softmax", settings.softmax or None, genome["softmax"]),
         ("output_activation", asked, genome["nodes"][0]["activation"]),
     ]:
         if given is not None and given != own:
             raise RefnetError(f"the ancestor has {name}={own!r}, not {given!r}")
-    nodes = {id: node.copy() for id, node in genome["nodes"].items()}
-    links = {number: link.copy() for number, link in genome["links"].items()}
-    return {**genome, "nodes": nodes, "links": links}
+    inputs = require_size("inputs", inputs, genome["inputs"])
+    outputs = require_size("outputs", outputs, genome["outputs"])
+    require_room(inputs * outputs - genome["inputs"] * genome["outputs"], settings)
+    return widen_genome(genome, inputs, outputs)
+
+
+def require_size(name: str, given: int | None, own: int) -> int:
+    """A task may have more inputs or outputs than its ancestor, but not fewer."""
+    size = own if given is None else int(require_number(name, given, 1, whole=True))
+    if size < own:
+        raise RefnetError(f"the ancestor has {own} {name}, and the task only {size}")
+    return size
+
+
+def widen_genome(genome: Genome, inputs: int, outputs: int) -> Genome:
+    """A copy with more inputs and outputs. Their links have weight 0, so do nothing."""
+    added = outputs - genome["outputs"]
+
+    def renumber(id: int) -> int:
+        return id + added if id >= genome["outputs"] else id
+
+    nodes = {renumber(id): node.copy() for id, node in genome["nodes"].items()}
+    for id in range(genome["outputs"], outputs):
+        nodes[id] = {**nodes[0], "bias": 0.0}
+    links = {}
+    for number, link in genome["links"].items():
+        ends = renumber(link["source"]), renumber(link["target"])
+        links[number] = link_gene(*ends, link["weight"], link["enabled"])
+    numbers = count(max(links, default=-1) + 1)
+    for target in range(outputs):
+        for source in input_ids(inputs):
+            if target >= genome["outputs"] or source < -genome["inputs"]:
+                links[next(numbers)] = link_gene(source, target, 0.0)
+    sized: Genome = {**genome, "inputs": inputs, "outputs": outputs}
+    return {**sized, "nodes": nodes, "links": links}
 
 
 def validate_to_breed(genome: Genome) -> None:
@@ -96,3 +145,23 @@ def descendants(
     """A first generation: the ancestor itself, and its mutated children."""
     others = range(settings.size - 1)
     return [ancestor] + [mutate(ancestor, settings, rng, innovations) for _ in others]
+
+
+def count_first_genes(like: Genome, settings: Settings) -> int:
+    """About how many genes each genome of the first generation has."""
+    if like["nodes"]:
+        return len(like["nodes"]) + len(like["links"])
+    hidden = settings.start_hidden
+    nodes = hidden + like["outputs"]
+    links = like["inputs"] * (hidden or like["outputs"]) + hidden * like["outputs"]
+    if settings.start_random:
+        links = nodes * (like["inputs"] + hidden) // 2
+    return nodes + links
+
+
+def require_room(genes: int, settings: Settings) -> None:
+    """Refuse a generation that would fill the memory, or could not be saved."""
+    total = (settings.size + EXTRA_GENOMES) * genes
+    if total > MAX_GENES:
+        fault = f"would hold {total:,} genes, and the limit is {MAX_GENES:,}"
+        raise RefnetError(f"a run of this size, inputs and outputs {fault}")

@@ -1,0 +1,141 @@
+"""A fit: the evolution strategy at work on the weights of one shape of network.
+
+Fits start in three ways, which take turns:
+
+refining  from the best network's weights as they are
+bold      from small weights, with large steps in the hidden units. That suits a fitness
+          with flat stretches, such as a count
+cautious  from small weights, and with no input magnified much. A controller that leans
+          on an input that barely moved would fail once that input does move
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from refnet.neat.genome import write_back
+from refnet.network import Network
+from refnet.rng import Rng
+from refnet.search.coordinates import Coordinates
+from refnet.search.finalists import (
+    Entry,
+    Finalist,
+    average,
+    make_network,
+    standard_error,
+)
+from refnet.search.scales import Scale
+from refnet.search.strategy import Strategy
+
+TURNS = ("bold", "cautious", "bold", "cautious", "refining")
+FIRST_SIGMA = 0.7
+HIDDEN_WIDTHS = {"refining": 1.0, "cautious": 2.5, "bold": 9.0}  # times that
+LEAST_WIDTH = 0.3  # A cautious fit takes each input to vary by at least this much.
+LOOSE = 0.25  # Weights this small do not saturate a unit, which would hide the slope.
+LARGEST_SIGMA = 1e30  # A fitness without bound must not lead on to an overflow.
+
+# A round is unclear if its scores differ too little to rank the samples.
+CLEAR = 3.0  # times the noise
+WIDER = 1.1  # After an unclear round, sigma grows by this factor,
+NOISY_SIGMA = 1.3  # up to this if there is noise.
+TIGHT = 2.0  # The weights of rival outputs are kept to this, or they would tie at 1.
+
+# Stalls
+WINDOW = 3  # rounds in which to show a gain,
+WINDOW_PER_WEIGHT = 0.3  # and this many more for each weight
+UNCLEAR_WINDOW = 5  # times as many, if every round is unclear
+WINDOW_SHARE = 0.25  # of its rounds so far, at least: a long climb earns a long wait
+LITTLE = 0.1  # of what the goal still lacks. A fit that gains less has stalled.
+NEAR_TOP = 0.02  # of the gain so far is taken to be lacking, where there is no goal
+TEST_HASTE = 4  # A fitness may lead away from a goal that is a test: ask more of it.
+
+
+class Fit:
+    def __init__(self, entry: Entry, scales: list[Scale], kind: str) -> None:
+        self.entry = entry  # It gives the shape.
+        self.kind = kind
+        self.coordinates = self.make_coordinates(scales)
+        network = self.coordinates.shape
+        point = self.coordinates.to_point(network)
+        if kind != "refining":
+            point = self.coordinates.shrink(point, LOOSE, network.units)
+        widths = []
+        for position, unit in enumerate(network.units, network.inputs):
+            width = 1.0 if position in network.outputs else HIDDEN_WIDTHS[kind]
+            widths += [width] * (1 + len(unit.links))
+        self.strategy = Strategy(point, FIRST_SIGMA, widths)
+        self.points = [point]  # of the round that is being scored
+        self.best = point  # of the last round
+        self.progress: list[float] = []  # each round's highest score
+        self.unclear = 0  # rounds
+
+    def make_coordinates(self, scales: list[Scale]) -> Coordinates:
+        if self.kind == "cautious":
+            scales = [
+                Scale(center, max(width, LEAST_WIDTH)) for center, width in scales
+            ]
+        return Coordinates(make_network(self.entry), scales)
+
+    def rescale(self, scales: list[Scale]) -> None:
+        """The points move, so that they stand for the same networks as before."""
+        old = self.coordinates
+        self.coordinates = new = self.make_coordinates(scales)
+        self.strategy.mean = new.to_point(old.to_network(self.strategy.mean))
+        self.best = new.to_point(old.to_network(self.best))
+
+    def ask(self, count: int, rng: Rng) -> list[Network]:
+        self.points = self.strategy.ask(count, rng)
+        return list(map(self.coordinates.to_network, self.points))
+
+    def tell(self, scores: Sequence[float], noise: float) -> None:
+        top = max(scores)
+        deviation = standard_error(scores) * math.sqrt(len(scores))
+        is_clear = deviation > CLEAR * noise or min(scores) == -math.inf < top
+        # Luck averages out of the mean. But it would shrink sigma, and so drown the
+        # samples' differences further (Hansen and others 2009).
+        self.strategy.tell(scores, adapt=is_clear)
+        if not is_clear:
+            self.strategy.sigma *= WIDER
+        if not is_clear and noise:
+            self.unclear += 1
+            self.stop_drift()
+        self.progress.append(top)
+        # If luck alone could have made the top score, the mean is the better guess.
+        is_lucky = top - average(scores) < CLEAR * noise
+        self.best = self.strategy.mean if is_lucky else self.points[scores.index(top)]
+
+    def stop_drift(self) -> None:
+        """Under noise the weights wander, and nothing else would hold them back."""
+        strategy = self.strategy
+        strategy.sigma = min(strategy.sigma, NOISY_SIGMA)
+        rivals = self.coordinates.find_rivals()
+        strategy.mean = self.coordinates.shrink(strategy.mean, TIGHT, rivals)
+
+    def nominate(self, seed: int) -> Finalist:
+        """The best of the last round, as a genome if the fit began from one."""
+        network = self.coordinates.to_network(self.best)
+        shape = self.entry
+        best = network if isinstance(shape, Network) else write_back(shape, network)
+        return Finalist(best, "a fit", self.progress[-1], seed)
+
+    def is_stalled(self, target: float | None, record: float) -> bool:
+        """Whether the latest rounds gained too little on the target, or the record."""
+        if not 0 < self.strategy.sigma < LARGEST_SIGMA:
+            return True
+        progress = self.progress
+        least = WINDOW + WINDOW_PER_WEIGHT * len(self.best)
+        least *= 1 + (UNCLEAR_WINDOW - 1) * self.unclear / len(progress)
+        window = int(max(least, WINDOW_SHARE * len(progress)))
+        if len(progress) < 2 * window:
+            return False
+        now = average(progress[-window:])
+        gain = now - average(progress[-2 * window : -window])
+        gained = now - progress[0]
+        if target is None:  # A loss has its top at 0.
+            lacking = max(record - now, min(NEAR_TOP * gained, abs(now)))
+        elif target == math.inf:
+            lacking = TEST_HASTE * gained
+        else:  # A goal may be far out of reach.
+            lacking = min(target - now, gained)
+        return not gain > LITTLE * max(lacking, 0.0)

@@ -1,0 +1,154 @@
+"""What the searches of `evolve` and `tune` share. No search calls the fitness.
+
+search  hands out networks (`ask`), is told their fitnesses (`tell`), and owns its state
+round   one `ask` and its `tell`
+score   a fitness, negated when minimizing, so that higher is always better
+fit     the weights of one shape of network, fitted by the evolution strategy
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import replace
+
+from refnet.errors import RefnetError
+from refnet.network import Network
+from refnet.rng import Rng
+from refnet.search.finalists import Entry, Finalist, Finalists
+from refnet.search.fit import TURNS, Fit
+from refnet.search.scales import PROBED_ROUNDS, PROBES, Probe, Row, measure_scales
+
+SEEDS = range(2**31)  # for a seeded fitness. Every library's generator takes these.
+# Each purpose has random streams of its own, so a saved search needs only its seed.
+STARTING, BREEDING = 0, 1
+SAMPLING, FITTING = 2**29, 2**29 + 1
+CLAIMING, CHOOSING = 2**30, 2**30 + 1
+SEEDING, PROBING = 2**31, 2**31 + 1
+
+
+class Search:
+    """The finalists, the fits, and the inputs' scales."""
+
+    def __init__(self, inputs: int, seed: int, minimize: bool) -> None:
+        self.seed = seed
+        self.minimize = minimize
+        self.rounds = 0
+        self.evaluations = 0
+        self.finalists = Finalists()
+        self.fits: list[Fit] = []
+        self.turn = 0  # It counts the fits, and so decides how the next one starts.
+        self.rows: list[Row] = []  # that the probes have seen
+        self.scales = measure_scales([], inputs)
+        self.probes: list[Probe] = []  # of the round that is being scored
+
+        # The run that drives this search sets the rest.
+        self.target: float | None = None  # the goal as a score. For a test it is inf.
+        self.deterministic = False  # whether the user has promised that
+        self.contenders: list[Finalist] = []  # for a goal that is a test, best first
+        self.tested: list[Entry] = []  # the last contenders that failed that test
+        self.failed_claims = 0  # to have reached the goal
+        self.winner: Finalist | None = None  # once the goal is reached
+
+    def count_places(self) -> int:
+        """How many finalists are scored again. At 0, the highest score wins."""
+        raise NotImplementedError
+
+    def to_score(self, fitness: float) -> float:
+        """This also turns a score back into a fitness."""
+        return -fitness if self.minimize else fitness
+
+    def make_rng(self, purpose: int, number: int) -> Rng:
+        return Rng(self.seed, stream=purpose + 2 * number)
+
+    def draw_seed(self) -> int:
+        """The seed that a seeded fitness gets for every network of this round."""
+        return self.make_rng(SEEDING, self.rounds).choice(SEEDS)
+
+    def start_fit(self, shape: Entry) -> None:
+        """A fit of this shape, unless it is the turn to refine the best so far."""
+        kind = TURNS[self.turn % len(TURNS)]
+        entry = self.get_leader().entry if kind == "refining" else shape
+        self.fits.append(Fit(entry, self.scales, kind))
+        self.turn += 1
+
+    def ask_fits(self, shares: Sequence[int]) -> list[Network]:
+        """So many samples from each fit."""
+        rng = self.make_rng(SAMPLING, self.rounds)
+        networks = []
+        for fit, share in zip(self.fits, shares):
+            networks += fit.ask(share, rng)
+        return networks
+
+    def tell_fits(
+        self, shares: Sequence[int], scores: Sequence[float], seed: int
+    ) -> list[Fit]:
+        """Each fit learns, and offers its best. Those that stall end, and are given."""
+        stalled = []
+        for fit, share in zip(self.fits, shares):
+            fit.tell(scores[:share], self.finalists.noise)
+            scores = scores[share:]
+            if self.finalists.has_place_for(fit.progress[-1], self.count_places()):
+                self.finalists.add_newcomer(fit.nominate(seed), self.count_places())
+            if fit.is_stalled(self.target, self.get_leader().estimate_score()):
+                stalled.append(fit)
+        self.fits = [fit for fit in self.fits if fit not in stalled]
+        return stalled
+
+    def add_probes(self, networks: list[Network]) -> list[Network]:
+        """In some early rounds, the last few networks note their inputs."""
+        self.probes = []
+        if self.rounds in PROBED_ROUNDS or not self.rows:
+            rng = self.make_rng(PROBING, self.rounds)
+            self.probes = [Probe(network, rng) for network in networks[-PROBES:]]
+        return networks[: len(networks) - len(self.probes)] + [*self.probes]
+
+    def end_round(self, count: int) -> None:
+        """Count the round, and bring the scales up to date with the probes."""
+        self.rounds += 1
+        self.evaluations += count
+        self.winner = None
+        rows = [row for probe in self.probes for row in probe.rows]
+        if rows:
+            self.rows += rows
+            self.scales = measure_scales(self.rows, len(self.scales))
+            for fit in self.fits:
+                fit.rescale(self.scales)
+        self.probes = []
+
+    def get_leader(self) -> Finalist:
+        """The network that reached the goal, or else the best so far."""
+        return self.winner or self.finalists.get_leader()
+
+    def forget_scores(self, fresh: Sequence[float]) -> None:
+        """The fitness function has changed. Each finalist has one fresh score."""
+        old = self.finalists.queue
+        self.finalists = Finalists(
+            [
+                replace(each, picked=score, scores=[score])
+                for each, score in zip(old, fresh)
+            ]
+        )
+        self.contenders = []
+        self.tested = []
+        for fit in self.fits:
+            fit.progress = []
+            fit.unclear = 0
+
+
+def check_fitnesses(fitnesses: Iterable[float]) -> list[float]:
+    """The fitnesses as floats. A NaN is refused because it cannot be ranked."""
+    if isinstance(fitnesses, (Mapping, Set)) or not isinstance(fitnesses, Iterable):
+        kind = type(fitnesses).__name__
+        raise RefnetError(f"fitnesses must be a list, in order, not a {kind}")
+    numbers = []
+    for index, fitness in enumerate(fitnesses):
+        try:
+            if not math.isnan(fitness):
+                numbers.append(float(fitness))
+                continue
+        except (TypeError, OverflowError):
+            pass
+        wrong = f"must be a number, not {fitness!r:.40}"
+        raise RefnetError(f"the fitness of network {index} {wrong}")
+    return numbers
