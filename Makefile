@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: test test-all lint vectors peers bench evaluations noise mutants
+.PHONY: test test-all lint vectors peers bench evaluations pycma noise mutants
 
 test: .venv/test
 	$(BIN)/python -m pytest -n auto
@@ -18,7 +18,7 @@ lint: .venv/lint
 vectors: .venv/test
 	$(BIN)/python -m refnet.oracle.vectors data/vectors
 
-# These four install other libraries, in environments of their own under .venvs/.
+# These five install other libraries, in environments of their own under .venvs/.
 peers: .venv/test
 	$(BIN)/python -m pytest tests/peers/check_*.py
 
@@ -27,6 +27,9 @@ bench: .venv/test
 
 evaluations: .venv/test
 	PYTHONPATH=$$($(BIN)/python -m tests.bench.peer_path) pypy3 -m tests.bench.evaluations $(ONLY)
+
+pycma: .venv/test
+	OMP_NUM_THREADS=1 $$($(BIN)/python -m tests.bench.peer_path pycma) -m tests.bench.pycma
 
 noise: .venv/test
 	$$($(BIN)/python -m tests.bench.peer_path gymnasium) -m tests.bench.noise $(ONLY)

@@ -15,7 +15,7 @@ def test_xor_prints_the_seed_that_repeats_it():
     seed = first.out.split("(seed ")[1].split(")")[0]
     assert first == cli("xor", "--seed", seed)
     assert first.status == 0 and first.out.startswith("XOR, by the default search: ")
-    assert first.err.startswith("XOR, by the default search\ngeneration   1  best")
+    assert first.err.startswith("XOR, by the default search\ngeneration   1 ")
     header, *table = (line.split() for line in first.out.splitlines()[-5:])
     assert header == ["a", "b", "expected", "actual"]
     assert (

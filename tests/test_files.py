@@ -10,6 +10,7 @@ import refnet
 from refnet import RefnetError
 from refnet.disk import read_text
 from refnet.files import from_document, to_document
+from refnet.search.tuning import Tuning
 from refnet.tasks import xor
 from tests.evolution.fitnesses import noisy_xor
 from tests.genomes import genome_of, genomes, node
@@ -47,6 +48,8 @@ DOCUMENTS = [
     export("recurrent", {0: "sigmoid", 4: "tanh"}, [(-1, 4), (4, 0)]),
     json.loads((SAVED / "population-1.json").read_text()),
     json.loads((SAVED / "population-2.json").read_text()),
+    json.loads((SAVED / "population-3.json").read_text()),
+    json.loads((SAVED / "tuning-1.json").read_text()),
 ]
 
 
@@ -68,7 +71,9 @@ def test_a_population_comes_back_before_any_score_and_after_infinite_ones(tmp_pa
     population = refnet.Population(1, 1, settings={"size": 2}, seed=10**30)
     for _ in range(2):
         refnet.save(population, tmp_path / "run.json")
-        assert vars(refnet.load(tmp_path / "run.json")) == vars(population)
+        loaded = refnet.load(tmp_path / "run.json")
+        assert to_document(loaded) == to_document(population)
+        assert (loaded.genomes, loaded.best) == (population.genomes, population.best)
         population.tell([-math.inf, -math.inf])
 
 
@@ -99,18 +104,57 @@ def test_a_population_of_version_1_opens_whole_and_goes_on(path):
         return settings.score_of(xor.fitness(network))
 
     result = refnet.evolve(fitness, population=population, generations=40)
-    assert len(result.history) == 40 and population.starts == old["starts"]
+    assert 30 < len(result.history) <= 40
     assert xor.fitness(result.network) > abs(old["best_fitness"])
 
 
-def test_a_population_of_version_2_opens_whole_and_goes_on():
-    path = SAVED / "population-2.json"
+@pytest.mark.parametrize("path", sorted(SAVED.glob("population-2*")))
+def test_a_population_of_version_2_opens_whole_and_goes_on(path):
+    old = json.loads(path.read_text())
     population = refnet.load(path)
-    assert json.dumps(to_document(population)) == path.read_text().strip()
-    result = refnet.evolve(
-        noisy_xor, population=population, seeded=True, generations=20
+    new = json.loads(json.dumps(to_document(population)))
+    for field in ("genomes", "species", "champions", "tested", "threshold", "seed"):
+        assert new[field] == old[field]
+    assert old["finalists"].items() <= new["finalists"].items()
+    assert all(a.items() <= b.items() for a, b in zip(old["history"], new["history"]))
+    assert population.settings.is_plain_neat() == ("paper" in path.name)
+    assert [fit.strategy.mean for fit in population.fits] == (
+        [old["tuned"]["mean"]] if old["tuned"] else []
     )
-    assert len(result.history) == 20 and population.starts == [0]
+    more = len(old["history"]) + 10
+    options = {"population": population, "seeded": True, "generations": more}
+    assert more - 5 < len(refnet.evolve(noisy_xor, **options).history) <= more
+
+
+@pytest.mark.parametrize("name", ["population-3.json", "tuning-1.json"])
+def test_todays_versions_are_written_as_they_were_first(name):
+    document = to_document(refnet.load(SAVED / name))
+    assert json.dumps(document) == (SAVED / name).read_text().strip()
+
+
+def test_a_novelty_search_of_version_1_opens_and_goes_on():
+    old = json.loads((SAVED / "novelty-1.json").read_text())
+    search = refnet.load(SAVED / "novelty-1.json")
+    assert len(search.history) == len(old["population"]["history"]) > 0
+    width = len(search.archive[0].behaviour)
+    row = [0.5] * old["population"]["inputs"]
+    search.run(lambda network: network.activate(row)[:1] * width, generations=9)
+    assert len(search.history) == 9
+
+
+@pytest.mark.parametrize(
+    "name, field", [("population-2-fit", "sigma_path"), ("population-3", "path")]
+)
+def test_a_path_that_would_overflow_is_refused(name, field):
+    document = json.loads((SAVED / f"{name}.json").read_text())
+    fit = document.get("tuned") or document["fits"][0]
+    fit[field][0] = 999.0
+    population = from_document(document)
+    more = len(population.history) + 3
+    assert refnet.evolve(xor.fitness, population=population, generations=more).fitness
+    fit[field][0] = 1e200
+    with pytest.raises(RefnetError, match="path must be .* below 1000"):
+        from_document(document)
 
 
 @pytest.mark.parametrize(
@@ -224,6 +268,9 @@ def test_any_damage_gives_a_working_result_or_refnets_own_error(document, data):
         more = len(thing.history) + 2
         refnet.evolve(lambda network: 1.0, population=thing, generations=more)
         thing = thing.best
+    if isinstance(thing, Tuning):
+        thing.round_size = 4
+        thing = refnet.tune(thing, lambda network: 1.0, thing.evaluations + 40).network
     network = refnet.decode(thing) if isinstance(thing, dict) else thing
     assert len(network.activate([0.5] * network.inputs)) == len(network.outputs)
 

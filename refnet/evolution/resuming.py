@@ -51,5 +51,8 @@ def check_old_scores(search: Search, scorer: Scorer) -> None:
     jobs = [(finalist.make_network(), finalist.seed) for finalist in finalists]
     scores = scorer.score_jobs(jobs)
     search.winner = None  # It must reach the goal again.
-    if scores != [(each.scores or [each.picked])[-1] for each in finalists]:
+    # Under noise, a fit's newcomer is the mean of its samples, and has no score yet.
+    veterans = [pair for pair in zip(finalists, scores) if pair[0].scores]
+    pairs = veterans or zip(finalists, scores)
+    if any(score != (each.scores or [each.picked])[-1] for each, score in pairs):
         search.forget_scores(scores)

@@ -9,7 +9,7 @@ from refnet.errors import RefnetError, require_number
 from refnet.files.fields import Fields, number_to_json, numbers_to_json
 from refnet.files.gene_tables import genomes_from_json, genomes_to_json
 from refnet.files.networks import form_from_json, form_to_json, genome_from_json
-from refnet.search.settings import ADDITIONS
+from refnet.search.settings import ADDITIONS, PRESETS
 from refnet.search.strategy import Strategy
 
 Json = dict[str, Any]
@@ -81,7 +81,7 @@ def migrate_settings_from_1(old: Fields) -> Json:
     spread = require_number("step_spread", old.number("step_spread"), 1)
     settings["step"] = old.number("step") / math.sqrt(spread)
     if not any(settings.get(name) for name in ADDITIONS_IN_1):  # It stays the paper's.
-        settings.update(dict.fromkeys(ADDITIONS, 0))
+        settings.update({name: getattr(PRESETS["paper"], name) for name in ADDITIONS})
     return settings
 
 

@@ -12,6 +12,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import median
 from typing import Union
 
@@ -39,6 +40,11 @@ class Finalist:
     def genome(self) -> Genome:
         assert not isinstance(self.entry, Network)
         return self.entry
+
+    @cached_property
+    def size(self) -> tuple[int, int]:
+        """How many hidden units, and how many links."""
+        return self.make_network().size()
 
     def make_network(self) -> Network:
         return make_network(self.entry)
@@ -84,9 +90,9 @@ class Finalists:
 
     def add_newcomer(self, newcomer: Finalist, places: int) -> None:
         """The finalist that is least likely to be the best makes room."""
-        if any(finalist.entry == newcomer.entry for finalist in self.queue):
-            return
         veterans = [each for each in self.queue if each.scores and places]
+        if any(veteran.entry == newcomer.entry for veteran in veterans):
+            return
         while len(veterans) >= max(places, 2):  # The leader always stays.
             rivals = [finalist for finalist in veterans if finalist is not self.leader]
             veterans.remove(min(rivals, key=self.rate_staying))
@@ -120,6 +126,14 @@ class Finalists:
 
     def price_size(self, finalist: Finalist) -> float:
         return SIZE_PRICE * self.noise * math.log2(finalist.count_genes())
+
+
+def put_ties_last(finalists: Sequence[Finalist]) -> list[Finalist]:
+    """At a ceiling, an endless supply of equals must not keep the others waiting."""
+    firsts: dict[float, Finalist] = {}
+    for finalist in finalists:
+        firsts.setdefault(finalist.picked, finalist)
+    return sorted(finalists, key=lambda each: each is not firsts[each.picked])
 
 
 def average(scores: Sequence[float]) -> float:

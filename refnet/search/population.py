@@ -18,7 +18,7 @@ from refnet.neat.species import Species
 from refnet.network import Network
 from refnet.rng import choose_seed
 from refnet.search import ancestors, breeding
-from refnet.search.finalists import Finalist, average
+from refnet.search.finalists import Finalist, average, put_ties_last
 from refnet.search.fit import TURNS
 from refnet.search.history import Champions, Generation, add_champion
 from refnet.search.neat import start_neat
@@ -179,7 +179,7 @@ class Population(Search):
         else:
             top = max(top, self.to_score(self.history.pop().best))
         leader = self.get_leader()
-        hidden, links = leader.make_network().size()
+        hidden, links = leader.size
         generation = Generation(
             number=len(self.history) + 1,
             evaluations=self.evaluations,
@@ -220,7 +220,8 @@ class Population(Search):
         ]
         contenders += self.returned
         contenders += [fit.nominate(seed) for fit in self.fits if fit.progress]
-        return sorted(contenders, key=lambda contender: -contender.picked)
+        contenders.sort(key=lambda contender: -contender.picked)
+        return put_ties_last(contenders)
 
     def start_fits(self, count: int) -> None:
         """Start as many fits as rounds of this size have room for."""

@@ -1,4 +1,4 @@
-"""Two of Gymnasium's tasks from their equations, so that PyPy can run them quickly."""
+"""Three of Gymnasium's tasks from their equations, so that PyPy can run them."""
 
 import math
 import random
@@ -66,3 +66,19 @@ def acrobot(network, seed):
         if -math.cos(state[0]) - math.cos(state[0] + state[1]) > 1:
             return -step
     return -500
+
+
+def mountain_car(network, seed):
+    """The reward of the continuous task: 100 for the hilltop, less the fuel."""
+    x = random.Random(seed).uniform(-0.6, -0.4)
+    v = 0.0
+    reward = 0.0
+    for _ in range(999):
+        (output,) = network.activate([x, v])
+        force = 2 * output - 1
+        v = min(max(v + 0.0015 * force - 0.0025 * math.cos(3 * x), -0.07), 0.07)
+        x, v = (x + v, v) if x + v > -1.2 else (-1.2, 0.0)
+        reward -= 0.1 * force * force
+        if x >= 0.45:
+            return reward + 100
+    return reward

@@ -2,8 +2,9 @@
 
 Arguments pick sections, which print Markdown. `tasks` needs neat-python on the path.
 
-To tune, give `try` and some variants. They run on other seeds than the tables do. An
-upper-case name is a constant in refnet/search or refnet/evolution:
+A variant is some changes to the search. A lower-case name is a setting, and an
+upper-case name is a constant in refnet/search or refnet/evolution. To tune, give `try`
+and some variants. They run on other seeds than the tables do:
 
     pypy3 -m tests.bench.evaluations try "" "growth=2 LOOSE=0.5"
 """
@@ -12,53 +13,100 @@ import ast
 import random
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from statistics import fmean, geometric_mean
 from unittest.mock import patch
 
 import refnet
-from refnet.search.settings import ADDITIONS
+from refnet.search.strategy import get_rates
 from refnet.tasks import xor
-from tests.bench import neat_jobs
-from tests.bench.tasks import FRESH_TASKS, ROUGH_TASKS, TASKS
+from tests.bench import control, neat_jobs
+from tests.bench.tasks import HARD_TASKS, MORE_TASKS, NEW_TASKS, ROUGH_TASKS, TASKS
 
 FIRST_SEED = 5000  # Tuning uses the seeds from 0.
 CAP = 15_000  # calls. A run that needs more has failed, and counts as this many.
 BLIND = "poles, no velocities"
 BLIND_CAP = 30_000
-TUNED_ON = [name for name in TASKS if name != BLIND]
-EVERY_TASK = TASKS | ROUGH_TASKS | FRESH_TASKS
+ELEVEN = [name for name in TASKS if name != BLIND]
+QUICK = [name for name in ELEVEN if name not in ("poles", "mountain car")]
+CLOSE = ["contrast", "curve"]
+EVERY_TASK = TASKS | ROUGH_TASKS | MORE_TASKS | HARD_TASKS | NEW_TASKS
+
+# Each of these turns one rule of the search off.
+RULES = {
+    "nothing": "",
+    "fits": "tuning=0",
+    "side nodes": "add_side_node_rate=0",
+    "several side nodes at once": "SIDE_NODES=1",
+    "the limit on growth": "growth=0",
+    "the moving threshold": "species_target=0",
+    "small rounds": "round_size=0",
+    "small first weights": "LOOSE=1e9",
+    "wide hidden steps": "HIDDEN_WIDTHS={'refining':1,'cautious':1,'bold':1}",
+    "wider steps after a tie": "WIDER=1",
+    "a long wait after a long climb": "WINDOW_SHARE=0",
+    "faster learning of the matrix": "HASTE=1",
+    "the longer stride": "STRIDE=1",
+    "orthogonal draws": "GROUP=1",
+    "large blocks": "ENTRIES=0",
+}
+BLIND_RULES = {
+    "nothing": "",
+    "cautious scales": "LEAST_WIDTH=0",
+    "haste before a test": "TEST_HASTE=1",
+}
+NOISE_RULES = {
+    "nothing": "",
+    "finalists": "finalists=0",
+    "the price of size": "SIZE_PRICE=0",
+    "the limit on growth": "growth=0",
+    "the allowance for luck": "LUCK=0",
+    "unclear rounds": "CLEAR=0",
+    "the longer wait in unclear rounds": "UNCLEAR_WINDOW=1",
+    "the limit on the step": "NOISY_SIGMA=1e9",
+}
 
 
-def by_evolve(task, seed, settings, cap):
-    result = refnet.evolve(
-        task.fitness,
-        task.inputs,
-        task.outputs,
-        goal=task.goal,
-        recurrent=task.recurrent,
-        seed=seed,
-        settings=settings,
-        generations=cap,
-        watch=lambda generation: generation.evaluations >= cap,
-    )
+@contextmanager
+def apply_variant(variant):
+    """Change the variant's constants in this process, and give its settings."""
+    settings = {}
+    for name, value in (word.split("=") for word in variant.split()):
+        if name.islower():
+            settings[name] = ast.literal_eval(value)
+            continue
+        for path, module in sys.modules.items():
+            ours = path.startswith(("refnet.search.", "refnet.evolution."))
+            if ours and hasattr(module, name):
+                patch.object(module, name, ast.literal_eval(value)).start()
+    get_rates.cache_clear()
+    yield settings
+    patch.stopall()
+
+
+def make_options(task, seed, changes, preset="default"):
+    settings = refnet.PRESETS[preset].changed(output_activation=task.output, **changes)
+    shape = {"inputs": task.inputs, "outputs": task.outputs}
+    return {**shape, "recurrent": task.recurrent, "seed": seed, "settings": settings}
+
+
+def by_evolve(task, seed, changes, cap, deterministic=True, preset="default"):
+    options = make_options(task, seed, changes, preset)
+    options.update(goal=task.goal, evaluations=cap, deterministic=deterministic)
+    result = refnet.evolve(task.fitness, **options)
     return result.evaluations, result.solved
 
 
-def by_own_loop(task, seed, settings, cap):
-    population = refnet.Population(
-        task.inputs,
-        task.outputs,
-        recurrent=task.recurrent,
-        seed=seed,
-        settings=settings,
-    )
+def by_own_loop(task, seed, changes, cap):
+    population = refnet.Population(**make_options(task, seed, changes))
     while True:
         generation = population.tell(map(task.fitness, population.ask()))
         if generation.best >= task.goal or generation.evaluations >= cap:
             return generation.evaluations, generation.best >= task.goal
 
 
-def by_neat_python(task, seed, settings, cap):
+def by_neat_python(task, seed, changes, cap):
     def fitness(network):
         network.inputs = task.inputs  # The poles need these two.
         network.reset = getattr(network, "reset", lambda: None)
@@ -68,16 +116,17 @@ def by_neat_python(task, seed, settings, cap):
     return neat_jobs.evolve("neat-python", fitness, *run)[:2]
 
 
-def one_run(job):
-    method, name, seed, settings = job
+def run_once(job):
+    method, name, seed, variant = job
     cap = BLIND_CAP if name == BLIND else CAP
-    evaluations, solved = method(EVERY_TASK[name], seed, settings, cap)
+    with apply_variant(variant) as changes:
+        evaluations, solved = method(EVERY_TASK[name], seed, changes, cap)
     return (evaluations, True) if solved and evaluations <= cap else (cap, False)
 
 
-def runs(each, method, name, settings, count, first=FIRST_SEED):
-    jobs = [(method, name, first + i, settings) for i in range(count)]
-    return list(each(one_run, jobs))
+def run_seeds(each, method, name, count, variant="", first=FIRST_SEED):
+    jobs = [(method, name, first + i, variant) for i in range(count)]
+    return list(each(run_once, jobs))
 
 
 def cell(*groups):
@@ -98,93 +147,82 @@ def header(*names):
     print("|" + "---|" * len(names))
 
 
+def compare(each, names, methods):
+    header("Task", *methods)
+    table = []
+    for name in names:
+        table.append([run_seeds(each, how, name, 10) for how in methods.values()])
+        row(name, *map(cell, table[-1]))
+    row("**geometric mean**", *(cell(*column) for column in zip(*table)))
+
+
 def tasks(each):
-    methods = [
-        (by_evolve, "default"),
-        (by_own_loop, "default"),
-        (by_evolve, "paper"),
-        (by_neat_python, None),
+    methods = {
+        "`evolve`": by_evolve,
+        "without the promise": partial(by_evolve, deterministic=False),
+        "Own loop": by_own_loop,
+    }
+    for names in (ELEVEN, ROUGH_TASKS, MORE_TASKS, HARD_TASKS, NEW_TASKS):
+        compare(each, names, methods)
+
+
+def neat(each):
+    paper = partial(by_evolve, preset="paper")
+    compare(each, ELEVEN, {"`paper` preset": paper, "neat-python": by_neat_python})
+
+
+def measure_variant(each, variant, first):
+    """A cell for each group of tasks."""
+    return [
+        cell(*(run_seeds(each, by_evolve, name, 10, variant, first) for name in names))
+        for names in (QUICK, ROUGH_TASKS, CLOSE)
     ]
-    for names in (TUNED_ON, ROUGH_TASKS, FRESH_TASKS):
-        header("Task", "`evolve`", "Own loop", "`paper` preset", "neat-python 2.0.0")
-        table = []
-        for name in names:
-            table.append([runs(each, how, name, what, 10) for how, what in methods])
-            row(name, *map(cell, table[-1]))
-        row("**geometric mean**", *(cell(*column) for column in zip(*table)))
 
 
-def additions(each):
-    header("Turned off", "`evolve`", "Own loop", "Poles, no velocities")
-    names = [name for name in TUNED_ON if name not in ("poles", "mountain car")]
-    for addition in [None, *ADDITIONS]:
-        settings = {addition: 0} if addition else {}
-        cells = [cell(*(runs(each, by_evolve, name, settings, 10) for name in names))]
-        if addition in ("tuning", "patience"):  # Only `evolve` has these.
-            cells.append("")
-        else:
-            own = (runs(each, by_own_loop, name, settings, 6) for name in names)
-            cells.append(cell(*own))
-        if addition in (None, "tuning", "patience"):
-            cells.append(cell(runs(each, by_evolve, BLIND, settings, 20)))
-        else:
-            cells.append("")
-        row(f"`{addition}`" if addition else "nothing", *cells)
+def rules(each):
+    header("Turned off", "Usual", "Flat stretches", "Close fits")
+    for rule, variant in RULES.items():
+        row(rule, *measure_variant(each, variant, FIRST_SEED))
 
 
-def noisy_xor(job):
-    """What 300 generations of an own loop end with, and then those of `evolve`."""
-    settings, seed = job
+def blind(each):
+    header("Turned off", "Poles, no velocities")
+    for rule, variant in BLIND_RULES.items():
+        row(rule, cell(run_seeds(each, by_evolve, BLIND, 20, variant)))
+
+
+def run_with_noise(job):
+    """What the winners of noisy XOR and of the pendulum are like."""
+    variant, seed = job
     noise = random.Random(seed)
 
     def fitness(network):
         return xor.fitness(network) + noise.gauss(0, 0.2)
 
-    population = refnet.Population(2, 1, seed=seed, settings=settings)
-    for _ in range(300):
-        population.tell(map(fitness, population.ask()))
-    genes = fmean(len(genome["links"]) for genome in population.genomes)
-    result = refnet.evolve(fitness, 2, 1, seed=seed, settings=settings)
-    gap = result.fitness - xor.fitness(result.network)
-    return len(population.species), genes, result.network.size()[1], gap
+    with apply_variant(variant) as settings:
+        options = {"seed": seed, "settings": settings}
+        result = refnet.evolve(fitness, 2, 1, **options)
+        options.update(seeded=True, evaluations=CAP)
+        swinger = refnet.evolve(control.pendulum, 3, 1, **options).network
+    earned = xor.fitness(result.network)
+    reward = fmean(control.pendulum(swinger, 2**31 + i) for i in range(50))
+    return earned, result.fitness - earned, result.network.size()[1], reward
 
 
 def noise(each):
-    names = "Own loop: species", "link genes", "`evolve`: links", "most", "overclaim"
-    header("Turned off", *names)
-    for addition in [None, "finalists", "growth", "species_target"]:
-        settings = {addition: 0} if addition else {}
-        jobs = [(settings, FIRST_SEED + i) for i in range(10)]
-        species, genes, links, gaps = zip(*each(noisy_xor, jobs))
-        counts = fmean(species), fmean(genes), fmean(links), max(links)
-        label = f"`{addition}`" if addition else "nothing"
-        row(label, *(f"{count:.0f}" for count in counts), f"{fmean(gaps):.2f}")
-
-
-def try_variant(text):
-    """One process, since the constants are changed in this one."""
-    settings = {}
-    for name, value in (word.split("=") for word in text.split()):
-        if name.islower():
-            settings[name] = ast.literal_eval(value)
-            continue
-        for path, module in sys.modules.items():
-            ours = path.startswith(("refnet.search.", "refnet.evolution."))
-            if ours and hasattr(module, name):
-                patch.object(module, name, ast.literal_eval(value)).start()
-    names = [*TUNED_ON, *ROUGH_TASKS]
-    groups = [runs(map, by_evolve, name, settings, 20, first=0) for name in names]
-    patch.stopall()
-    row(text, cell(*groups), *map(cell, groups))
+    header("Turned off", "XOR: earned", "overclaim", "links", "Pendulum")
+    for rule, variant in NOISE_RULES.items():
+        jobs = [(variant, FIRST_SEED + i) for i in range(10)]
+        earned, gap, links, reward = map(fmean, zip(*each(run_with_noise, jobs)))
+        row(rule, f"{earned:.3f}", f"{gap:.2f}", f"{links:.0f}", f"{reward:.0f}")
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["try"]:
-        header("Variant", "All", *TUNED_ON, *ROUGH_TASKS)
-        for variant in sys.argv[2:]:
-            try_variant(variant)
-    else:
-        with ProcessPoolExecutor() as pool:
-            for section in (tasks, additions, noise):
-                if section.__name__ in sys.argv or len(sys.argv) == 1:
-                    section(pool.map)
+    with ProcessPoolExecutor() as pool:
+        if sys.argv[1:2] == ["try"]:
+            header("Variant", "Usual", "Flat stretches", "Close fits")
+            for variant in sys.argv[2:]:
+                row(variant, *measure_variant(pool.map, variant, first=0))
+        for section in (tasks, neat, rules, blind, noise):
+            if section.__name__ in sys.argv or len(sys.argv) == 1:
+                section(pool.map)

@@ -1,6 +1,6 @@
 """`make noise`: what the winners of Gymnasium's tasks claim, and what they earn.
 
-Arguments pick tasks. Each run has 15,000 episodes, and reads the raw observations.
+Arguments pick tasks. Each run reads the raw observations, one episode to a call.
 """
 
 import math
@@ -15,8 +15,13 @@ import gymnasium
 import refnet
 from tests.bench.evaluations import FIRST_SEED, header, row
 
-SHAPES = {"Pendulum-v1": (3, 1), "Acrobot-v1": (6, 3), "LunarLander-v3": (8, 4)}
-RUNS = 5
+# The inputs, the outputs, the episodes in a run, and the runs
+TASKS = {
+    "Pendulum-v1": (3, 1, 15_000, 10),
+    "MountainCarContinuous-v0": (2, 1, 3000, 5),
+    "Acrobot-v1": (6, 3, 15_000, 5),
+    "LunarLander-v3": (8, 4, 15_000, 5),
+}
 FRESH = range(2**31, 2**31 + 50)  # seeds that no run can draw
 
 
@@ -26,7 +31,10 @@ def episode(environment, network, seed):
     for _ in range(environment.spec.max_episode_steps):
         inputs = observation.tolist()
         outputs = network.activate(inputs)
-        action = largest(outputs) if len(outputs) > 1 else [4 * outputs[0] - 2]
+        if len(outputs) > 1:
+            action = largest(outputs)
+        else:
+            action = environment.action_space.high * (2 * outputs[0] - 1)
         observation, reward, ended, _, _ = environment.unwrapped.step(action)
         yield inputs, float(reward)
         if ended:
@@ -61,8 +69,9 @@ def one_run(job):
         start = own_seeds.randrange(2**31) if start is None else start
         return sum(reward for _, reward in episode(environment, network, start))
 
+    inputs, outputs, evaluations, _ = TASKS[name]
     result = refnet.evolve(
-        fitness, *SHAPES[name], seeded=seeded, generations=100, seed=seed
+        fitness, inputs, outputs, seeded=seeded, evaluations=evaluations, seed=seed
     )
     network = result.network
     episodes = [list(episode(environment, network, start)) for start in FRESH]
@@ -82,9 +91,10 @@ if __name__ == "__main__":
         "Task", "`seeded`", "Median", "Earned (claimed)", "Largest gap", "In 32 bits"
     )
     with ProcessPoolExecutor() as pool:
-        for name in sys.argv[1:] or SHAPES:
+        for name in sys.argv[1:] or TASKS:
+            _, outputs, _, runs = TASKS[name]
             for seeded in (True, False):
-                jobs = [(name, seeded, FIRST_SEED + i) for i in range(RUNS)]
+                jobs = [(name, seeded, FIRST_SEED + i) for i in range(runs)]
                 results = sorted(pool.map(one_run, jobs))
                 gap = max(abs(a - b) / error for a, b, error, _ in results)
                 agreed = min(result[3] for result in results)
@@ -94,5 +104,5 @@ if __name__ == "__main__":
                     f"{median(result[0] for result in results):.0f}",
                     ", ".join(f"{a:.0f} ({b:.0f})" for a, b, _, _ in results),
                     f"{gap:.1f}",
-                    f"{agreed:.1%}" if SHAPES[name][1] > 1 else "",
+                    f"{agreed:.1%}" if outputs > 1 else "",
                 )

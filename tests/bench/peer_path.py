@@ -1,4 +1,4 @@
-"""Print where neat-python is installed, for PyPy; or a Python that has Gymnasium."""
+"""Print a Python that has Gymnasium or pycma; or, for PyPy, where neat-python is."""
 
 import sys
 
@@ -7,5 +7,7 @@ from tests.peers.environments import environment, neat_python
 if __name__ == "__main__":
     if "gymnasium" in sys.argv:
         print(environment("gymnasium-box2d", "gymnasium", "box2d", "pygame"))
+    elif "pycma" in sys.argv:
+        print(environment("pycma", "cma==4.6.0"))
     else:
         print(next(neat_python("2.0.0").parent.parent.glob("lib/*/site-packages")))

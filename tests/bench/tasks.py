@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from statistics import pvariance
 from typing import Any, Callable, NamedTuple
 
 from refnet.rng import Rng
@@ -15,6 +16,7 @@ class Task(NamedTuple):
     outputs: int
     goal: Any
     recurrent: bool = False
+    output: str = "logistic"
 
 
 def fit(samples):
@@ -37,10 +39,13 @@ def truth_table(bits, rule):
     )
 
 
-def points(count, width, rule):
+def draw_rows(count, width):
     rng = Rng(0)
-    rows = [[rng.within(1.0) for _ in range(width)] for _ in range(count)]
-    return fit([(row, [float(rule(*row))]) for row in rows])
+    return [[rng.within(1.0) for _ in range(width)] for _ in range(count)]
+
+
+def points(count, width, rule):
+    return fit([(row, [float(rule(*row))]) for row in draw_rows(count, width)])
 
 
 def sequence(rule):
@@ -131,8 +136,8 @@ def swing_up(network):
     return sum(pendulum(network, seed) for seed in range(3)) / 3
 
 
-# These were written after the defaults were settled, and took no part in tuning them.
-FRESH_TASKS = {
+# These took part in tuning too.
+MORE_TASKS = {
     "comparator": Task(
         truth_table(4, lambda a, b, c, d: [(a, b) > (c, d), (a, b) == (c, d)]),
         4,
@@ -146,4 +151,75 @@ FRESH_TASKS = {
         sequence(lambda bits: sum(bits[-3:]) >= 2), 1, 1, -0.02, recurrent=True
     ),
     "swing-up": Task(swing_up, 3, 1, -400.0),
+}
+
+
+def regression(rows, rule, left):
+    """The goal is to leave at most this share of the targets' variance unexplained."""
+    targets = [rule(*row) for row in rows]
+    fitness = fit([(row, [target]) for row, target in zip(rows, targets)])
+    goal = -left * pvariance(targets)
+    return Task(fitness, len(rows[0]), 1, goal, output="identity")
+
+
+def draw_correlated_rows(count, width, correlation):
+    """Each input is normal, and has this correlation with the one before it."""
+    rng = Rng(0)
+    own = math.sqrt(1 - correlation * correlation)
+    return [
+        list(itertools.accumulate(normals, lambda a, b: correlation * a + own * b))
+        for normals in (rng.normals(width) for _ in range(count))
+    ]
+
+
+# Close fits, which took part in tuning too.
+HARD_TASKS = {
+    "contrast": regression(
+        draw_correlated_rows(30, 8, 0.98), lambda *x: sum(x[::2]) - sum(x[1::2]), 0.001
+    ),
+    "curve": regression(
+        [[i / 10 - 1] for i in range(21)], lambda x: math.sin(4 * x) + x * x / 2, 0.003
+    ),
+    "interaction": regression(
+        draw_rows(40, 8), lambda *x: x[1] * x[4] + 0.3 * x[1], 0.03
+    ),
+}
+
+
+def latch():
+    """One input sets the answer to 1, and the other resets it to 0."""
+    samples = []
+    state = 0.0
+    for event in "..s...r..s.s....r.r...s..r...":
+        state = {"s": 1.0, "r": 0.0}.get(event, state)
+        samples.append(([float(event == "s"), float(event == "r")], [state]))
+    return fit(samples)
+
+
+def docking(network):
+    """Minus the mean distance of a frictionless cart from its dock, in a side wind."""
+    total = 0.0
+    for x, v in [(-2.0, 0.0), (1.0, 1.0), (0.5, -1.5)]:
+        for _ in range(60):
+            (output,) = network.activate([x, v])
+            v += 0.1 * (2 * output - 1 + 0.3)
+            x += 0.1 * v
+            total -= abs(x)
+    return total / 180
+
+
+# These were written after the defaults were settled, and took no part in tuning them.
+NEW_TASKS = {
+    "gray code": Task(truth_table(3, lambda a, b, c: [a, a ^ b, b ^ c]), 3, 3, -0.02),
+    "bump": regression(
+        draw_rows(40, 2), lambda x, y: math.exp(-2 * (x * x + y * y)), 0.05
+    ),
+    "spring": regression(  # its period, from its mass in grams and stiffness in N/m
+        [[600 + 400 * a, 50 + 30 * b] for a, b in draw_rows(25, 2)],
+        lambda mass, stiffness: math.tau * math.sqrt(mass / 1000 / stiffness),
+        0.005,
+    ),
+    "larger": regression(draw_rows(40, 4), lambda a, b, c, d: max(a, b) - c / 2, 0.02),
+    "latch": Task(latch(), 2, 1, -0.01, recurrent=True),
+    "docking": Task(docking, 2, 1, -0.47),
 }

@@ -1,7 +1,9 @@
 import copy
 import math
 import os
+import random
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -9,6 +11,7 @@ from hypothesis import strategies as st
 
 import refnet
 from refnet import PRESETS, RefnetError
+from refnet.evolution import budget
 from refnet.files import to_document
 from refnet.tasks import poles, xor
 from tests.evolution.fitnesses import Counted, noisy_xor
@@ -56,10 +59,10 @@ def test_watch_sees_every_generation_and_can_stop():
 
 def test_an_exception_in_the_fitness_function_leaves_the_population_as_it_was():
     population = run(generations=2).population
-    before = copy.deepcopy(vars(population))
+    before = to_document(population)
     with pytest.raises(ZeroDivisionError):
         refnet.evolve(lambda network: 1 / 0, population=population)
-    assert vars(population) == before
+    assert to_document(population) == before
 
 
 def test_any_executor_gives_the_same_bits():
@@ -88,6 +91,8 @@ def test_trouble_with_workers_is_an_error_and_no_hang(fitness, message):
     "options, message",
     [
         ({"generations": 0}, "generations must be"),
+        ({"evaluations": 0.5}, "evaluations must be"),
+        ({"seconds": -1}, "seconds must be"),
         ({"goal": math.nan}, "goal must be"),
         ({"checkpoint": "/no/such/folder/run.json"}, "folder does not exist"),
         ({"goal": xor.fitness}, "must give True or False"),
@@ -129,18 +134,58 @@ def test_generations_times_size_bounds_the_calls(size, count, fitness, goal, cha
         settings={"size": size, **changes},
     )
     assert result.evaluations == counted.calls <= count * size
-    assert result.solved or len(result.history) == count
+    assert len(result.history) <= count
     assert len(result.population.ask()) == size
 
 
-def test_a_fitness_without_noise_is_seldom_asked_twice():
+@given(st.integers(1, 400), st.sampled_from([None, 2.5, 9]), st.booleans())
+def test_a_budget_of_evaluations_is_kept(evaluations, goal, deterministic):
+    counted = Counted(xor.fitness)
+    options = {"evaluations": evaluations, "deterministic": deterministic}
+    result = run(counted, goal=goal, settings={}, **options)
+    assert result.evaluations == counted.calls <= evaluations
+    assert result.solved or counted.calls > 0.75 * evaluations - 16
+    assert result.fitness == xor.fitness(result.network)
+
+
+def test_a_budget_of_seconds_is_kept(monkeypatch):
+    counted = Counted(xor.fitness)  # Each call takes a tenth of a second.
+    monkeypatch.setattr(budget, "time", Mock(monotonic=lambda: counted.calls / 10))
+    run(counted, seconds=100, settings={})
+    assert 850 < counted.calls <= 1000
+
+
+def test_a_deterministic_fitness_is_seldom_asked_twice():
     seen = []
     run(
         lambda n: seen.append(tuple(refnet.parameters(n))) or xor.fitness(n),
         generations=30,
         settings={},
+        deterministic=True,
     )
     assert len(set(seen)) > 0.95 * len(seen)
+
+
+def test_the_history_and_watch_show_the_best_so_far():
+    earned = []
+    result = run(
+        goal=3.9,
+        settings={},
+        watch=lambda generation: earned.append(xor.fitness(generation.network)),
+    )
+    assert earned == [each.best_so_far for each in result.history] == sorted(earned)
+    last = result.history[-1]
+    assert (last.hidden, last.links) == result.network.size()
+    assert last.found_by == result.found_by and result.found_by in str(last)
+
+
+@pytest.mark.parametrize("round_size, largest", [(16, 16), (60, 60), (0, 150)])
+def test_rounds_may_be_as_large_as_the_population(round_size, largest):
+    batches = []
+    executor = Mock(map=lambda f, jobs, **_: batches.append(len(jobs)) or map(f, jobs))
+    options = {"executor": executor, "deterministic": True, "goal": 3.9}
+    assert run(settings={"round_size": round_size}, **options).solved
+    assert max(batches) == largest == batches[-1]
 
 
 def test_a_goal_may_be_a_test():
@@ -162,23 +207,17 @@ def test_the_fittest_does_not_keep_other_champions_from_the_test(preset):
     assert result.solved and result.network.size()[0] > 0
 
 
-def test_a_stalled_run_starts_again_only_if_it_has_a_goal():
-    def starts(goal, **changes):
-        settings = {"size": 20, "patience": 5, "max_hidden": 0, **changes}
-        return run(goal=goal, generations=60, settings=settings).population.starts
+@pytest.mark.parametrize("seed", range(3))
+def test_a_limit_on_links_does_not_decide_which_inputs_are_used(seed):
+    rng = random.Random(0)
+    rows = [[rng.uniform(-1, 1) for _ in range(10)] for _ in range(12)]
 
-    assert len(starts(goal=3.9)) > 1
-    assert starts(goal=None) == starts(goal=3.9, patience=0) == [0]
+    def error(network):
+        return max(abs(network.activate(row)[0] - row[9]) for row in rows)
 
-
-def test_a_score_at_its_ceiling_is_not_a_stall():
-    result = run(
-        lambda network: min(network.activate([1, 1])[0], 0.6),
-        goal=lambda network: False,
-        generations=60,
-        settings={"size": 20, "patience": 5},
-    )
-    assert result.population.starts == [0]
+    settings = {"max_links": 3, "minimize": True, "output_activation": "identity"}
+    result = refnet.evolve(error, 10, 1, goal=0.05, seed=seed, settings=settings)
+    assert result.solved and len(result.genome["links"]) <= 3
 
 
 def test_large_outputs_are_reachable():
@@ -211,6 +250,21 @@ def test_an_ancestor_is_a_head_start_and_is_left_as_it_was():
     assert result.evaluations < 400
 
 
+def test_an_ancestor_may_have_fewer_inputs_and_outputs():
+    ancestor = run(goal=3.9, settings={}).network
+    population = refnet.Population(4, 2, ancestor=ancestor, seed=1)
+    widened = population.ask()[0]
+    for row, _ in xor.CASES:
+        assert widened.activate([*row, 7, -7]) == [*ancestor.activate(row), 0.5]
+
+    def fitness(network):  # The new output has to repeat the last input.
+        return -sum(abs(network.activate([0, 0, 0, x])[1] - x) for x in (0, 1))
+
+    assert refnet.evolve(fitness, population=population, goal=-0.1).solved
+    with pytest.raises(RefnetError, match="ancestor has 2 inputs, and the task only 1"):
+        refnet.Population(1, 1, ancestor=ancestor)
+
+
 def test_the_champions_are_the_best_at_each_change_of_shape():
     result = run(goal=3.9, settings={})
     numbers = [number for number, _ in result.champions]
@@ -221,7 +275,7 @@ def test_the_champions_are_the_best_at_each_change_of_shape():
 def test_progress_prints_a_line_for_each_step(capsys):
     network = refnet.layered([2, 1], seed=1)
     run(generations=1, watch=refnet.progress)
-    refnet.tune(network, xor.fitness, 20, seed=1, watch=refnet.progress)
+    refnet.tune(network, xor.fitness, 1, seed=1, watch=refnet.progress)
     refnet.train(network, [([0, 1], [1])], epochs=1, watch=refnet.progress)
     out, err = capsys.readouterr()
     first_words = [line.split()[0] for line in err.splitlines()]

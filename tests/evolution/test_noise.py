@@ -1,4 +1,4 @@
-"""Under noise, the winner and its fitness owe nothing to luck."""
+"""The winner and its fitness owe nothing to luck, or to scores that are outdated."""
 
 import math
 import random
@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 import refnet
-from refnet.search.record import Finalist, Record
+from refnet.search.finalists import Finalist, Finalists
 from refnet.tasks import xor
-from tests.evolution.fitnesses import NOISE, noisy_xor, unseeded
+from tests.evolution.fitnesses import NOISE, Counted, noisy_xor, unseeded
 
 each_way = pytest.mark.parametrize("seeded", [True, False])
 
@@ -71,11 +71,72 @@ def test_networks_stay_small_when_size_gains_nothing():
 
 def test_a_newcomer_needs_more_than_one_lucky_score():
     old, new = (refnet.Population(1, 1, seed=1).genomes[i] for i in (0, 1))
-    record = Record([Finalist(old, [4.0, 6.0] * 8)], noisy=True)
-    record = record.offered(Finalist(new, [100.0]), places=5)
-    assert record.rescored([[], [5.5]]).finalists[0].genome == old
-    best = record.rescored([[], [5.0, 6.0] * 8]).finalists[0]
-    assert (best.genome, best.score()) == (new, 5.5)
+    finalists = Finalists([Finalist(old, "NEAT", 5.0, 0, [4.0, 6.0] * 8)])
+    finalists.add_newcomer(Finalist(new, "NEAT", 12.0, 0), places=5)
+    finalists.tell([5.0, 6.0], seed=0)
+    assert finalists.get_leader().genome == old
+    for score in [7.0, 5.0, 6.0] * 5:
+        finalists.tell([5.0, score], seed=0)
+    leader = finalists.get_leader()
+    assert (leader.genome, leader.estimate_score()) == (new, 6.0)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_winner_is_good_at_the_fitness_as_it_is_at_the_end(seed):
+    """A curriculum: the easy lesson pays 1, and the later one at most 0.9."""
+    calls = Counted(lambda: None)
+
+    def hard(network):
+        return 0.9 * xor.fitness(network) / 4
+
+    def curriculum(network):
+        calls()
+        return network.activate([1, 1])[0] if calls.calls < 800 else hard(network)
+
+    result = refnet.evolve(curriculum, 2, 1, evaluations=3500, seed=seed)
+    assert result.fitness == hard(result.network) > 0.87
+
+
+@pytest.mark.parametrize("freak", [1000, -1000])
+@pytest.mark.parametrize("call", range(1700, 2000, 37))
+def test_one_freak_score_does_not_lose_the_best(freak, call):
+    counted = Counted(xor.fitness)
+
+    def fitness(network):
+        earned = counted(network)
+        return freak if counted.calls == call else earned
+
+    result = refnet.evolve(fitness, 2, 1, evaluations=2100, seed=1)
+    assert xor.fitness(result.network) > 3.99
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_noise_that_only_good_networks_meet_is_not_missed(seed):
+    luck = random.Random(seed)
+
+    def level(network):
+        progress = xor.fitness(network) / 4
+        return progress / 2 if progress < 0.9 else float(luck.random() < 0.7)
+
+    result = refnet.evolve(level, 2, 1, goal=0.99, evaluations=2000, seed=seed)
+    assert not result.solved and result.fitness < 0.95
+
+
+@each_way
+def test_noise_on_a_huge_fitness_is_not_taken_for_rounding(seeded):
+    def huge(network, seed):
+        return 1e9 + noisy_xor(network, seed)
+
+    result = run(huge, seeded, goal=1e9 + 4.1, generations=20, seed=1)
+    earned = xor.fitness(result.network)
+    assert not result.solved and result.fitness - 1e9 == pytest.approx(earned, abs=0.15)
+
+
+@pytest.mark.parametrize("size", [2, 3, 5])
+@pytest.mark.parametrize("generations", [1, 2, 4])
+def test_a_tiny_noisy_run_has_a_finite_fitness(size, generations):
+    options = {"generations": generations, "settings": {"size": size}}
+    assert 0 < run(noisy_xor, True, seed=1, **options).fitness < 5
 
 
 def quiz(network, seed):
@@ -108,7 +169,11 @@ def test_a_game_that_is_usually_won_is_not_always_won(size):
     assert not any(run(game, False, seed=seed, **options).solved for seed in range(5))
 
 
-@pytest.mark.parametrize("size", [2, 10, 150])
-def test_a_pass_without_noise_is_a_solution_however_short_the_run(size):
-    options = {"goal": 1, "generations": 1, "settings": {"size": size}}
-    assert refnet.evolve(lambda network: True, 2, 1, seed=1, **options).solved
+@pytest.mark.parametrize(
+    "evaluations, deterministic, solved",
+    [(55, False, False), (56, False, True), (2, True, True)],
+)
+def test_a_claim_needs_40_fresh_scores_or_a_promise(evaluations, deterministic, solved):
+    """The first round takes 16 calls."""
+    options = {"evaluations": evaluations, "deterministic": deterministic}
+    assert refnet.evolve(lambda network: True, 2, 1, goal=1, **options).solved == solved

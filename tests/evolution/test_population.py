@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import refnet
 from refnet import PRESETS, Population, RefnetError, Settings
+from refnet.files import to_document
 from refnet.tasks import xor
 from tests.genomes import genomes
 
@@ -42,30 +43,51 @@ def test_what_holds_of_every_generation(settings, recurrent, data):
     for number in range(1, 5):
         genomes, before = population.genomes, copy.deepcopy(population.genomes)
         ids = {species.id for species in population.species}
+        assert len(population.ask()) == size
         fitnesses = data.draw(
             st.lists(st.floats(allow_nan=False), min_size=size, max_size=size)
         )
         generation = population.tell(fitnesses)
         told += fitnesses
         pick = min if settings.get("minimize") else max
-        assert generation[:3] == (number, number * size, pick(fitnesses))
-        assert (
-            set(generation.species) == ids and sum(generation.species.values()) == size
-        )
+        assert (generation.number, generation.evaluations) == (number, number * size)
+        assert generation.best == pick(fitnesses)
+        assert set(generation.species) <= ids
+        assert 0 < sum(generation.species.values()) <= size
         assert genomes == before
         assert settings["finalists"] or population.best_fitness == pick(told)
-        assert len(population.ask()) == size
-        assert sorted(i for s in population.species for i in s.members) == list(
-            range(size)
-        )
+        members = sorted(i for s in population.species for i in s.members)
+        assert members == list(range(len(population.genomes)))
         now = {species.id for species in population.species}
         assert len(now) == len(population.species) and not now & retired
         retired |= ids - now
         for genome in population.genomes:
             assert len(genome["links"]) <= population.settings.max_links
             assert len(genome["nodes"]) - 2 <= population.settings.max_hidden
-            assert max(genome["nodes"]) < population.next_node
-            assert max(genome["links"], default=-1) < population.next_link
+            assert max(genome["nodes"]) < population.neat.next_node
+            assert max(genome["links"], default=-1) < population.neat.next_link
+
+
+def test_asking_twice_gives_the_same_networks():
+    population = Population(2, 1, seed=1)
+    for _ in range(4):
+        first = list(map(refnet.parameters, population.ask()))
+        networks = population.ask()
+        assert list(map(refnet.parameters, networks)) == first
+        population.tell(map(xor.fitness, networks))
+
+
+def test_an_own_loop_fits_many_weights_closely():
+    rng = random.Random(0)
+    rows = [[rng.uniform(-1, 1) for _ in range(12)] for _ in range(20)]
+
+    def fitness(network):
+        return -max(abs(network.activate(x)[0] - (x[0] - x[5])) for x in rows)
+
+    population = Population(12, 1, settings={"output_activation": "identity"}, seed=1)
+    while population.best_fitness < -0.05:
+        assert population.tell(map(fitness, population.ask())).number < 100
+    assert fitness(refnet.decode(population.best)) >= -0.05
 
 
 def test_the_start_is_minimal():
@@ -79,11 +101,8 @@ def test_the_start_is_minimal():
         assert [(n["activation"], n["gain"]) for n in genome["nodes"].values()] == [
             ("tanh", 1)
         ] * 2
-    assert (population.next_node, population.next_link, population.species[0].id) == (
-        2,
-        6,
-        0,
-    )
+    assert (population.neat.next_node, population.neat.next_link) == (2, 6)
+    assert population.species[0].id == 0
     networks = population.ask()
     for place in (0, 1):  # a bias, then a weight
         numbers = [refnet.parameters(network)[place] for network in networks]
@@ -107,7 +126,8 @@ def test_a_sparse_start():
 def test_the_history_and_the_best_so_far():
     population = Population(2, 1, settings=PRESETS["paper"].changed(size=4), seed=1)
     first = population.genomes
-    assert population.tell([1, 6, 6, -1]) == (1, 4, 6, 3, {0: 4}, 0, 2)
+    expected = refnet.Generation(1, 4, 6, 3, {0: 4}, 0, 2, 6, "NEAT")
+    assert population.tell([1, 6, 6, -1]) == expected
     population.tell([0, 0, 0, 6])
     assert population.best is first[1] and [g.best for g in population.history] == [
         6,
@@ -121,23 +141,19 @@ def test_species_keep_scores_in_which_higher_is_better(minimize, sign):
     population = Population(1, 1, settings=settings, seed=1)
     assert population.best is None and population.best_fitness == -sign * math.inf
     population.tell([3, 3])
-    assert (population.species[0].best, population.next_species) == (3 * sign, 1)
+    assert population.species[0].best == 3 * sign
 
 
-def test_no_two_generations_or_starts_draw_alike():
-    population = Population(1, 1, settings={"size": 5}, seed=1)
-    before, twin = population.genomes, copy.deepcopy(population)
+def test_no_two_generations_draw_alike():
+    population = Population(1, 1, settings=PRESETS["paper"].changed(size=5), seed=1)
+    twin = copy.deepcopy(population)
     population.tell([0] * 5)
     twin.history = list(population.history)
     twin.tell([0] * 5)
     assert twin.genomes != population.genomes
-    used = population.next_species
-    population.start(like=before[0])
-    assert population.starts == [0, 1] and population.species[0].id == used
-    assert population.genomes[0]["nodes"] != before[0]["nodes"]
 
 
-@pytest.mark.parametrize("target", [5, 20])
+@pytest.mark.parametrize("target", [3, 10])
 def test_the_threshold_sets_itself(target):
     def fitness(network):
         return -abs(network.activate([1.0])[0] - 0.7) - abs(
@@ -166,10 +182,10 @@ def test_the_threshold_sets_itself(target):
 )
 def test_a_refused_tell_leaves_the_population_as_it_was(fitnesses, message):
     population = Population(2, 1, settings={"size": 3}, seed=1)
-    before = copy.deepcopy(vars(population))
+    before = to_document(population)
     with pytest.raises(RefnetError, match=message):
         population.tell(fitnesses)
-    assert vars(population) == before
+    assert to_document(population) == before
 
 
 def test_a_population_of_two_makes_progress():
@@ -200,7 +216,6 @@ def test_global_randomness_is_left_alone():
         ({"settings": {"start_density": -0.1}}, "start_density"),
         ({"settings": {"size": 1}}, "size must be a whole number from 2 to 1,000,000"),
         ({"settings": {"size": 2.5}}, "size must be a whole number"),
-        ({"settings": {"scale_rate": 0}}, "scale_rate is retired: .*; delete it"),
         ({"settings": {"survival_threshold": 0.2}}, "ours is parent_share"),
         ({"settings": {"num_hidden": 2}}, "ours is start_hidden"),
         ({"settings": {"response_init_mean": 1}}, "there is none"),
@@ -210,7 +225,7 @@ def test_global_randomness_is_left_alone():
             "ancestor has softmax=False",
         ),
         ({"ancestor": [1]}, "ancestor must be a genome or a network"),
-        ({"ancestor": refnet.layered([3, 1], 1)}, "ancestor has inputs=3, not 2"),
+        ({"ancestor": refnet.layered([3, 1], 1)}, "ancestor has 3 inputs"),
         ({"settings": {"step": 1e7}}, "step .* from 0 to 1,000,000"),
         ({"settings": {"threshold": math.nan}}, "threshold"),
         ({"settings": {"minimize": "yes"}}, "minimize must be True or False"),
@@ -248,9 +263,9 @@ def test_settings_are_values():
     }
 
 
-def test_a_retired_setting_is_named_by_the_constructor_too():
-    with pytest.raises(RefnetError, match="max_weight is retired"):
-        Settings(max_weight=10)
+def test_a_wrong_setting_is_named_by_the_constructor_too():
+    with pytest.raises(RefnetError, match="ours is size"):
+        Settings(pop_size=10)
 
 
 def test_the_paper_preset_has_the_papers_values():
@@ -324,6 +339,6 @@ def test_genomes_stay_near_the_best_in_size():
     settings = {"size": 20, "add_side_node_rate": 1, "growth": 2}
     population = Population(1, 1, settings=settings, seed=1)
     for _ in range(20):  # Growth pays a little, but never beats the first.
-        sizes = [len(genome["nodes"]) for genome in population.genomes]
+        sizes = [len(network.units) for network in population.ask()]
         population.tell([9 if size == 1 else size for size in sizes])
     assert max(len(genome["nodes"]) for genome in population.genomes) <= 3

@@ -17,14 +17,20 @@ from refnet.tasks import xor
 from tests.evolution.fitnesses import noisy_xor
 from tests.helpers import ROOT, cli
 
-SMALL = {"size": 20, "patience": 5}
+SMALL = {"size": 20}
+
+
+def noisy_when_good(network, seed):
+    """The noise does not show in the first generations."""
+    fitness = xor.fitness(network)
+    return noisy_xor(network, seed) if fitness > 3.05 else fitness
 
 
 def run(fitness=xor.fitness, **options):
     return refnet.evolve(fitness, 2, 1, **{"seed": 1, "settings": SMALL, **options})
 
 
-@pytest.mark.parametrize("stop", [1, 3, 17])
+@pytest.mark.parametrize("stop", [1, 2, 3, 5, 17])
 @pytest.mark.parametrize("settings", [SMALL, PRESETS["paper"].changed(size=20)])
 @pytest.mark.parametrize(
     "fitness, options",
@@ -33,12 +39,14 @@ def run(fitness=xor.fitness, **options):
         (xor.fitness, {"goal": lambda network: False}),
         (noisy_xor, {"goal": 4.5, "seeded": True}),
         (noisy_xor, {"goal": 2.0, "seeded": True}),
+        (noisy_when_good, {"seeded": True}),
     ],
 )
 def test_saving_and_resuming_change_no_bit(tmp_path, stop, settings, fitness, options):
     path = tmp_path / "run.json"
     straight = run(fitness, generations=40, settings=settings, **options)
-    half = run(fitness, generations=stop, settings=settings, checkpoint=path, **options)
+    stopping = {"watch": lambda each: each.number == stop, "checkpoint": path}
+    half = run(fitness, generations=40, settings=settings, **stopping, **options)
     for population in (half.population, refnet.load(path)):
         rest = refnet.evolve(fitness, population=population, generations=40, **options)
         assert to_document(population) == to_document(straight.population)
@@ -64,7 +72,7 @@ def test_settings_may_change_on_resuming_but_not_the_task():
     population = run(generations=1).population
     changes = {"size": 7, "threshold": 2.0, "species_target": 0, "tuning": False}
     refnet.evolve(xor.fitness, population=population, generations=3, settings=changes)
-    assert len(population.ask()) == 7 and population.threshold == 2
+    assert len(population.ask()) == 7 and population.neat.threshold == 2
     for clash in (
         {"inputs": 3},
         {"seed": 2},
@@ -185,6 +193,17 @@ def test_a_signal_saves_the_run_and_leaves_no_worker(tmp_path, workers, send, na
     assert process.returncode == 1 and b"--resume" in err and b"Traceback" not in err
     assert json.loads(out)["generations"] == len(refnet.load(path).history)
     assert not has_members(process.pid)
+
+
+def test_workers_end_with_a_parent_that_is_killed():
+    words = ["xor", "--set", "max_hidden=0", "--generations", "9999", "--workers", "2"]
+    command = [sys.executable, "-m", "refnet", *words]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, cwd=ROOT) as process:
+        while not process.stderr.readline().startswith(b"generation"):
+            assert process.poll() is None
+        process.kill()
+        process.communicate(timeout=60)  # A living worker would hold the pipe open.
+    assert process.returncode == -signal.SIGKILL
 
 
 def test_a_program_that_is_told_to_stop_saves_its_run(tmp_path):

@@ -1,4 +1,4 @@
-"""The evolution strategy, by itself and on a network."""
+"""`tune`: the evolution strategy on the weights of a network."""
 
 import math
 import random
@@ -10,83 +10,10 @@ from hypothesis import strategies as st
 
 import refnet
 from refnet import RefnetError
-from refnet.rng import Rng
-from refnet.search.coordinates import Coordinates, Probe, Scale, pooled
-from refnet.search.stalls import should_restart, stalled
-from refnet.search.strategy import first_strategy, mirrored_draws, usual_samples
+from refnet.files import to_document
 from refnet.tasks import xor
 from tests.evolution.fitnesses import NOISE, Counted, noisy_xor, unseeded
 from tests.genomes import genomes
-
-
-def minimized(cost, n, rounds):
-    rng = Rng(1)
-    strategy = first_strategy([1.0] * n, 0.5)
-    for _ in range(rounds):
-        draws = mirrored_draws(n, usual_samples(n), rng)
-        ranked = sorted(zip(map(cost, strategy.points(draws)), draws))
-        strategy = strategy.step([draw for _, draw in ranked])
-    return strategy
-
-
-def test_the_strategy_learns_the_axes_of_an_ellipsoid():
-    """At the optimum, each variance is inverse to the curvature along its axis."""
-    curvatures = [10.0**i for i in range(6)]
-    strategy = minimized(
-        lambda x: sum(k * a * a for k, a in zip(curvatures, x)), n=6, rounds=250
-    )
-    assert max(map(abs, strategy.mean)) < 1e-6
-    products = [k * c for k, c in zip(curvatures, strategy.c)]
-    assert max(products) < 30 * min(products)
-
-
-def test_the_step_grows_on_a_slope():
-    assert minimized(sum, n=5, rounds=30).sigma > 50
-
-
-def test_one_step_by_hand():
-    """With one pair, the mean goes to the better sample."""
-    strategy = first_strategy([1.0, 2.0], 0.5).step([[2.0, -1.0], [-2.0, 1.0]])
-    assert strategy.mean == [2.0, 1.5]
-    rate = 3 / 8  # (mu + 2) / (n + mu + 5)
-    gain = math.sqrt(rate * (2 - rate))
-    assert strategy.sigma_path == pytest.approx([2 * gain, -gain])
-    assert strategy.c[0] > 1 and strategy.c[0] > strategy.c[1]
-
-
-@given(genomes(), st.floats(-1000, 1000), st.floats(0.1, 1000))
-def test_a_network_comes_back_from_its_point(genome, center, width):
-    network = refnet.decode(genome)
-    coordinates = Coordinates(network, [Scale(center, width)] * network.inputs)
-    back = coordinates.network(coordinates.point(network))
-    assert refnet.parameters(back) == pytest.approx(
-        refnet.parameters(network), abs=1e-9
-    )
-
-
-def test_probes_give_the_mean_and_deviation_of_all_their_inputs():
-    probes = [Probe(refnet.layered([1, 1], seed=1)) for _ in range(2)]
-    for probe, inputs in zip(probes, [[2, 4, 4, 4], [5, 5, 7, 9]]):
-        for x in inputs:
-            probe.activate([x])
-    assert pooled([probe.scales()[0] for probe in probes]) == pytest.approx((5, 2))
-
-
-def test_a_stall_is_a_small_part_of_both_the_gain_and_the_lack():
-    creeping = [0] + [100 + 0.02 * i for i in range(11)]
-    assert stalled(creeping, 10, target=1000, little=0.05)
-    assert not stalled(creeping, 10, target=101, little=0.05)
-    assert not stalled(creeping[:10], 10, target=1000, little=0.05)
-    assert not stalled([-(0.5**i) for i in range(40)], 10, target=None, little=0.05)
-
-
-def test_a_long_climb_and_a_late_start_earn_a_longer_wait():
-    def restarts(scores, starts=1):
-        return should_restart(scores, starts, patience=10, target=99)
-
-    assert restarts([0] * 12) and not restarts([0] * 12, starts=9)
-    climb = list(range(60))
-    assert restarts(climb + [59] * 40) and not restarts(climb + [59] * 20)
 
 
 def line_error(network):
@@ -131,6 +58,42 @@ def test_under_noise_tune_claims_what_the_network_earns(seeded, goal):
     earned = xor.fitness(network)
     assert earned > 3.7 and fit.solved == (goal == 3.7)
     assert fit.fitness == pytest.approx(earned, abs=3 * NOISE / math.sqrt(40))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_one_wild_row_does_not_hide_the_others(seed):
+    def fitness(network):
+        network.activate([-99, -99])
+        return xor.fitness(network)
+
+    network = refnet.layered([2, 4, 1], seed=seed)
+    assert refnet.tune(network, fitness, goal=3.9, seed=seed).solved
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_inputs_that_barely_vary_are_learnt_from_minibatches(seed):
+    def reward(network, seed, rows=8):
+        draw = random.Random(seed).uniform
+        xs = [draw(-1, 1) for _ in range(rows)]
+        return -sum((network.activate([5 + x / 1000])[0] - x) ** 2 for x in xs) / rows
+
+    network = refnet.layered([1, 1], seed=seed, output="identity")
+    refnet.tune(network, reward, seed=seed, seeded=True)
+    assert reward(network, -1, rows=100) > -0.01
+
+
+@pytest.mark.parametrize("stop", [1, 2, 11, 30])
+@pytest.mark.parametrize("fitness, seeded", [(xor.fitness, False), (noisy_xor, True)])
+def test_a_resumed_tuning_gives_the_same_results(tmp_path, stop, fitness, seeded):
+    def tune(start, name, **options):
+        options.update(seed=1, seeded=seeded, checkpoint=tmp_path / name)
+        return refnet.tune(start, fitness, 800, **options)
+
+    whole = tune(refnet.layered([2, 2, 1], seed=1), "whole")
+    tune(refnet.layered([2, 2, 1], seed=1), "part", watch=lambda r: r.number == stop)
+    rest = tune(refnet.load(tmp_path / "part"), "part")
+    assert rest == whole and to_document(rest.network) == to_document(whole.network)
+    assert (tmp_path / "part").read_bytes() == (tmp_path / "whole").read_bytes()
 
 
 def test_under_noise_rival_outputs_do_not_saturate_into_a_tie():

@@ -42,13 +42,22 @@ def test_the_page_of_a_run_needs_nothing_else(generations):
     ]
     html = page("XOR", "python -m refnet xor --seed 1", parts)
     read = Reader(html)
-    assert {"python -m refnet xor --seed 1", "best", "mean", "Species", "Links"} <= set(
-        read.texts
-    )
+    texts = {"python -m refnet xor --seed 1", "best so far", "NEAT's mean", "Links"}
+    assert texts <= set(read.texts)
     assert read.tags.count("svg") == 5
     assert not {"script", "link", "img"} & set(read.tags)
     assert not {"src", "href", "id"} & read.attributes
     assert "url(" not in html
+
+
+def test_report_writes_a_run_and_says_who_found_the_winner(tmp_path):
+    result = refnet.evolve(xor.fitness, 2, 1, goal=3.9, seed=1)
+    path = tmp_path / "run.html"
+    refnet.report(result, path, title="<b>Mine", input_names=["left", "right"])
+    texts = set(Reader(path.read_text()).texts)
+    assert {"<b>Mine", "left", "found by", result.found_by} <= texts
+    with pytest.raises(refnet.RefnetError, match="takes the result of evolve"):
+        refnet.report(result.network, path)
 
 
 @given(awkward)

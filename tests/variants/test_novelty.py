@@ -1,5 +1,6 @@
 import json
 import math
+import signal
 from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean
 
@@ -87,15 +88,16 @@ def test_ctrl_c_in_the_middle_of_a_generation_leaves_the_search_whole(monkeypatc
     tell = refnet.Population.tell
 
     def interrupted(population, scores):
-        tell(population, scores)
-        raise KeyboardInterrupt
+        signal.raise_signal(signal.SIGINT)
+        return tell(population, scores)
 
+    whole = small()
+    whole.run(outputs, generations=1)
     search = small()
-    before = to_document(search)
     monkeypatch.setattr(refnet.Population, "tell", interrupted)
     with pytest.raises(KeyboardInterrupt):
         search.run(outputs)
-    assert to_document(search) == before
+    assert to_document(search) == to_document(whole)
 
 
 @pytest.mark.parametrize(
