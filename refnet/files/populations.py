@@ -148,5 +148,6 @@ def require_consistent(population: Population) -> None:
         rule = "each genome must be in one species, and no species may be empty"
         raise RefnetError(rule)
     has_begun = bool(population.rounds or population.neat.scores)
-    if has_begun != bool(population.history and population.finalists.queue):
-        raise RefnetError("a history must come with rounds, and with finalists")
+    parts = population.history, population.finalists.queue, population.champions
+    if has_begun != all(parts):
+        raise RefnetError("a history must come with rounds, finalists and champions")

@@ -5,8 +5,9 @@ Fits start in three ways, which take turns:
 refining  from the best network's weights as they are
 bold      from small weights, with large steps in the hidden units. That suits a fitness
           with flat stretches, such as a count
-cautious  from small weights, and with no input magnified much. A controller that leans
-          on an input that barely moved would fail once that input does move
+cautious  from small weights in a small shape, and with no input magnified much. A
+          controller that leans on an input that barely moved would fail once that
+          input does move
 """
 
 from __future__ import annotations
@@ -29,8 +30,10 @@ from refnet.search.scales import Scale
 from refnet.search.strategy import Strategy
 
 TURNS = ("bold", "cautious", "bold", "cautious", "refining")
+# A goal that is a test asks for a network that generalizes, and cautious fits give one.
+TEST_TURNS = ("cautious",) * 4 + ("refining",) + ("cautious",) * 3 + ("bold",)
 FIRST_SIGMA = 0.7
-HIDDEN_WIDTHS = {"refining": 1.0, "cautious": 2.5, "bold": 9.0}  # times that
+BOLD = 9.0  # times that, in a bold fit's hidden units
 LEAST_WIDTH = 0.3  # A cautious fit takes each input to vary by at least this much.
 LOOSE = 0.25  # Weights this small do not saturate a unit, which would hide the slope.
 LARGEST_SIGMA = 1e30  # A fitness without bound must not lead on to an overflow.
@@ -62,7 +65,7 @@ class Fit:
             point = self.coordinates.shrink(point, LOOSE, network.units)
         widths = []
         for position, unit in enumerate(network.units, network.inputs):
-            width = 1.0 if position in network.outputs else HIDDEN_WIDTHS[kind]
+            width = BOLD if kind == "bold" and position not in network.outputs else 1.0
             widths += [width] * (1 + len(unit.links))
         self.strategy = Strategy(point, FIRST_SIGMA, widths)
         self.points = [point]  # of the round that is being scored

@@ -231,11 +231,14 @@ class Population(Search):
 
     def choose_shape(self) -> Genome:
         """Of the genomes within the limit on growth, the largest has most to gain."""
-        best = self.get_leader().genome
-        limit = breeding.limit_hidden(self.settings, best)
         genomes = self.make_rng(FITTING, self.turn).shuffled(self.genomes)
+        base = self.get_leader().genome
+        if self.get_next_kind() == "cautious":  # It starts over, as small as at first.
+            genomes += [genome for _, genome in self.champions]
+            base = self.champions[0][1]
+        limit = breeding.limit_hidden(self.settings, base)
         allowed = [genome for genome in genomes if len(hidden_nodes(genome)) <= limit]
-        return max(allowed or [best], key=lambda genome: len(genome["nodes"]))
+        return max(allowed or [base], key=lambda genome: len(genome["nodes"]))
 
     def change_settings(self, settings: Settings) -> None:
         if settings.threshold != self.settings.threshold:

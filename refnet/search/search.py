@@ -16,7 +16,7 @@ from refnet.errors import RefnetError
 from refnet.network import Network
 from refnet.rng import Rng
 from refnet.search.finalists import Entry, Finalist, Finalists
-from refnet.search.fit import TURNS, Fit
+from refnet.search.fit import TEST_TURNS, TURNS, Fit
 from refnet.search.scales import PROBED_ROUNDS, PROBES, Probe, Row, measure_scales
 
 SEEDS = range(2**31)  # for a seeded fitness. Every library's generator takes these.
@@ -65,9 +65,13 @@ class Search:
         """The seed that a seeded fitness gets for every network of this round."""
         return self.make_rng(SEEDING, self.rounds).choice(SEEDS)
 
+    def get_next_kind(self) -> str:
+        turns = TEST_TURNS if self.target == math.inf else TURNS
+        return turns[self.turn % len(turns)]
+
     def start_fit(self, shape: Entry) -> None:
         """A fit of this shape, unless it is the turn to refine the best so far."""
-        kind = TURNS[self.turn % len(TURNS)]
+        kind = self.get_next_kind()
         entry = self.get_leader().entry if kind == "refining" else shape
         self.fits.append(Fit(entry, self.scales, kind))
         self.turn += 1

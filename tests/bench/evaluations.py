@@ -43,7 +43,9 @@ RULES = {
     "the moving threshold": "species_target=0",
     "small rounds": "round_size=0",
     "small first weights": "LOOSE=1e9",
-    "wide hidden steps": "HIDDEN_WIDTHS={'refining':1,'cautious':1,'bold':1}",
+    "bold steps": "BOLD=1",
+    "cautious fits": "TURNS=('bold','bold','refining')",
+    "refining fits": "TURNS=('bold','cautious')",
     "wider steps after a tie": "WIDER=1",
     "a long wait after a long climb": "WINDOW_SHARE=0",
     "faster learning of the matrix": "HASTE=1",
@@ -54,6 +56,7 @@ RULES = {
 BLIND_RULES = {
     "nothing": "",
     "cautious scales": "LEAST_WIDTH=0",
+    "mostly cautious fits": "TEST_TURNS=('bold','cautious')",
     "haste before a test": "TEST_HASTE=1",
 }
 NOISE_RULES = {
