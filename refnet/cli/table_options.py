@@ -8,7 +8,7 @@ from typing import Callable
 from refnet.cli.options import add_result_options
 from refnet.cli.table_summary import print_reading
 from refnet.tables.marks import MARKS
-from refnet.tables.problem import HOLDOUT, TASKS, ClassWeights, Problem
+from refnet.tables.problem import HOLDOUT, SPLITS, TASKS, ClassWeights, Problem
 from refnet.tables.rows import SEPARATORS
 
 
@@ -62,6 +62,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"of the rows, to score on (default: {HOLDOUT})",
     )
     parser.add_argument(
+        "--split",
+        type=str.lower,
+        choices=SPLITS,
+        help="which rows to hold out (default: last, if they are in the order of time)",
+    )
+    parser.add_argument(
         "--class-weights",
         type=class_weights,
         metavar="A=5,B=2",
@@ -92,6 +98,7 @@ def read_problem(args: argparse.Namespace) -> Problem:
         seed=args.seed,
         task=args.task,
         holdout=args.holdout,
+        split=args.split,
         class_weights=args.class_weights,
         ignore=args.ignore,
         numbers=args.numbers,

@@ -95,12 +95,16 @@ def input_kinds(table: Table, target: int, given: dict[int, str]) -> dict[int, s
 
 
 def fit_inputs(
-    table: Table, target: int, rows: Sequence[int], task: str, given: dict[int, str]
+    table: Table,
+    kinds: dict[int, str],
+    rows: Sequence[int],
+    task: str,
+    given: dict[int, str],
 ) -> tuple[list[Column], dict[str, str]]:
     """The columns that feed the network, and by name why the others do not."""
     columns: list[Column] = []
     left_out = {}
-    for index, kind in input_kinds(table, target, given).items():
+    for index, kind in kinds.items():
         name = table.names[index]
         column: Column
         if kind == "numbers":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Union
@@ -11,13 +12,14 @@ from refnet.errors import RefnetError, require_choice, require_number
 from refnet.functions.basic import add_up
 from refnet.network import Network
 from refnet.rng import choose_seed
-from refnet.tables.cells import Lookup, is_missing, key, preview
+from refnet.tables.cells import Lookup, preview
 from refnet.tables.choices import (
     IGNORED,
     Names,
     fit_inputs,
     fit_target,
     given_kinds,
+    input_kinds,
     picked,
 )
 from refnet.tables.columns import Numbers
@@ -26,11 +28,14 @@ from refnet.tables.layout import Layout
 from refnet.tables.model import Model
 from refnet.tables.scores import ClassScore, Scores, class_scores, score
 from refnet.tables.sources import Source
-from refnet.tables.splits import Split, random_split, stratified_split
+from refnet.tables.splits import Split
+from refnet.tables.splitter import Splitter
 from refnet.tables.table import Table
+from refnet.tables.times import find_times
 
 ClassWeights = Union[str, Mapping[Any, float], None]  # "balanced", or by label
 TASKS = ["classes", "regression"]
+SPLITS = ["random", "last"]
 HOLDOUT = 0.25
 MAX_HOLDOUT = 0.9  # More is likely a slip for the share to train on.
 MAX_WEIGHT = 1_000_000  # of a class: enough to balance one row against all others
@@ -48,6 +53,7 @@ class Problem:
         seed: int | None = None,
         task: str | None = None,
         holdout: float | None = None,
+        split: str | None = None,
         class_weights: ClassWeights = None,
         ignore: Names = (),
         numbers: Names = (),
@@ -75,10 +81,30 @@ class Problem:
         self.task = guess_task(table, index) if task is None else task
         require_choice("task", self.task, TASKS)
 
-        self.train_rows, self.held_out_rows = self.split(index, holdout)
+        targets = self.read_targets(index)
+        rows = [row for row, target in enumerate(targets) if target is not None]
+        if len(rows) < 2:
+            raise RefnetError(
+                f"{table.source}: the target, {table.names[index]!r}, "
+                "has fewer than two values"
+            )
+        if holdout is None:
+            holdout = HOLDOUT if len(rows) >= MIN_SPLIT else 0.0
+        holdout = float(require_number("holdout", holdout, 0, MAX_HOLDOUT))
+        kinds = input_kinds(table, index, given)
+        self.time_column, times = find_times(table, index)
+        self.split = split or ("last" if times else "random")
+        require_choice("split", self.split, SPLITS)
+        readers = {"numbers": table.numbers, "categories": table.keys}
+        inputs = [readers[kind](i) for i, kind in kinds.items() if kind in readers]
+        cases = list(zip(*inputs)) or [()] * len(targets)
+        stratified = self.task == "classes"
+        ordered = self.split == "last"
+        self.splitter = Splitter(cases, targets, self.seed, stratified, ordered, times)
+        self.train_rows, self.held_out_rows = self.splitter.hold_out(rows, holdout)
         rows = self.train_rows
         goal = fit_target(table, index, rows, self.task, exact=task is not None)
-        columns, self.left_out = fit_inputs(table, index, rows, self.task, given)
+        columns, self.left_out = fit_inputs(table, kinds, rows, self.task, given)
         names = table.names[: table.width()]
         self.layout = Layout(names, table.named, columns, goal, table.dialect())
         self.values = self.layout.read(table)
@@ -93,30 +119,28 @@ class Problem:
             self.loss = "cross_entropy"
             self.output = "softmax" if self.outputs > 1 else "logistic"
 
-    def split(self, index: int, holdout: float | None) -> Split[int]:
-        """The rows that have a target, as training rows and held-out rows."""
+    def read_targets(self, index: int) -> Sequence[float | str | None]:
+        """Each row's number, or what the spellings of its class share, or None."""
         table = self.table
-        cells = table.columns[index]
         numeric = not table.words(index) and any(table.numbers(index))
         if numeric or self.task == "regression":
-            values = Numbers("", 0.0, 1.0).read(table, index)
-            rows = [row for row, value in enumerate(values) if value is not None]
-        else:
-            rows = [row for row, cell in enumerate(cells) if not is_missing(cell)]
-        if len(rows) < 2:
-            raise RefnetError(
-                f"{table.source}: the target, {table.names[index]!r}, "
-                "has fewer than two values"
-            )
-        if holdout is None:
-            holdout = HOLDOUT if len(rows) >= MIN_SPLIT else 0.0
-        require_number("holdout", holdout, 0, MAX_HOLDOUT)
-        size = max(2, round(len(rows) * (1 - float(holdout))))
-        if self.task == "regression":
-            return random_split(rows, size, self.seed)
-        keys = {cell: key(cell) for cell in set(cells)}
-        labels = [keys[cells[row]] for row in rows]
-        return stratified_split(rows, labels, size, self.seed)
+            return Numbers("", 0.0, 1.0).read(table, index)
+        return [key or None for key in table.keys(index)]
+
+    def validation_splits(self, count: int = 5) -> list[Split[int]]:
+        """Up to `count` splits of the training rows, by the rule that held rows out.
+
+        Each is a list of rows to fit and a list of rows to validate on, for `samples`
+        and `score`. No row is validated on twice. A tiny table or a whole truth table
+        has no splits, as every row is needed.
+        """
+        cases = [self.values[row] for row in self.train_rows]
+        combinations = math.prod(len(set(column)) for column in zip(*cases))
+        is_complete = len(cases) == len(set(cases)) == combinations
+        is_truth_table = is_complete and self.task == "classes" and len(cases[0]) > 1
+        if is_truth_table or len(self.values) < MIN_SPLIT:
+            return []
+        return self.splitter.make_folds(self.train_rows, count)
 
     def weights_by_class(self, given: ClassWeights) -> list[float]:
         """A weight for each class, so that the training rows' mean weight is 1."""

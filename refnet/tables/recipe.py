@@ -22,8 +22,7 @@ from refnet.functions.basic import mean
 from refnet.network import Network, Unit
 from refnet.parameters import parameters, set_parameters
 from refnet.tables.model import Model
-from refnet.tables.problem import MIN_SPLIT, Problem
-from refnet.tables.splits import Split, k_fold
+from refnet.tables.problem import Problem
 
 # It is given the epoch, how many there will be, and the model.
 Watch = Callable[[int, int, Model], object]
@@ -65,7 +64,10 @@ def train(
         rate = RATE
     require_number("rate", rate, MIN_RATE, MAX_RATE)
     trial_epochs = int(TRIAL * epochs)
-    trials = trial_splits(problem, samples) if trial_epochs else []
+    needed = math.ceil(VALIDATED * FOLDS / rows) if trial_epochs else 0
+    trials = [
+        map(problem.samples, s) for s in problem.validation_splits(FOLDS)[:needed]
+    ]
     last_epochs = epochs - trial_epochs if trials else epochs
     planned = len(trials) * trial_epochs + last_epochs
 
@@ -109,19 +111,6 @@ def train(
         jitter = min(1.0, JITTER * unexplained * len(problem.layout.columns) / rows)
     fit(samples, last_epochs, decay=decay, jitter=jitter, anneal=True)
     return model
-
-
-def trial_splits(problem: Problem, samples: list[AnySample]) -> list[Split[AnySample]]:
-    """The folds to validate on. A truth table has none, as every row is needed."""
-    if len(problem.values) < MIN_SPLIT or len(samples) < FOLDS:
-        return []
-    cases = [problem.values[row] for row in problem.train_rows]
-    combinations = math.prod(len(set(column)) for column in zip(*cases))
-    is_complete = len(samples) == len(set(cases)) == combinations
-    if is_complete and problem.task == "classes" and len(cases[0]) > 1:
-        return []
-    needed = math.ceil(VALIDATED * FOLDS / len(samples))
-    return k_fold(samples, FOLDS, problem.seed)[:needed]
 
 
 def guessing(problem: Problem, samples: Sequence[AnySample]) -> Network:

@@ -10,7 +10,14 @@ from typing import NamedTuple, NoReturn
 
 from refnet.errors import RefnetError, require_choice
 from refnet.tables import arff, sources
-from refnet.tables.cells import MISSING_NUMBER, Lookup, name_key, numbers_in, preview
+from refnet.tables.cells import (
+    MISSING_NUMBER,
+    Lookup,
+    key,
+    name_key,
+    numbers_in,
+    preview,
+)
 from refnet.tables.header import (
     Judge,
     find_start,
@@ -187,6 +194,11 @@ class Table:
         if index not in self.parsed:
             self.parsed[index] = numbers_in(self.columns[index], self.mark(index))
         return self.parsed[index]
+
+    def keys(self, index: int) -> list[str]:
+        """A column's cells, with one text for all the spellings of a value."""
+        keys = {cell: key(cell) for cell in set(self.columns[index])}
+        return [keys[cell] for cell in self.columns[index]]
 
     def words(self, index: int) -> list[int]:
         """The rows in which a column has neither a number nor a missing value."""
