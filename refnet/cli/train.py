@@ -22,15 +22,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--hidden",
         type=sizes,
-        default=recipe.HIDDEN,
         metavar="N,N",
-        help="units in each hidden layer, or 0 for none (default: 32)",
+        help="units in each hidden layer, or 0 for none (default: by size)",
     )
     add(
         "--epochs",
         type=whole(1),
         metavar="N",
-        help="passes over the rows (default: by size)",
+        help="passes over the rows (default: while validation improves)",
     )
     add(
         "--rate",

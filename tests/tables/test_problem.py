@@ -273,6 +273,36 @@ def test_a_curve_is_not_taken_for_noise():
     assert problem.scores(train(problem, epochs=45)).held_out > 0.9
 
 
+def epochs_run(rows, **options):
+    epochs = []
+    train(
+        Problem(rows, seed=1), [2], watch=lambda *seen: epochs.append(seen), **options
+    )
+    assert epochs[-1][:2] == (len(epochs), len(epochs))
+    return len(epochs)
+
+
+def test_training_goes_on_only_while_validation_improves():
+    rows = made(800, 2, lambda x: math.sin(3 * x[0]) * x[1])
+    assert epochs_run(rows, epochs=6) == 6
+    assert epochs_run(rows, rate=1e-3) > epochs_run(rows, rate=1e-9)
+
+
+def test_sharp_peaks_among_idle_columns_are_learnt():
+    rows = made(3000, 6, lambda x: 3 * x[0])
+    for i, row in enumerate(rows):
+        row.insert(0, i % 24)
+        row[-1] += {7: 15, 8: 40, 9: 15, 17: 40, 18: 30}.get(i % 24, 0)
+    problem = Problem(rows, seed=1)
+    assert problem.scores(train(problem)).held_out > 0.8
+
+
+@pytest.mark.parametrize(("count", "links"), [(999, 32 + 32), (1000, 16 + 256 + 16)])
+def test_a_large_table_gets_two_layers(count, links):
+    problem = Problem(made(count, 1, lambda x: x[0]), holdout=0)
+    assert train(problem, epochs=1).network.size() == (32, links)
+
+
 def test_many_categories_are_learnt():
     rows = [[f"shop {i % 20}", 10 + 3.5 * (i % 20)] for i in range(120)]
     assert held_out_scores(rows, 45).held_out > 0.95
