@@ -4,34 +4,49 @@ from __future__ import annotations
 
 import os
 import stat
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Union
+from typing import Any, Callable, Union
 
 from refnet.errors import RefnetError
 
 PathLike = Union[str, "os.PathLike[str]"]
 PIECE = 2**20  # bytes. A pipe has no size to check first, so it is read in pieces.
+ENCODING_ADVICE = "give --encoding, such as cp1252 (Excel) or utf-16 (PowerShell)"
 
 
-def read_text(path: PathLike, limit: int) -> str:
-    """The text of a UTF-8 file of at most `limit` bytes."""
+def read_text(
+    path: PathLike,
+    limit: int,
+    encoding: str | None = None,
+    opener: Callable[[PathLike, str], Any] = open,
+) -> str:
+    """The text of a file of at most `limit` bytes, without a byte order mark.
+
+    `encoding` is the value of --encoding, or None for a file that must be UTF-8.
+    `opener` may be gzip.open.
+    """
+    data = bytearray()
     try:
-        with open(path, "rb") as file:
-            data = bytearray()
+        with opener(path, "rb") as file:
             while max(os.fstat(file.fileno()).st_size, len(data)) <= limit:
                 piece = file.read(PIECE)
                 if not piece:
-                    return data.decode("utf-8-sig")
+                    return data.decode(encoding or "utf-8").removeprefix("\ufeff")
                 data += piece
-        raise RefnetError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
-    except OSError as error:
-        raise RefnetError(f"{path}: cannot be read: {error.strerror}") from None
+    except (OSError, EOFError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise RefnetError(f"{path}: cannot be read: {reason}") from None
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        fault = "not UTF-8 text; save the file as UTF-8 CSV or JSON"
-        raise RefnetError(f"{path}, line {line}: {fault}") from None
+        line = data.count(b"\n", 0, error.start) + 1
+        fault = f"not {(encoding or 'utf-8').upper()} text"
+        advice = ENCODING_ADVICE if encoding else "save the file as UTF-8"
+        raise RefnetError(f"{path}, line {line}: {fault}; {advice}") from None
+    except (LookupError, UnicodeError):
+        raise RefnetError(f"unknown encoding {encoding!r}; {ENCODING_ADVICE}") from None
+    raise RefnetError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
 
 
 def require_writable(path: PathLike) -> None:

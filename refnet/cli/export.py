@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE")
     add("--to", choices=LANGUAGES, type=str.lower, required=True, help="the language")
+    add("--name", help="begin each name in the file with NAME_, as in NAME_predict")
     add("--out", metavar="FILE", help="write it here, not to standard output")
 
 
@@ -28,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     if not isinstance(thing, Model):
         thing, _, _ = subject(thing, args.file)
     try:
-        code = source_code(thing, args.to)
+        code = source_code(thing, args.to, name=args.name)
     except RefnetError as error:
         raise RefnetError(f"{args.file}: {error}") from None
     if args.out is None:

@@ -11,7 +11,7 @@ from refnet.cli import table_options, table_summary
 from refnet.cli.options import aligned, print_json, progress
 from refnet.errors import RefnetError
 from refnet.files import load
-from refnet.tables.cells import any_number, is_missing, preview
+from refnet.tables.cells import any_number, preview
 from refnet.tables.choices import picked
 from refnet.tables.columns import Categories, Numbers
 from refnet.tables.model import Model
@@ -40,7 +40,9 @@ def run(args: argparse.Namespace) -> int:
         raise RefnetError(
             f"{args.model}: not a table model; make one with train or evolve --out"
         )
-    table = model.layout.table(args.table, args.header, args.separator, args.decimal)
+    table = model.layout.table(
+        args.table, args.header, args.separator, args.decimal, args.encoding
+    )
     places = model.layout.places(table)
     rows = model.layout.read(table)
     answers = [model.answer(values) for values in rows]
@@ -89,7 +91,7 @@ def print_table(
         header += [f"p({label})" for label in probabilities[0]]
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(map(as_text, [*header, "prediction"]))
-    for row, cells in enumerate(zip(*table.columns[:width])):
+    for row, cells in enumerate(zip(*table.written[:width])):
         extra = map(str, probabilities[row].values()) if probabilities else []
         writer.writerow(map(as_text, [*cells, *extra, str(answers[row])]))
 
@@ -111,7 +113,7 @@ def surprises(model: Model, table: Table, places: dict[str, int]) -> list[str]:
             odd = [cell for cell, x in known if abs(column.scaled(x)) > FAR]
             what = "far from the training values"
         else:
-            odd = [cell for cell, x in pairs if x is None and not is_missing(cell)]
+            odd = [cell for cell, x in pairs if cell and x is None]
             what = "not among the model's categories"
         if odd:
             examples = preview(list(dict.fromkeys(odd)))
@@ -133,8 +135,7 @@ def scores_on(
         truths = table.numbers(index)  # A word here must not stop the predictions.
     else:
         truths = target.read(table, index)
-    cells = table.columns[index]
-    rows = [row for row, cell in enumerate(cells) if not is_missing(cell)]
+    rows = [row for row, cell in enumerate(table.columns[index]) if cell]
     answers = picked(answers, rows)
     truths = picked(truths, rows)
     return score(target, answers, truths), class_scores(target, answers, truths)

@@ -7,8 +7,10 @@ from typing import Callable
 
 from refnet.cli.options import add_result_options
 from refnet.cli.table_summary import print_reading
+from refnet.tables.choices import ClassWeights
+from refnet.tables.kinds import TASKS
 from refnet.tables.marks import MARKS
-from refnet.tables.problem import HOLDOUT, SPLITS, TASKS, ClassWeights, Problem
+from refnet.tables.problem import HOLDOUT, SPLITS, Problem
 from refnet.tables.rows import SEPARATORS
 
 
@@ -29,6 +31,12 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         help="between cells",
     )
     add("--decimal", type=named_in(MARKS), choices=MARKS, help="the mark in 1.5 or 1,5")
+    parser.add_argument(
+        "--encoding",
+        default="utf-8",
+        metavar="NAME",
+        help="of the table, such as cp1252 or utf-16 (default: utf-8)",
+    )
 
 
 def named_in(characters: dict[str, str]) -> Callable[[str], str]:
@@ -55,6 +63,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("categories", "take these as categories"),
     ]:
         add(f"--{name}", action="append", default=[], metavar="A,B", help=use)
+    parser.add_argument(
+        "--missing",
+        action="append",
+        default=[],
+        metavar="CODE",
+        help="a cell that stands for a missing value, as in --missing=-999",
+    )
     parser.add_argument(
         "--holdout",
         type=float,
@@ -106,6 +121,8 @@ def read_problem(args: argparse.Namespace) -> Problem:
         header=args.header,
         separator=args.separator,
         decimal=args.decimal,
+        encoding=args.encoding,
+        missing=args.missing,
     )
     if not args.json:
         print_reading(problem)

@@ -43,7 +43,7 @@ def print_reading(problem: Problem) -> None:
         print(f"  {name:{width}}  {note.use:10}  {note.detail}")
     if len(listed) < len(notes):
         print(f"  and {len(notes) - len(listed):,} more columns of numbers")
-    print(task_note(problem), flush=True)
+    print(task_note(problem), split_note(problem), sep="\n", flush=True)
 
 
 def table_notes(table: Table) -> list[str]:
@@ -76,6 +76,18 @@ def task_note(problem: Problem) -> str:
     )
 
 
+def split_note(problem: Problem) -> str:
+    """Which split was used, and why."""
+    name = problem.time_column
+    order = f"the table is in the order of {repr(name) if name else 'no date or time'}"
+    how = "the latest rows" if problem.split == "last" else "at random"
+    is_default = (problem.split == "last") == bool(name)
+    note = f"Split: {how}, as {order if is_default else 'asked'}."
+    rows = problem.train_rows + problem.held_out_rows
+    copies = len(rows) - len(set(problem.splitter.find_groups(rows)))
+    return f"{note} Copies of rows, kept on one side: {copies:,}." if copies else note
+
+
 def column_notes(problem: Problem) -> list[ColumnNote]:
     layout = problem.layout
     used = {column.name: column for column in [*layout.columns, layout.target]}
@@ -95,7 +107,9 @@ def column_notes(problem: Problem) -> list[ColumnNote]:
 
 def numbers_detail(table: Table, index: int) -> str:
     known = [value for value in table.numbers(index) if value is not None]
-    detail = f"from {min(known):g} to {max(known):g}"
+    detail = visible(
+        f"from {min(known):g} to {max(known):g} {table.units[index]}".strip()
+    )
     missing = len(table.lines) - len(known)
     return f"{detail}; missing: {missing:,}" if missing else detail
 
@@ -116,20 +130,28 @@ def categories_detail(column: Categories, table: Table, index: int) -> str:
     return detail
 
 
-def shown(score: float | None) -> str:
-    return "undefined" if score is None else f"{score:.3f}"
+def shown(score: float | None, error: float | None = None) -> str:
+    """With a standard error of 0.01 or more, a third decimal would mean nothing."""
+    if score is None or error is None:
+        return "undefined" if score is None else f"{score:.3f}"
+    decimals = 2 if error >= 0.01 else 3
+    return f"{score:.{decimals}f} ± {error:.{decimals}f}"
 
 
 def score_rows(problem: Problem, scores: Scores) -> list[tuple[str, str]]:
     measure = MEASURES[scores.measure]
-    rows = [(f"{measure} on the training rows", shown(scores.train))]
-    if problem.held_out_rows:
-        guess = problem.guess()
-        always = repr(guess) if isinstance(guess, str) else f"the mean, {guess:g}"
-        held_out = f"{measure} on the held-out rows"
-        rows.append((held_out, shown(scores.held_out)))
-        rows.append((f"{held_out}, always guessing {always}", shown(scores.baseline)))
-    return rows
+    guess = problem.guess()
+    always = repr(guess) if isinstance(guess, str) else f"the mean, {guess:g}"
+    held_out = f"{measure} on the held-out rows"
+    rows = [
+        (f"{measure} on the training rows", shown(scores.train)),
+        (
+            f"{held_out}, ± its standard error",
+            shown(scores.held_out, scores.standard_error),
+        ),
+        (f"{held_out}, always guessing {always}", shown(scores.baseline)),
+    ]
+    return rows if problem.held_out_rows else rows[:1]
 
 
 def class_rows(classes: dict[str, ClassScore]) -> list[list[str]]:
@@ -166,7 +188,7 @@ def finish(
         f"{counted(hidden, 'hidden unit')}, {counted(links, 'link')}."
     )
     for label, value in score_rows(problem, scores):
-        print(f"{value:>7}  {label}")
+        print(f"{value:>15}  {label}")
     if classes:
         print(f"{classes_title(problem)}:")
         print(indent(aligned([CLASS_HEADER, *class_rows(classes)]), "  "))
@@ -187,9 +209,12 @@ def summary(
         "columns": [note._asdict() for note in column_notes(problem)],
         "train_rows": len(problem.train_rows),
         "held_out_rows": len(problem.held_out_rows),
+        "split": problem.split,
+        "split_reason": split_note(problem),
         "measure": scores.measure,
         "train_score": scores.train,
         "held_out_score": scores.held_out,
+        "standard_error": scores.standard_error,
         "baseline_score": scores.baseline,
         "classes": classes_json(classes),
         "hidden": hidden,
@@ -209,7 +234,10 @@ def write_report(
     if classes:
         title = classes_title(problem)
         page.append(report.table(title, CLASS_HEADER, class_rows(classes)))
-    notes = [[note] for note in [*reading_notes(problem), task_note(problem)]]
+    notes = [
+        [note]
+        for note in [*reading_notes(problem), task_note(problem), split_note(problem)]
+    ]
     page += [
         *parts,
         report.network_part(model.network, model.input_names, model.output_names),

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from refnet.errors import RefnetError, require_choice
-from refnet.export.c import C
-from refnet.export.javascript import JAVASCRIPT
-from refnet.export.language import Language, fill
-from refnet.export.network import network_sections
-from refnet.export.python import PYTHON
+from refnet.export import c, javascript, python
+from refnet.export.language import add_prefix, fill
+from refnet.export.network import network_sections, used_inputs
 from refnet.export.table import table_sections
 from refnet.neat.genome import Genome, decode
 from refnet.network import Network
@@ -17,7 +17,7 @@ from refnet.tables.model import Model
 
 __all__ = ["source_code"]
 
-LANGUAGES = {language.name: language for language in (C, JAVASCRIPT, PYTHON)}
+LANGUAGES = {language.NAME: language for language in (c, javascript, python)}
 
 
 def source_code(
@@ -25,39 +25,39 @@ def source_code(
     to: str,
     input_names: Captions = None,
     output_names: Captions = None,
+    name: str | None = None,
 ) -> str:
-    """The text of the file, in "c", "js" or "python". Names become comments."""
+    """The text of a file that computes `thing`, in "c", "js" or "python".
+
+    `input_names` and `output_names` become comments. `name` goes before every name
+    that the file defines, so that several files can share one program.
+    """
     require_choice("language", to, LANGUAGES)
     language = LANGUAGES[to]
-    if isinstance(thing, Model):
-        network = thing.network
-        input_names = input_names or thing.input_names
-        output_names = output_names or thing.output_names
-    elif isinstance(thing, dict):
-        network = decode(thing)
-    elif isinstance(thing, Network):
-        network = thing
-    else:
+    if name is not None and not re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII):
+        raise RefnetError(
+            f"the name must be a letter and then letters, digits or _, not {name!r}"
+        )
+    network = decode(thing) if isinstance(thing, dict) else thing
+    if isinstance(network, Model):
+        input_names = input_names or network.input_names
+        output_names = output_names or network.output_names
+        network = network.network
+    if not isinstance(network, Network):
         raise RefnetError(
             f"cannot export a {type(thing).__name__}, only a network, genome or model"
         )
     wiring = Wiring(network, input_names, output_names)
-    sections = network_sections(network, wiring, language)
-    imports = ""
+    inputs = list(range(network.inputs))
+    table = []
     if isinstance(thing, Model):
-        sections += table_sections(thing.layout, language)
-        imports = language.table_imports
-    sections.insert(0, header(wiring, imports, language))
-    return language.between.join(section.strip("\n") for section in sections) + "\n"
+        inputs = used_inputs(network, wiring) or [0]  # C has no empty arrays.
+        table = table_sections(thing.layout, inputs, language)
 
-
-def header(wiring: Wiring, imports: str, language: Language) -> str:
     words = f"{wiring.summary()} Written by refnet.".split()
-    rows = packed(words, LINE_LETTERS - len(language.comment) - 1)
-    comment = "".join(f"{language.comment} {row}\n" for row in rows)
-    return comment + fill(
-        language.preamble,
-        imports=imports,
-        inputs=len(wiring.inputs),
-        outputs=len(wiring.outputs),
-    )
+    rows = packed(words, LINE_LETTERS - len(language.COMMENT) - 1)
+    header = "".join(f"{language.COMMENT} {row}\n" for row in rows)
+    header += fill(language.PREAMBLE, inputs=len(inputs), outputs=len(wiring.outputs))
+    sections = [header, *network_sections(network, wiring, inputs, language), *table]
+    code: str = language.BETWEEN.join(part.strip("\n") for part in sections) + "\n"
+    return add_prefix(code, name, language) if name else code

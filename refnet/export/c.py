@@ -1,12 +1,23 @@
-"""C99 that uses no heap."""
+"""C99 that uses no heap. It is also C++, and needs no more than avr-libc has."""
 
 from __future__ import annotations
 
-from refnet.export.language import Language
+NAME = "c"  # as in `--to`, and in formulas.py
+INDENT = "    "
+BETWEEN = "\n\n"  # two functions
+COMMENT = "//"
+END = ";"  # of a statement
+NAN = "NAN"
+INFINITY = "INFINITY"
+CONSTANT = "const double $name = $value;"
+VARIABLE = "double $name = $value;"
+LIST = "{$items}"
+TERMS = "double $name[] = $value;"  # declares a list of numbers
+AGGREGATE = "$function($name, $count)"  # calls a function on that list
 
 PREAMBLE = """
 #include <math.h>
-$imports
+
 enum { INPUTS = $inputs, OUTPUTS = $outputs };
 """
 
@@ -23,6 +34,7 @@ $body
 }
 """
 
+# The body of each, given some terms and no NaN.
 AGGREGATIONS = {
     "product": """
     double product = 1.0;
@@ -100,65 +112,44 @@ void reset(void) {
 """
 
 TABLE = """
+#include <ctype.h>
+#include <string.h>
+
 enum { COLUMNS = $count };
 
-// A row has a cell for each of the columns below, in order. In one with categories
-// it is {.text = "red"}, or NULL if missing; in any other, {.number = 1.5}, or NAN.
+// A number is {1.5, NULL}, and a category {0, "red"}. A missing value is {NAN, NULL}.
+// A row has a cell for each column that the model uses:
+$legend
 typedef struct {
     double number;
     const char *text;
 } Cell;
 
-static const struct {
-    const char *name;
-    const char *const *categories;
-    int count;
-    double mean;
-    double standard_deviation;
-    double tail;  // Beyond this, a scaled number grows only as a logarithm.
-    bool marks_missing;
-} columns[COLUMNS] = {
-$columns
-};
-
-static bool same_but_for_case(const char *a, const char *b) {
-    for (; tolower((unsigned char)*a) == tolower((unsigned char)*b); a++, b++) {
-        if (*a == 0) return true;
-    }
-    return false;
+static inline double is_missing(Cell cell) {
+    return isnan(cell.number)$or_code;
 }
 
-// The place of a text among some categories, or -1.
-static int place_of(const char *text, const char *const categories[], int count) {
-    int place = -1;
-    int matches = 0;
-    for (int i = 0; i < count; i++) {
-        if (strcmp(text, categories[i]) == 0) return i;
-        if (same_but_for_case(text, categories[i])) {
-            place = i;
-            matches++;
-        }
+// Beyond its tail, a scaled number grows only as a logarithm.
+static inline double scaled(Cell cell, double mean, double deviation, double tail) {
+    const double x = is_missing(cell) ? 0.0 : (cell.number - mean) / deviation;
+    return fabs(x) > tail ? copysign(tail + log(1.0 + (fabs(x) - tail)), x) : x;
+}
+
+static inline double equals(Cell cell, const char *category) {
+    return strcmp(cell.text ? cell.text : "", category) == 0;
+}
+
+// The same, apart from letter case.
+static inline double matches(Cell cell, const char *category) {
+    const char *text = cell.text ? cell.text : "";
+    for (; tolower((unsigned char)*text) == tolower((unsigned char)*category); text++) {
+        if (*category++ == 0) return 1.0;
     }
-    return matches == 1 ? place : -1;
+    return 0.0;
 }
 
 static void outputs_for(const Cell row[COLUMNS], double outputs[OUTPUTS]) {
-    double inputs[INPUTS];
-    double *next = inputs;
-    for (int c = 0; c < COLUMNS; c++) {
-        if (columns[c].categories) {
-            const char *text = row[c].text ? row[c].text : "";
-            const int place = place_of(text, columns[c].categories, columns[c].count);
-            for (int i = 0; i < columns[c].count; i++) *next++ = i == place;
-        } else {
-            const bool missing = isnan(row[c].number);
-            const double tail = columns[c].tail;
-            double x = missing ? 0.0 : row[c].number - columns[c].mean;
-            x /= columns[c].standard_deviation;
-            *next++ = fabs(x) > tail ? copysign(tail + log1p(fabs(x) - tail), x) : x;
-            if (columns[c].marks_missing) *next++ = missing;
-        }
-    }
+    const double inputs[INPUTS] = $inputs;
     activate(inputs, outputs);
 }
 """
@@ -199,40 +190,10 @@ double predict(const Cell row[COLUMNS]) {
 
 
 def escape(letter: str) -> str:
+    """One letter, as it stands between double quotes."""
     if letter in '"\\?':  # Two question marks could begin a trigraph.
         return "\\" + letter
     if letter.isprintable():
         return letter
     # In octal, since a hexadecimal escape would swallow the digits after it.
     return "".join(f"\\{byte:03o}" for byte in letter.encode(errors="surrogatepass"))
-
-
-C = Language(
-    name="c",
-    indent="    ",
-    between="\n\n",
-    comment="//",
-    end=";",
-    nan="NAN",
-    infinity="INFINITY",
-    booleans=("false", "true"),
-    escape=escape,
-    constant="const double $name = $value;",
-    variable="double $name = $value;",
-    field=".$name = $value,",
-    brackets=("{", "}"),
-    texts="(const char *const[])",
-    terms="double $name[] = $value;",
-    aggregate="$function($name, $count)",
-    preamble=PREAMBLE,
-    activation=ACTIVATION,
-    aggregation=AGGREGATION,
-    aggregations=AGGREGATIONS,
-    softmax=SOFTMAX,
-    feed_forward=FEED_FORWARD,
-    recurrent=RECURRENT,
-    table_imports="#include <ctype.h>\n#include <stdbool.h>\n#include <string.h>\n",
-    table=TABLE,
-    classifier=CLASSIFIER,
-    regressor=REGRESSOR,
-)

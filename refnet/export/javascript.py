@@ -2,7 +2,18 @@
 
 from __future__ import annotations
 
-from refnet.export.language import Language
+NAME = "js"
+INDENT = "  "
+BETWEEN = "\n\n"
+COMMENT = "//"
+END = ";"
+NAN = "NaN"
+INFINITY = "Infinity"
+CONSTANT = "const $name = $value;"
+VARIABLE = "let $name = $value;"
+LIST = "[$items]"
+TERMS = CONSTANT
+AGGREGATE = "$function($name)"
 
 PREAMBLE = """
 export const INPUTS = $inputs;
@@ -46,7 +57,7 @@ function softmax(scores) {
 
 FORWARD_PASS = """\
   if (inputs.length !== INPUTS) {
-    throw new RangeError(`the network takes $${INPUTS} inputs, not $${inputs.length}`);
+    throw new RangeError(`the network takes $inputs inputs, not $${inputs.length}`);
   }
   const outputs = [];
 $body
@@ -64,87 +75,68 @@ export function step(state, inputs) {
 """
 
 OWN_STATE = """
-const ownState = new Array(UNITS).fill(0);
+const own_state = new Array(UNITS).fill(0);
 
 export function activate(inputs) {
-  return step(ownState, inputs);
+  return step(own_state, inputs);
 }
 
 export function reset() {
-  ownState.fill(0);
+  own_state.fill(0);
 }
 """
 
-TABLE = r"""
-const NAMES = $names;
-const TARGET = $target;
-const MISSING = $missing;
-const MISSING_NUMBER = MISSING.concat($missing_number);
-const DECIMAL_MARK = $decimal;
-const NUMBER = /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$$/;
+RECURRENT = STEP + FORWARD_PASS + OWN_STATE
+
+TABLE = """
+export const COLUMNS = $columns;
+
+// An array has the columns that the model uses, or the table's, or all but the target.
+const ORDERS = [COLUMNS, $names, $input_names];
+const MISSING = $missing.concat($codes, [NaN]);
+
+function is_missing(cell) {
+  const value = typeof cell === "string" ? cell.trim().toLowerCase() : cell;
+  return Number(MISSING.includes(value ?? ""));
+}
 
 // Beyond its tail, a scaled number grows only as a logarithm.
-export const COLUMNS = [
-$columns
-];
-
-function textOf(cell) {
-  return String(cell ?? "").trim();
-}
-
-// A cell's number, or NaN. Text must have the decimal mark of the training table.
-function numberIn(cell) {
-  const text = textOf(cell).toLowerCase();
-  const marks = typeof cell === "string" ? text.match(/[.,]/g) ?? [] : [];
-  const isPlain = NUMBER.test(text) && marks.every((mark) => mark === DECIMAL_MARK);
-  return isPlain ? Number(text.replace(",", ".")) : NaN;
-}
-
-// What the spellings of one value share, such as Red and red, or 1 and 1.0.
-function key(cell) {
-  const words = textOf(cell).normalize("NFKC").toUpperCase().toLowerCase();
-  if (MISSING.includes(words)) return "";
-  if (NUMBER.test(words)) {
-    const number = Number(words.replace(",", "."));
-    return Math.abs(number) < $longest_exact ? number : words;
+function scaled(cell, mean, deviation, tail) {
+  if (is_missing(cell)) return 0;
+  if (typeof cell !== "number" || Math.abs(cell) > $largest) {
+    throw new RangeError(`$${typeof cell} $${cell} is not a plain number`);
   }
-  return words.replace(/\s+/g, " ").replace(/(?<=[^.])\.+$$/, "");
+  const x = (cell - mean) / deviation;
+  const beyond = Math.abs(x) - tail;
+  return beyond > 0 ? Math.sign(x) * (tail + Math.log1p(beyond)) : x;
 }
 
-function encodeCategory(cell, { categories }) {
-  let matches = categories.filter((category) => category === textOf(cell));
-  if (!matches.length) matches = categories.filter((c) => key(c) === key(cell));
-  return categories.map((c) => Number(matches.length === 1 && c === matches[0]));
+function equals(cell, category) {
+  if (is_missing(cell) || !category) return is_missing(cell) && Number(!category);
+  return Number(cell === Number(category) || String(cell).trim() === category);
 }
 
-function encodeNumber(cell, { name, mean, standard_deviation, tail, marks_missing }) {
-  const missing = MISSING_NUMBER.includes(textOf(cell).toLowerCase());
-  if (!missing && !(Math.abs(numberIn(cell)) <= $largest)) {
-    const plain = `a plain number, such as 1234$${DECIMAL_MARK}5`;
-    throw new RangeError(`$${name}: "$${cell}" is not $${plain}`);
+// The same, apart from letter case.
+function matches(cell, category) {
+  const text = is_missing(cell) ? "" : String(cell).toLowerCase();
+  return equals(cell, category) || equals(text, category.toLowerCase());
+}
+
+function cells_of(row) {
+  if (Array.isArray(row)) {
+    const names = ORDERS.find((order) => order.length === row.length);
+    if (!names) throw new RangeError("a row needs $count cells");
+    row = Object.fromEntries(names.map((name, i) => [name, row[i]]));
   }
-  let x = missing ? 0 : (numberIn(cell) - mean) / standard_deviation;
-  if (Math.abs(x) > tail) x = Math.sign(x) * (tail + Math.log1p(Math.abs(x) - tail));
-  return marks_missing ? [x, Number(missing)] : [x];
-}
-
-function byName(row) {
-  if (!Array.isArray(row)) return new Map(Object.entries(row));
-  const withoutTarget = NAMES.filter((name) => name !== TARGET);
-  const orders = [NAMES, withoutTarget, COLUMNS.map((column) => column.name)];
-  const names = orders.find((order) => order.length === row.length);
-  if (!names) throw new RangeError(`a row needs $${withoutTarget.length} cells`);
-  return new Map(names.map((name, i) => [name, row[i]]));
-}
-
-function outputsFor(row) {
-  const cells = byName(row);
-  const inputs = COLUMNS.flatMap((column) => {
-    if (!cells.has(column.name)) throw new RangeError(`the row has no $${column.name}`);
-    const encode = column.categories ? encodeCategory : encodeNumber;
-    return encode(cells.get(column.name), column);
+  return COLUMNS.map((name) => {
+    if (!(name in row)) throw new RangeError(`the row has no $${name}`);
+    return row[name];
   });
-  const outputs = activate(inputs);
+}
+
+function outputs_for(row) {
+  row = cells_of(row);
+  const outputs = activate($inputs);
   if (outputs.some(Number.isNaN)) throw new RangeError("the network gives NaN");
   return outputs;
 }
@@ -155,7 +147,7 @@ export const LABELS = $labels;
 
 // A row is an object by column name, or an array of the cells in order.
 export function probabilities(row) {
-  let outputs = outputsFor(row);
+  let outputs = outputs_for(row);
   // Two classes share one output: that of the second.
   if (OUTPUTS === 1) outputs = [1 - outputs[0], outputs[0]];
   return Object.fromEntries(LABELS.map((label, i) => [label, outputs[i]]));
@@ -170,7 +162,7 @@ export function predict(row) {
 REGRESSOR = """
 // A row is an object by column name, or an array of the cells in order.
 export function predict(row) {
-  return $mean + $standard_deviation * outputsFor(row)[0];
+  return $mean + $standard_deviation * outputs_for(row)[0];
 }
 """
 
@@ -181,34 +173,3 @@ def escape(letter: str) -> str:
     if letter.isprintable() and letter != "<":  # </script> would end it within a page.
         return letter
     return f"\\u{{{ord(letter):x}}}"
-
-
-JAVASCRIPT = Language(
-    name="js",
-    indent="  ",
-    between="\n\n",
-    comment="//",
-    end=";",
-    nan="NaN",
-    infinity="Infinity",
-    booleans=("false", "true"),
-    escape=escape,
-    constant="const $name = $value;",
-    variable="let $name = $value;",
-    field="$name: $value,",
-    brackets=("[", "]"),
-    texts="",
-    terms="const $name = $value;",
-    aggregate="$function($name)",
-    preamble=PREAMBLE,
-    activation=ACTIVATION,
-    aggregation=AGGREGATION,
-    aggregations=AGGREGATIONS,
-    softmax=SOFTMAX,
-    feed_forward=FEED_FORWARD,
-    recurrent=STEP + FORWARD_PASS + OWN_STATE,
-    table_imports="",
-    table=TABLE,
-    classifier=CLASSIFIER,
-    regressor=REGRESSOR,
-)

@@ -1,75 +1,61 @@
-"""What the exporter needs to know of a language.
+"""Writing values in a language, which is one of the modules c, javascript and python.
 
 template  a piece of source text, in which each $name is to be filled in
+
+The three modules define the same names, and c.py says what each of them is for.
 """
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from string import Template
-from typing import NamedTuple
+from types import ModuleType as Language
 
 from refnet.pictures.text import LINE_LETTERS, packed
 
+__all__ = ["Language", "add_prefix", "fill", "listing", "number", "string"]
 
-class Language(NamedTuple):
-    name: str  # as in `--to`, and in formulas.py
-
-    # Its words, and templates of a line or less.
-    indent: str
-    between: str  # two functions
-    comment: str
-    end: str  # of a statement
-    nan: str
-    infinity: str
-    booleans: tuple[str, str]  # false, then true
-    escape: Callable[[str], str]  # one letter, as it stands between double quotes
-    constant: str  # $name, $value
-    variable: str  # $name, $value
-    field: str  # of a record: $name, $value
-    brackets: tuple[str, str]  # around the items of a list
-    texts: str  # before a list of strings that is the value of a field
-    terms: str  # declares the list $name, of numbers, as $value
-    aggregate: str  # calls $function on the list $name, of $count items
-
-    # Templates of whole functions, with the names that network.py and table.py fill.
-    preamble: str
-    activation: str
-    aggregation: str
-    aggregations: dict[str, str]  # the body of each, given some terms and no NaN
-    softmax: str
-    feed_forward: str
-    recurrent: str
-    table_imports: str
-    table: str
-    classifier: str
-    regressor: str
-
-    def number(self, number: float) -> str:
-        """With every digit, so that it reads back to the same bits."""
-        if math.isnan(number):
-            return self.nan
-        if math.isinf(number):
-            return self.infinity if number > 0 else f"-{self.infinity}"
-        return repr(float(number))
-
-    def string(self, words: str) -> str:
-        """A literal on one line. It is safe in a comment too, which it cannot end."""
-        return '"' + "".join(map(self.escape, words)) + '"'
-
-    def listing(self, items: Sequence[str], depth: int = 0) -> str:
-        """A list, for a line that is indented `depth` times."""
-        start, end = self.brackets
-        one_line = ", ".join(items)
-        room = LINE_LETTERS // 2  # The other half is for what leads to the list.
-        if len(one_line) <= room:
-            return start + one_line + end
-        margin = self.indent * depth
-        inner = margin + self.indent
-        rows = packed([f"{item}," for item in items], LINE_LETTERS - len(inner))
-        return "\n".join([start, *(inner + row for row in rows), margin + end])
+# Every name that a template defines outside a function.
+GLOBAL = (
+    r"\w+_of|INPUTS|OUTPUTS|UNITS|COLUMNS|CLASSES|LABELS|MISSING|ORDERS|Cell|labels"
+    r"|activate|step|reset|own_state|softmax|is_missing|scaled|equals|matches"
+    r"|outputs_for|probabilities|predict"
+)
 
 
 def fill(template: str, **values: object) -> str:
     return Template(template).substitute(values)
+
+
+def number(value: float, language: Language) -> str:
+    """With every digit, so that it reads back to the same bits."""
+    digits = repr(float(value))
+    return digits.replace("nan", language.NAN).replace("inf", language.INFINITY)
+
+
+def string(words: str, language: Language) -> str:
+    """A literal on one line. It is safe in a comment too, which it cannot end."""
+    return '"' + "".join(map(language.escape, words)) + '"'
+
+
+def listing(items: Sequence[str], language: Language, depth: int = 0) -> str:
+    """A list, for a line that is indented `depth` times."""
+    one_line = ", ".join(items)
+    if len(one_line) <= LINE_LETTERS // 2:  # The other half is for what leads to it.
+        return fill(language.LIST, items=one_line)
+    margin = "\n" + language.INDENT * depth
+    inner = margin + language.INDENT
+    rows = packed([f"{item}," for item in items], LINE_LETTERS + 1 - len(inner))
+    return fill(language.LIST, items=inner + inner.join(rows) + margin)
+
+
+def add_prefix(code: str, name: str, language: Language) -> str:
+    """Make `predict` into `name_predict`, and `INPUTS` into `NAME_INPUTS`."""
+
+    def rename(found: re.Match[str]) -> str:
+        prefix = name.upper() if found[0].isupper() else name
+        return f"{prefix}_{found[0]}" if found[1] else found[0]
+
+    strings_and_comments = rf'"(?:\\.|[^"\\])*"|{language.COMMENT}.*'
+    return re.sub(rf"{strings_and_comments}|\b({GLOBAL})\b", rename, code)

@@ -2,11 +2,22 @@
 
 from __future__ import annotations
 
-from refnet.export.language import Language
+NAME = "python"
+INDENT = "    "
+BETWEEN = "\n\n\n"
+COMMENT = "#"
+END = ""
+NAN = "math.nan"
+INFINITY = "math.inf"
+CONSTANT = "$name = $value"
+VARIABLE = CONSTANT
+LIST = "[$items]"
+TERMS = CONSTANT
+AGGREGATE = "$function($name)"
 
 PREAMBLE = """
 import math
-$imports
+
 INPUTS = $inputs
 OUTPUTS = $outputs
 """
@@ -53,7 +64,7 @@ def softmax(scores):
 
 FORWARD_PASS = """\
     if len(inputs) != INPUTS:
-        raise ValueError(f"the network takes {INPUTS} inputs, not {len(inputs)}")
+        raise ValueError(f"the network takes $inputs inputs, not {len(inputs)}")
     outputs = [0.0] * OUTPUTS
 $body
     return outputs
@@ -82,82 +93,57 @@ def reset():
     own_state[:] = [0.0] * UNITS
 """
 
-TABLE = r"""
-NAMES = $names
-TARGET = $target
-MISSING = $missing
-MISSING_NUMBER = MISSING + $missing_number
-DECIMAL_MARK = $decimal
-NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?")
+RECURRENT = STEP + FORWARD_PASS + OWN_STATE
+
+TABLE = """
+COLUMNS = $columns
+
+# A list has the columns that the model uses, or the table's, or all but the target.
+ORDERS = [COLUMNS, $names, $input_names]
+MISSING = $missing + $codes
+
+
+def is_missing(cell):
+    value = cell.strip().lower() if isinstance(cell, str) else cell
+    return float(value is None or value in MISSING or value != value)
+
 
 # Beyond its tail, a scaled number grows only as a logarithm.
-COLUMNS = [
-$columns
-]
+def scaled(cell, mean, deviation, tail):
+    if is_missing(cell):
+        return 0.0
+    if isinstance(cell, str) or abs(cell) > $largest:
+        raise ValueError(f"{cell!r} is not a plain number")
+    x = (float(cell) - mean) / deviation
+    return math.copysign(tail + math.log1p(abs(x) - tail), x) if abs(x) > tail else x
 
 
-def text_of(cell):
-    return "" if cell is None else str(cell).strip()
+def equals(cell, category):
+    if is_missing(cell):
+        return float(not category)
+    if isinstance(cell, str):
+        return float(cell.strip() == category)
+    return float(category in (str(cell), f"{cell:.15g}", str(float(cell))))
 
 
-# A cell's number, or NaN. Text must have the decimal mark of the training table.
-def number_in(cell):
-    text = text_of(cell).lower()
-    marks = set(text) & {".", ","} if isinstance(cell, str) else set()
-    is_plain = NUMBER.fullmatch(text) and marks <= {DECIMAL_MARK}
-    return float(text.replace(",", ".")) if is_plain else math.nan
+# The same, apart from letter case.
+def matches(cell, category):
+    text = "" if is_missing(cell) else str(cell).lower()
+    return equals(cell, category) or equals(text, category.lower())
 
 
-# What the spellings of one value share, such as Red and red, or 1 and 1.0.
-def key(cell):
-    words = unicodedata.normalize("NFKC", text_of(cell)).casefold()
-    if words in MISSING:
-        return ""
-    if NUMBER.fullmatch(words):
-        number = float(words.replace(",", "."))
-        return number if abs(number) < $longest_exact else words
-    words = " ".join(words.split())
-    return words.rstrip(".") or words
-
-
-def encode_category(cell, column):
-    categories = column["categories"]
-    matches = [text_of(cell)]
-    if text_of(cell) not in categories:
-        matches = [category for category in categories if key(category) == key(cell)]
-    return [float(matches == [category]) for category in categories]
-
-
-def encode_number(cell, column):
-    missing = text_of(cell).lower() in MISSING_NUMBER
-    if not missing and not abs(number_in(cell)) <= $largest:
-        plain = f"a plain number, such as 1234{DECIMAL_MARK}5"
-        raise ValueError(f"{column['name']}: {cell!r} is not {plain}")
-    tail = column["tail"]
-    x = 0.0 if missing else number_in(cell) - column["mean"]
-    x /= column["standard_deviation"]
-    if abs(x) > tail:
-        x = math.copysign(tail + math.log1p(abs(x) - tail), x)
-    return [x, float(missing)] if column["marks_missing"] else [x]
-
-
-def by_name(row):
-    if hasattr(row, "keys"):
-        return row
-    without_target = [name for name in NAMES if name != TARGET]
-    for names in (NAMES, without_target, [column["name"] for column in COLUMNS]):
-        if len(names) == len(row):
-            return dict(zip(names, row))
-    raise ValueError(f"a row needs {len(without_target)} cells")
+def cells_of(row):
+    if not hasattr(row, "keys"):
+        orders = [names for names in ORDERS if len(names) == len(row)]
+        if not orders:
+            raise ValueError("a row needs $count cells")
+        row = dict(zip(orders[0], row))
+    return [row[name] for name in COLUMNS]
 
 
 def outputs_for(row):
-    cells = by_name(row)
-    inputs = []
-    for column in COLUMNS:
-        encode = encode_category if "categories" in column else encode_number
-        inputs += encode(cells[column["name"]], column)
-    outputs = activate(inputs)
+    row = cells_of(row)
+    outputs = activate($inputs)
     if any(map(math.isnan, outputs)):
         raise ValueError("the network gives NaN")
     return outputs
@@ -188,34 +174,3 @@ def predict(row):
 
 def escape(letter: str) -> str:
     return '\\"' if letter == '"' else repr(letter)[1:-1]
-
-
-PYTHON = Language(
-    name="python",
-    indent="    ",
-    between="\n\n\n",
-    comment="#",
-    end="",
-    nan="math.nan",
-    infinity="math.inf",
-    booleans=("False", "True"),
-    escape=escape,
-    constant="$name = $value",
-    variable="$name = $value",
-    field='"$name": $value,',
-    brackets=("[", "]"),
-    texts="",
-    terms="$name = $value",
-    aggregate="$function($name)",
-    preamble=PREAMBLE,
-    activation=ACTIVATION,
-    aggregation=AGGREGATION,
-    aggregations=AGGREGATIONS,
-    softmax=SOFTMAX,
-    feed_forward=FEED_FORWARD,
-    recurrent=STEP + FORWARD_PASS + OWN_STATE,
-    table_imports="import re\nimport unicodedata\n",
-    table=TABLE,
-    classifier=CLASSIFIER,
-    regressor=REGRESSOR,
-)

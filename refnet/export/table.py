@@ -1,57 +1,70 @@
-"""What a table model adds to its network: its columns, and `predict`."""
+"""What a table model adds to its network: the inputs from a row, and `predict`.
+
+The exported code takes plain numbers, and parses no text.
+"""
 
 from __future__ import annotations
 
-from refnet.export.language import Language, fill
-from refnet.tables.cells import LARGEST, LONGEST_EXACT, MISSING, MISSING_NUMBER
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from refnet.export.language import Language, fill, listing, number, string
+from refnet.tables.cells import LARGEST, any_number
 from refnet.tables.columns import Categories, Column
 from refnet.tables.layout import Layout
-from refnet.tables.marks import MARKS
 
 
-def table_sections(layout: Layout, language: Language) -> list[str]:
-    def strings(texts: list[str]) -> str:
-        return language.listing([language.string(words) for words in texts])
+def table_sections(
+    layout: Layout, inputs: Sequence[int], language: Language
+) -> list[str]:
+    """The code for the inputs at these positions, and for the answer."""
 
+    def strings(texts: Iterable[str]) -> str:
+        return listing([string(text, language) for text in texts], language)
+
+    every = [(c.name, call) for c in layout.columns for call in calls(c, language)]
+    chosen = [every[position] for position in inputs]
+    columns = list(dict.fromkeys(name for name, _ in chosen))
+    cells = {name: f"row[{place}]" for place, name in enumerate(columns)}
+    values = [call.replace("CELL", cells[name], 1) for name, call in chosen]
+    codes = [any_number(cell) for cell in layout.dialect.missing]
+    numbers = [number(code, language) for code in codes if code is not None]
     target = layout.target
     encoding = fill(
-        language.table,
-        count=len(layout.columns),
-        columns="\n".join(record(column, language) for column in layout.columns),
+        language.TABLE,
+        count=len(columns),
+        columns=strings(columns),
+        legend="\n".join(f"//   {cells[n]}: {string(n, language)}" for n in columns),
         names=strings(layout.names),
-        target=language.string(target.name),
-        missing=strings(sorted(MISSING)),
-        missing_number=strings(sorted(MISSING_NUMBER - MISSING)),
-        decimal=language.string(MARKS[layout.dialect.decimal or "point"]),
+        input_names=strings(name for name in layout.names if name != target.name),
+        missing=strings(layout.dialect.missing),
+        codes=listing(numbers, language),
+        or_code="".join(f" || cell.number == {code}" for code in numbers),
         largest=f"{LARGEST:g}",
-        longest_exact=f"{LONGEST_EXACT:g}",
+        inputs=listing(values, language, depth=1),
     )
     if isinstance(target, Categories):
         labels = target.categories
-        answer = fill(language.classifier, labels=strings(labels), count=len(labels))
+        answer = fill(language.CLASSIFIER, labels=strings(labels), count=len(labels))
     else:
         answer = fill(
-            language.regressor,
-            mean=language.number(target.mean),
-            standard_deviation=language.number(target.standard_deviation),
+            language.REGRESSOR,
+            mean=number(target.mean, language),
+            standard_deviation=number(target.standard_deviation, language),
         )
     return [encoding, answer]
 
 
-def record(column: Column, language: Language) -> str:
-    """One entry in the list of columns, with a field to a line."""
-    fields = {"name": language.string(column.name)}
+def calls(column: Column, language: Language) -> list[str]:
+    """For each of a column's inputs, the call that gives it from the column's CELL."""
     if isinstance(column, Categories):
-        categories = [language.string(category) for category in column.categories]
-        fields["categories"] = language.texts + language.listing(categories, depth=2)
-        fields["count"] = str(len(categories))
-    else:
-        fields["mean"] = language.number(column.mean)
-        fields["standard_deviation"] = language.number(column.standard_deviation)
-        fields["tail"] = language.number(column.tail)
-        fields["marks_missing"] = language.booleans[column.marks_missing]
-    indent = language.indent
-    lines = [indent + "{"]
-    for name, value in fields.items():
-        lines.append(2 * indent + fill(language.field, name=name, value=value))
-    return "\n".join([*lines, indent + "},"])
+        # Letter case counts only where it tells two categories apart.
+        alike = Counter(category.lower() for category in column.categories)
+        return [
+            f"{'equals' if alike[c.lower()] > 1 else 'matches'}"
+            f"(CELL, {string(c, language)})"
+            for c in column.categories
+        ]
+    scale = [column.mean, column.standard_deviation, column.tail]
+    scaled = f"scaled(CELL, {', '.join(number(x, language) for x in scale)})"
+    return [scaled, "is_missing(CELL)"] if column.marks_missing else [scaled]

@@ -9,15 +9,15 @@ from typing import Any
 from refnet.errors import RefnetError
 from refnet.files.fields import Fields
 from refnet.files.networks import network_from_json, network_to_json
-from refnet.tables.cells import LARGEST
+from refnet.tables.cells import LARGEST, MISSING
 from refnet.tables.columns import Categories, Column, Numbers
 from refnet.tables.layout import Layout
 from refnet.tables.marks import MARKS
 from refnet.tables.model import Model
 from refnet.tables.rows import SEPARATORS
-from refnet.tables.table import Dialect
+from refnet.tables.sheet import Dialect
 
-VERSION = 2
+VERSION = 3
 # What version 1 called a column's fields.
 VERSION_1_NAMES = {
     "mean": "center",
@@ -34,6 +34,7 @@ def model_to_json(model: Model) -> dict[str, Any]:
         "separator": layout.dialect.separator,
         "separator_given": layout.dialect.separator_given,
         "decimal": layout.dialect.decimal,
+        "missing": list(layout.dialect.missing),
         "columns": [column_to_json(column) for column in layout.columns],
         "target": column_to_json(layout.target),
         "network": network_to_json(model.network),
@@ -76,6 +77,7 @@ def layout_from_json(fields: Fields) -> Layout:
         optional_choice(fields, "separator", SEPARATORS),
         optional_choice(fields, "decimal", MARKS),
         fields.flag("separator_given", False),
+        tuple(fields.texts("missing")) if version >= 3 else MISSING,
     )
     return Layout(names, fields.flag("named"), columns, target, dialect)
 
@@ -89,6 +91,7 @@ def column_from_json(entry: Fields, version: int) -> Column:
         entry.number(field_name("standard_deviation", version)),
         entry.flag(field_name("marks_missing", version)),
         entry.number("tail"),
+        entry.text("unit") if version >= 3 else "",
     )
     limit = 2 * LARGEST  # the furthest apart that two cells can be
     if not abs(column.mean) <= limit:

@@ -1,7 +1,8 @@
 """Tables: reading, encoding and splitting them, and the models fitted to them.
 
-reading    sources, cells, rows, arff, header, marks, table
+reading    sources, cells, rows, arff, header, sheet, marks, table
 encoding   kinds, columns, choices, layout
+splitting  splits, times, splitter
 fitting    model, scores, problem; then recipe for backprop, and fitness for NEAT
 """
 

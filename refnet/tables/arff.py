@@ -1,64 +1,57 @@
-"""Weka's ARFF, which declares the name and the kind of each column."""
+"""Weka's ARFF, which declares the name and the kind of each column.
+
+As in Weka, commas and white space both separate values, either quote may be used, and
+% begins a comment.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from refnet.errors import RefnetError
-from refnet.tables.rows import Row
+from refnet.tables.rows import Row, within_limits
 
-# Either quote may be used, even within one row, which csv.reader cannot follow.
-QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(\{{|\w+)", re.IGNORECASE)
-CELL = re.compile(rf"(?:^|[,\t])\s*({QUOTED}|[^,\t%]*)")
-KINDS = {
-    "numeric": "numbers",
-    "real": "numbers",
-    "integer": "numbers",
-    "{": "categories",
-}
-
-
-def statements(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """The lines that are neither empty nor comments, with their numbers."""
-    for number, line in enumerate(lines, 1):
-        if line.strip() and not line.lstrip().startswith("%"):
-            yield number, line.strip()
+TOKEN = re.compile(r"""%.*|[{}]|(['"])((?:\\.|(?!\1).)*)\1?|[^\s,%{}'"]+""")
+ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+KINDS = dict.fromkeys(["numeric", "real", "integer"], "numbers") | {"{": "categories"}
+MISSING = ("", "?")
 
 
 def is_arff(lines: Sequence[str]) -> bool:
-    _, first = next(statements(lines), (0, ""))
-    return first.lower().startswith("@relation")
+    first = next(tokenize(lines), Row(0, [""]))
+    return first.cells[0].lower() == "@relation"
 
 
-def declarations(lines: Sequence[str], source: str) -> tuple[Row, dict[int, str]]:
-    """The names, on the line of @data, and the kinds that are known, by index."""
-    names: list[str] = []
-    kinds: dict[int, str] = {}
-    for number, line in statements(lines):
-        if names and line.lower().startswith("@data"):
-            return Row(number, names), kinds
-        attribute = ATTRIBUTE.match(line)
-        if attribute:
-            name, kind = attribute.groups()
-            if kind.lower() in KINDS:
-                kinds[len(names)] = KINDS[kind.lower()]
-            names.append(unquoted(name))
-    raise RefnetError(f"{source}: an ARFF file needs @attribute lines, and then @data")
+def parse(lines: Sequence[str], source: str) -> tuple[list[Row], dict[int, str]]:
+    """The names and then the rows, and by index the kinds, or ""."""
+    rows = tokenize(lines)
+    attributes = takewhile(lambda row: row.cells[0].lower() != "@data", rows)
+    declared = [cells for _, cells in attributes if cells[0].lower() == "@attribute"]
+    data = within_limits(rows, source)
+    if not data or min(map(len, declared), default=0) < 3:
+        raise RefnetError(
+            f"{source}: an ARFF file needs @attribute lines, each with a name and a "
+            "type, and then @data and rows"
+        )
+    for line, cells in data:
+        if cells[-1] == "}":
+            raise RefnetError(
+                f"{source}, line {line}: is sparse ARFF, or has a weight; "
+                "save the table as CSV"
+            )
+    kinds = {i: KINDS.get(cells[2].lower(), "") for i, cells in enumerate(declared)}
+    return [Row(0, [cells[1] for cells in declared]), *data], kinds
 
 
-def data_rows(lines: Sequence[str], source: str, header: Row) -> Iterator[Row]:
-    for number, line in statements(lines):
-        if number > header.line:
-            if line.startswith("{"):
-                raise RefnetError(
-                    f"{source}, line {number}: is sparse ARFF; save the table as CSV"
-                )
-            yield Row(number, [unquoted(cell) for cell in CELL.findall(line)])
+def tokenize(lines: Sequence[str]) -> Iterator[Row]:
+    """The lines that have anything but a comment, cut into their unquoted words."""
+    for number, line in enumerate(lines, 1):
+        tokens = [token for token in TOKEN.finditer(line) if token[0][0] != "%"]
+        if tokens:
+            yield Row(number, [unescape(t[2]) if t[1] else t[0] for t in tokens])
 
 
-def unquoted(cell: str) -> str:
-    if re.fullmatch(QUOTED, cell):
-        cell = re.sub(r"\\(.)", r"\1", cell[1:-1])
-    return cell.strip()
+def unescape(text: str) -> str:
+    return re.sub(r"\\(.)", lambda found: ESCAPES.get(found[1], found[1]), text).strip()

@@ -7,9 +7,9 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-MISSING = {"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"}
+MISSING = ("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n")
 # Among words, these further ones may be values.
-MISSING_NUMBER = MISSING | {"-", "--", "–", "—", ".", "none"}
+MISSING_NUMBER = {*MISSING, "-", "--", "–", "—", ".", "none"}
 LARGEST = 1e100  # so that squares, and sums of squares, stay finite
 LONGEST_EXACT = 1e15  # A longer code would lose digits as a float.
 
@@ -33,15 +33,18 @@ DATE = re.compile(
     rf"|\d\d?\.?[- ]{MONTH}[- ]\d+|{MONTH} \d\d?,? \d+)(?:[T ,]+\d\d?:.*)?",
     re.IGNORECASE,
 )
+SPACES = " \u00a0\u202f\u2009"
+CURRENCY = r"[A-Z]{0,2}[$¢-¥₠-₿]|USD|EUR|GBP|CHF"
+# A sign, a currency, the digits, and a unit: as in -$5.50, 1,2 kg and 45%.
+AMOUNT = re.compile(
+    rf"([-+−]?)({CURRENCY})?[{SPACES}]?([-+−]?(?:[\d.,][\d.,'’{SPACES}]{{0,30}})?\d)"
+    rf"[{SPACES}]?({CURRENCY}|(?:[%‰°]|[^\W\d_])[^\d,;|\t]{{0,9}})?"
+)
 PREVIEW_WIDTH = 40  # characters of a cell that a message shows
 
 
 class Numeral(str):
     """A number that came from Python, so that its decimal mark is surely a point."""
-
-
-def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING
 
 
 def number(cell: str, mark: str = ".") -> float | None:
@@ -78,6 +81,22 @@ def numbers_in(cells: Sequence[str], mark: str) -> list[float | None]:
     return [hours(cell) if ":" in cell else number(cell, mark) for cell in cells]
 
 
+def split_unit(cell: str) -> tuple[str, str]:
+    """A cell without its unit or currency, and that unit, or "" if it has none."""
+    amount = AMOUNT.fullmatch(cell)
+    sign, currency, digits, unit = amount.groups("") if amount else ["", "", cell, ""]
+    return sign + digits, currency + unit
+
+
+def strip_unit(cells: Sequence[str]) -> tuple[Sequence[str], str]:
+    """The same for a column, if all of its values have one unit."""
+    units = (split_unit(c)[1] for c in cells if c.lower() not in MISSING_NUMBER)
+    unit = next(units, "")
+    if unit and all(other == unit for other in units):
+        return [split_unit(cell)[0] for cell in cells], unit
+    return cells, ""
+
+
 def any_number(cell: str) -> float | None:
     """The number in a cell with either decimal mark, for guesses that need no more."""
     value = number(cell)
@@ -85,16 +104,13 @@ def any_number(cell: str) -> float | None:
 
 
 def is_figure(cell: str) -> bool:
-    """A number, a time or a date: something that columns are seldom called."""
-    if any_number(cell) is not None:
-        return True
-    return bool(CLOCK.fullmatch(cell) or DATE.fullmatch(cell))
+    """An amount, a time or a date: something that columns are seldom called."""
+    is_number = any_number(split_unit(cell)[0]) is not None
+    return is_number or bool(CLOCK.fullmatch(cell) or DATE.fullmatch(cell))
 
 
 def key(cell: str) -> str:
     """What the spellings of a value share: Red, red and "red.", or 1 and 1.0."""
-    if is_missing(cell):
-        return ""
     value = any_number(cell)
     if value is not None and abs(value) < LONGEST_EXACT:
         return repr(value + 0.0)  # The sum makes 0 of -0.
@@ -115,9 +131,7 @@ def most(flags: Sequence[object]) -> bool:
 def preview(cells: Sequence[str], count: int = 4) -> str:
     """The first few cells, safe to print."""
     shown = [repr(cell[:PREVIEW_WIDTH]) for cell in cells[:count]]
-    if len(cells) > count:
-        shown.append("...")
-    return ", ".join(shown)
+    return ", ".join(shown) + (", ..." if len(cells) > count else "")
 
 
 class Lookup:
@@ -131,6 +145,6 @@ class Lookup:
             self.loose[shared] = None if shared in self.loose else position
 
     def find(self, text: str) -> int | None:
-        if text in self.exact:
-            return self.exact[text]
-        return self.loose.get(self.key(text))
+        return (
+            self.exact[text] if text in self.exact else self.loose.get(self.key(text))
+        )

@@ -35,21 +35,29 @@ class Numbers:
     standard_deviation: float
     marks_missing: bool = False
     tail: float = TAIL
+    unit: str = ""  # that the cells may carry, such as "kg" or "$"
 
     @classmethod
     def fit(
-        cls, name: str, values: Sequence[float | None], trim: float = 0.0
+        cls,
+        name: str,
+        values: Sequence[float | None],
+        trim: float = 0.0,
+        unit: str = "",
     ) -> Numbers:
         """The mean and standard deviation, after winsorising by `trim` at each end."""
         known = sorted(value for value in values if value is not None) or [0.0]
         known = winsorised(known, math.ceil(trim * len(known)))
         middle = mean(known) if known[0] < known[-1] else known[0]
         variance = mean([(value - middle) * (value - middle) for value in known])
-        return cls(name, middle, math.sqrt(variance) or 1.0, None in values)
+        return cls(name, middle, math.sqrt(variance) or 1.0, None in values, unit=unit)
 
     def read(self, table: Table, index: int) -> list[float | None]:
-        for row in table.words(index):
-            table.refuse(index, row, "is not a number; correct it, or empty the cell")
+        table.require_numbers(index)
+        if table.units[index] not in ("", self.unit):
+            row = next(row for row, cell in enumerate(table.columns[index]) if cell)
+            wanted = f"in {self.unit!r}" if self.unit else "a plain number"
+            table.refuse(index, row, f"is not {wanted}, as in the training table")
         return table.numbers(index)
 
     def scaled(self, value: float) -> float:
@@ -99,13 +107,8 @@ class Categories:
         commonest: dict[str, str] = {}
         for cell in sorted(spellings, key=lambda cell: (-spellings[cell], cell)):
             usual = commonest.setdefault(key(cell), cell)
-            if not key(cell):
-                category = ""
-            elif exact or is_distinct(cell, spellings[cell], spellings[usual]):
-                category = cell
-            else:
-                category = usual
-            counts[category] += spellings[cell]
+            stays = exact or is_distinct(cell, spellings[cell], spellings[usual])
+            counts[cell if stays else usual] += spellings[cell]
         kept = [category for category, _ in counts.most_common(limit)]
         return cls(name, sorted(kept, key=lambda category: (key(category), category)))
 

@@ -1,21 +1,24 @@
-"""Where the data starts: below any titles, and below the header if there is one."""
+"""Where the data starts: below any titles, and below the header if there is one.
+
+reach   how many cells a row has, not counting empty ones at its end
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from typing import Callable, Optional
 
-from refnet.errors import RefnetError
 from refnet.tables.cells import (
     MISSING_NUMBER,
     any_number,
     is_figure,
     key,
     most,
-    preview,
+    split_unit,
 )
-from refnet.tables.rows import COMMENT, SAMPLE, Row
+from refnet.tables.rows import SAMPLE, Row
 
 Cells = Sequence[str]
 # Whether a row is a header, given the rows below it. None stands for "cannot tell".
@@ -25,119 +28,103 @@ SHORTEST_NUMBERING = 3  # Two numbers in a row often follow each other by chance
 
 
 def find_start(
-    rows: Sequence[Row], width: int, source: str, header: bool | None, judge: Judge
-) -> tuple[int, bool]:
-    """How many rows are titles, and whether the next one is a header."""
+    rows: Sequence[Row], comments: int, judge: Judge
+) -> tuple[int, bool | None]:
+    """How many rows are titles, and the verdict on the next row.
+
+    The first `comments` lines of the file began with #.
+    """
+    width = commonest(len(row.cells) for row in rows[: 2 * SAMPLE])
+    usual = commonest(reach(row.cells) for row in rows[: 2 * SAMPLE])
 
     def verdict(index: int) -> bool | None:
         cells = rows[index].cells
         below = [row.cells for row in rows[index + 1 : index + SAMPLE]]
-        below = [other for other in below if len(other) == width]
         if below[:1] != [cells] and not any(map(is_figure, cells)):
             # A header that comes again further down must not look like data.
             below = [other for other in below if other != cells]
-        return len(cells) == width and judge(cells, below)
+        return judge(cells, [other for other in below if len(other) >= usual])
 
-    # Comments and titles seldom have as many cells as the table.
-    first = next(i for i, row in enumerate(rows) if len(row.cells) == width)
-    if header is not False:
-        # A spreadsheet pads them with empty cells, and a header below gives them away.
-        last = first
-        while last < min(SAMPLE, len(rows) - 1) and is_padded(rows[last].cells):
-            last += 1
-        for index in range(last, first, -1):
-            if verdict(index):
-                return index, True
-    if stands_alone(rows, first) and verdict(first) is not False:
-        first += 1
-    if header is None:
-        header = verdict(first)
-    if header is None:
-        line, cells = rows[first]
-        raise RefnetError(
-            f"{source}, line {line}: cannot tell whether {preview(cells)} "
-            "names the columns or is data; say --header or --no-header"
+    def is_full(index: int) -> bool:
+        line, cells = rows[index]
+        return (
+            line > comments and usual <= reach(cells) <= width and most(cells[:usual])
         )
-    if header:
-        return first, True
-    # Damaged data must not pass for a title: it is kept, and refused for its width.
-    damaged = (i for i in range(first) if not is_title(rows[i].cells, width))
-    return next(damaged, first), False
+
+    def is_title(index: int) -> bool:
+        line, cells = rows[index]
+        if line <= comments:
+            return (
+                not usual <= reach(cells) <= width
+            )  # If it fits, it is NumPy's header.
+        return reach(cells) < max(2, usual - 1) and verdict(index) is not False
+
+    # Above a full row that is a header, everything is a title. Otherwise a row that is
+    # not full may be the header or data, and only what is far too short is a title.
+    start = next(filter(is_full, range(min(SAMPLE, len(rows)))), 0)
+    if start and not verdict(start):
+        start = next(filterfalse(is_title, range(start)), start)
+    return start, verdict(start)
 
 
-def is_padded(cells: Cells) -> bool:
-    """Whether a row is half empty, or is only a label and a value, as "Date:,today"."""
-    return not most(cells) or (len(cells) > 2 and not any(cells[2:]))
+def reach(cells: Cells) -> int:
+    return next((place for place in range(len(cells), 0, -1) if cells[place - 1]), 0)
 
 
-def stands_alone(rows: Sequence[Row], index: int) -> bool:
-    """Whether a row is a lone cell of words, with an empty line below it."""
-    line, (first, *others) = rows[index]
-    spaced = index + 1 < len(rows) and rows[index + 1].line > line + 1
-    return spaced and bool(others) and not any(others) and not is_figure(first)
+def commonest(lengths: Iterable[int]) -> int:
+    """A tie goes to the later rows, as titles come first."""
+    return Counter(reversed(list(lengths))).most_common(1)[0][0]
 
 
-def is_title(cells: Cells, width: int) -> bool:
-    """Whether a row is words, and is a comment or far off the table's width."""
-    far_off = not any(cells[1:]) or abs(len(cells) - width) > 1 or cells[0] == "#"
-    return far_off and not most([is_figure(cell) for cell in cells])
-
-
-def mend_numpy_header(rows: list[Row], width: int, judge: Judge) -> None:
-    """A comment just above the data may be the header, as in "# a b c"."""
-    names = rows[0].cells
-    if len(rows) < 2 or not COMMENT.match(names[0]):
-        return
-    below = [row.cells for row in rows[1:SAMPLE] if len(row.cells) == width]
-    if len(below) > 1 and judge(below[0], below[1:]):
-        del rows[0]  # The table has a header of its own.
-    elif names[0] != "#":
-        names[0] = COMMENT.sub("", names[0], count=1)
-    elif len(names) == width + 1:
-        del names[0]
-
-
-def mend_r_header(rows: list[Row], width: int, judge: Judge) -> None:
+def lacks_first_name(names: Cells, rows: Sequence[Row]) -> bool:
     """R gives every row a name of its own, and gives that column none."""
-    names, *body = (row.cells for row in rows)
-    if not 1 < len(names) == width - 1 or any(len(cells) != width for cells in body):
-        return
-    labels = {cells[0] for cells in body if not is_fraction(cells[0])}
-    if len(labels) == len(body):
-        below = [cells[1:] for cells in body[:SAMPLE]]
-        if judge(names, below) and not judge(below[0], below[1:]):
-            names.insert(0, "")
+    labels = {cells[0] for _, cells in rows if len(cells) == len(names) + 1}
+    fractions = [x for x in labels if any_number(x) is not None and not x.isdigit()]
+    is_used = any(cells[-1] for _, cells in rows)
+    return len(names) > 1 and len(labels) == len(rows) and is_used and not fractions
 
 
-def is_fraction(cell: str) -> bool:
-    return any_number(cell) is not None and not cell.isdigit()
-
-
-def unlike_the_rest(first: Cells, below: Sequence[Cells]) -> bool | None:
+def unlike_the_rest(
+    first: Cells, below: Sequence[Cells], name: str | int | None = None
+) -> bool | None:
     """A header has words above figures, or words that do not recur below them.
 
     This is the judge of a table that nothing is known about. Each column gives a sign.
+    If the signs disagree, a row that has `name`, which the user gave, is the header.
     """
-    signs = Counter(sign(cell, column) for cell, column in zip(first, zip(*below)))
+    is_place = name in [str(index + 1) for index in range(len(first))]
+    in_doubt = True if name in first and not is_place else None
+    signs = count_signs(first, below)
     new_words = signs["word above figures"] + signs["lone word"] + signs["new word"]
     if signs["word above figures"]:
         is_clear = not signs["figure"] and new_words > signs["recurring word"]
-        return True if is_clear else None
+        return True if is_clear else in_doubt
     if signs["recurring word"]:
         is_clear = signs["figure"] > 0 or new_words <= signs["recurring word"]
-        return False if is_clear else None
+        return False if is_clear else in_doubt
     if signs["figure"]:
-        return None if signs["lone word"] or is_numbering(first) else False
-    return None if any(map(is_figure, first)) else True
+        return in_doubt if signs["lone word"] or is_numbering(first) else False
+    return in_doubt if any(map(is_figure, first)) else True
+
+
+def is_second_header(first: Cells, below: Sequence[Cells]) -> bool:
+    """Whether most of a row's cells, and at least two, are unlike their columns."""
+    signs = count_signs(first, below)
+    return signs["word above figures"] + signs["lone word"] > max(1, len(first) / 2)
+
+
+def count_signs(first: Cells, below: Sequence[Cells]) -> Counter[str | None]:
+    return Counter(map(sign, first, zip(*below)))
 
 
 def sign(cell: str, column: Cells) -> str | None:
     """How a cell stands to the column below it."""
     if cell.lower() in MISSING_NUMBER:
         return None
-    if is_figure(cell):
-        return "figure"
     filled = [other for other in column if other.lower() not in MISSING_NUMBER]
+    unit = split_unit(cell)[1]  # "90 days" is a name, unless other cells are in days.
+    if is_figure(cell) and (not unit or any(unit in other for other in filled)):
+        return "figure"
     if most([is_figure(other) for other in filled]):
         return "word above figures"
     counts = Counter(map(key, filled))

@@ -8,9 +8,9 @@ from typing import Optional
 
 from refnet.errors import RefnetError
 from refnet.tables.cells import (
+    MISSING,
     Lookup,
     is_figure,
-    is_missing,
     key,
     most,
     name_key,
@@ -18,8 +18,9 @@ from refnet.tables.cells import (
 )
 from refnet.tables.columns import Categories, Column, Numbers
 from refnet.tables.header import Cells, is_numbering
+from refnet.tables.sheet import NAMES_SHOWN, Dialect
 from refnet.tables.sources import Source
-from refnet.tables.table import NAMES_SHOWN, UNKNOWN, Dialect, Table
+from refnet.tables.table import UNKNOWN, Table
 
 Values = Sequence[Optional[float]]  # of one row: what each column's `read` gave for it
 
@@ -40,10 +41,8 @@ class Layout:
         return names[1:] if len(names) == 2 else names  # Two classes share one output.
 
     def encode(self, values: Values) -> list[float]:
-        inputs = []
-        for column, value in zip(self.columns, values):
-            inputs += column.encode(value)
-        return inputs
+        pairs = zip(self.columns, values)
+        return [x for column, value in pairs for x in column.encode(value)]
 
     def encode_target(self, value: float) -> list[float]:
         if isinstance(self.target, Numbers):
@@ -58,9 +57,19 @@ class Layout:
         header: bool | None = None,
         separator: str | None = None,
         decimal: str | None = None,
+        encoding: str = "utf-8",
     ) -> Table:
         """A new table. What it leaves in doubt is settled by the training table."""
-        return Table(source, header, separator, decimal, self.is_header, self.dialect)
+        return Table(
+            source,
+            header,
+            separator,
+            decimal,
+            encoding,
+            (),
+            self.is_header,
+            self.dialect,
+        )
 
     def read(self, table: Table, by_name: bool = False) -> list[Values]:
         places = self.places(table, by_name)
@@ -123,20 +132,18 @@ class Layout:
         found = set(map(lookup.find, first))
         if most([position in found for position in range(len(self.columns))]):
             return True
-        numeric = any(isinstance(column, Numbers) for column in self.columns)
         worded = [column for column in self.columns if isinstance(column, Categories)]
-        known = {key(category) for column in worded for category in column.categories}
+        numeric = len(worded) < len(self.columns)
+        known = {key(c) for column in worded for c in column.categories if c}
 
         def has_data(cells: Cells) -> bool:
-            filled = [cell for cell in cells if not is_missing(cell)]
-            has_number = numeric and any(map(is_figure, filled))
-            return has_number or any(key(cell) in known for cell in filled)
+            return any(key(c) in known or (numeric and is_figure(c)) for c in cells)
 
         if has_data(first):
             like_pandas = below and first[0] == "0" and is_numbering(first)
             return None if like_pandas else False
-        if numeric and not any(map(is_missing, first[1:] or first)):
+        filled = [cell.lower() not in MISSING for cell in first]
+        if numeric and all(filled[1:] or filled):
             return True  # There is a word where a number should be.
         # It may be a header, or a row of missing values and new categories.
-        in_doubt = any(map(has_data, below)) and not all(map(is_missing, first))
-        return None if in_doubt else False
+        return None if any(filled) and any(map(has_data, below)) else False

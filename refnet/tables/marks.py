@@ -26,26 +26,19 @@ def only_mark(cell: str) -> str | None:
     return marks[0] if len(marks) == 1 else None
 
 
-def likely_mark(shown: set[str], separator: str | None) -> tuple[str, str]:
+def likely_mark(shown: set[str], separator: str | None) -> tuple[str, set[str]]:
     """For a column that shows none: its mark, and the marks that are in doubt there.
 
     A mark is taken to stand between thousands only if both the other columns and the
     separator speak for the other mark.
     """
     usual = "," if separator == "semicolon" else "."
-    if shown == {usual}:
-        return usual, ""
-    if shown == {","}:
-        return ",", "."
-    if shown == {"."} or (not shown and usual == "."):
-        return ".", ","
-    return ".", ".,"
+    likely = shown or {".", usual}
+    if len(likely) > 1:
+        return ".", likely
+    return min(likely), set() if shown == {usual} else {".", ","} - likely
 
 
-def first_doubtful(cells: Iterable[str], doubted: str) -> int | None:
-    """The first cell that has one of these marks, and reads in two ways."""
-    for row, cell in enumerate(cells):
-        for mark in doubted:
-            if mark in cell and number(cell, ".") != number(cell, ","):
-                return row
-    return None
+def is_doubtful(cell: str, doubted: set[str]) -> bool:
+    """Whether a cell has one of these marks, and reads in two ways."""
+    return not doubted.isdisjoint(cell) and number(cell, ".") != number(cell, ",")

@@ -37,10 +37,10 @@ class Model:
         return self.class_probabilities(self.values_of(row))
 
     def predict_table(
-        self, source: Source, header: bool | None = None
+        self, source: Source, header: bool | None = None, encoding: str = "utf-8"
     ) -> list[str | float]:
         """A prediction for each row of a file, a data frame or a list of rows."""
-        table = self.layout.table(source, header)
+        table = self.layout.table(source, header, encoding=encoding)
         # A dict's keys come in any order, so they can be matched only by name.
         by_name = isinstance(source, list) and isinstance(source[0], Mapping)
         return [self.answer(values) for values in self.layout.read(table, by_name)]
@@ -51,9 +51,6 @@ class Model:
                 "a row must be a list or a dict; for a file or a data frame, "
                 "use predict_table"
             )
-        if isinstance(row, (list, tuple)):
-            # An empty cell at the end could be a stray separator's, but None cannot.
-            row = ["NA" if cell is None else cell for cell in row]
         table = self.layout.table([row], header=False)
         return self.layout.read(table, by_name=isinstance(row, Mapping))[0]
 

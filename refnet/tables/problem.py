@@ -4,41 +4,37 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Union
+from collections.abc import Iterable, Sequence
+from functools import partial
 
 from refnet.backprop.gradient import AnySample
 from refnet.errors import RefnetError, require_choice, require_number
-from refnet.functions.basic import add_up
 from refnet.network import Network
 from refnet.rng import choose_seed
-from refnet.tables.cells import Lookup, preview
-from refnet.tables.choices import (
-    IGNORED,
-    Names,
-    fit_inputs,
-    fit_target,
-    given_kinds,
-    input_kinds,
-    picked,
-)
-from refnet.tables.columns import Numbers
-from refnet.tables.kinds import guess_task
-from refnet.tables.layout import Layout
+from refnet.tables import choices
+from refnet.tables.choices import IGNORED, ClassWeights, Names, picked
+from refnet.tables.columns import Column, Numbers
+from refnet.tables.header import unlike_the_rest
+from refnet.tables.kinds import TASKS
+from refnet.tables.layout import Layout, Values
 from refnet.tables.model import Model
-from refnet.tables.scores import ClassScore, Scores, class_scores, score
+from refnet.tables.scores import (
+    Answers,
+    ClassScore,
+    Scores,
+    class_scores,
+    score,
+    standard_error,
+)
 from refnet.tables.sources import Source
 from refnet.tables.splits import Split
 from refnet.tables.splitter import Splitter
 from refnet.tables.table import Table
 from refnet.tables.times import find_times
 
-ClassWeights = Union[str, Mapping[Any, float], None]  # "balanced", or by label
-TASKS = ["classes", "regression"]
 SPLITS = ["random", "last"]
 HOLDOUT = 0.25
 MAX_HOLDOUT = 0.9  # More is likely a slip for the share to train on.
-MAX_WEIGHT = 1_000_000  # of a class: enough to balance one row against all others
 MIN_SPLIT = 10  # rows. Fewer are likely a truth table, where every row is needed.
 
 
@@ -61,55 +57,66 @@ class Problem:
         header: bool | None = None,
         separator: str | None = None,
         decimal: str | None = None,
+        encoding: str = "utf-8",
+        missing: str | float | Sequence[str | float] = (),
     ) -> None:
         self.seed = choose_seed(seed)
-        self.table = table = Table(source, header, separator, decimal)
+        codes = missing if isinstance(missing, (list, tuple)) else [missing]
+        judge = partial(unlike_the_rest, name=target)
+        self.table = table = Table(
+            source, header, separator, decimal, encoding, codes, judge
+        )
         if table.width() < 2:
             raise RefnetError(
                 f"{table.source}: has only one column, and needs an input beside the "
                 "target; separate cells by commas, semicolons, tabs, bars or spaces"
             )
+
+        # What each column is.
         index = table.width() - 1 if target is None else table.find(target)
-        given = given_kinds(table, numbers, categories, ignore)
-        kind = given.get(index) or table.declared.get(index)
-        if kind == IGNORED:
+        options = {"numbers": numbers, "categories": categories, IGNORED: ignore}
+        given = choices.given_kinds(table, options)
+        if given.get(index) == IGNORED:
             raise RefnetError(
                 f"{table.names[index]!r} is the target; choose another with --target"
             )
-        if task is None and kind:
-            task = "regression" if kind == "numbers" else "classes"
-        self.task = guess_task(table, index) if task is None else task
-        require_choice("task", self.task, TASKS)
+        require_choice("task", task or "classes", TASKS)
+        kinds = choices.choose_kinds(table, index, task, given)
+        self.task = "regression" if kinds.pop(index) == "numbers" else "classes"
+        used = {i: kind for i, kind in kinds.items() if kind in TASKS.values()}
+        self.left_out = {table.names[i]: kinds[i] for i in kinds if i not in used}
 
-        targets = self.read_targets(index)
-        rows = [row for row, target in enumerate(targets) if target is not None]
-        if len(rows) < 2:
-            raise RefnetError(
-                f"{table.source}: the target, {table.names[index]!r}, "
-                "has fewer than two values"
-            )
-        if holdout is None:
-            holdout = HOLDOUT if len(rows) >= MIN_SPLIT else 0.0
-        holdout = float(require_number("holdout", holdout, 0, MAX_HOLDOUT))
-        kinds = input_kinds(table, index, given)
+        # Which rows are held out.
         self.time_column, times = find_times(table, index)
         self.split = split or ("last" if times else "random")
         require_choice("split", self.split, SPLITS)
-        readers = {"numbers": table.numbers, "categories": table.keys}
-        inputs = [readers[kind](i) for i, kind in kinds.items() if kind in readers]
-        cases = list(zip(*inputs)) or [()] * len(targets)
-        stratified = self.task == "classes"
-        ordered = self.split == "last"
-        self.splitter = Splitter(cases, targets, self.seed, stratified, ordered, times)
-        self.train_rows, self.held_out_rows = self.splitter.hold_out(rows, holdout)
-        rows = self.train_rows
-        goal = fit_target(table, index, rows, self.task, exact=task is not None)
-        columns, self.left_out = fit_inputs(table, kinds, rows, self.task, given)
+        is_numeric = not table.words(index) and any(table.numbers(index))
+        targets = table.values(index, is_numeric or self.task == "regression")
+        self.splitter = Splitter(
+            [table.values(i, kind == "numbers") for i, kind in used.items()],
+            targets,
+            self.seed,
+            stratified=self.task == "classes",
+            ordered=self.split == "last",
+            times=times,
+        )
+        rows = [row for row, value in enumerate(targets) if value is not None]
+        if holdout is None:
+            holdout = HOLDOUT if len(rows) >= MIN_SPLIT else 0.0
+        share = float(require_number("holdout", holdout, 0, MAX_HOLDOUT))
+        self.train_rows, self.held_out_rows = self.splitter.hold_out(rows, share)
+
+        # The encoding, from the training rows alone.
+        stated = {*given, *(i for i, kind in table.declared.items() if kind)}
+        exact = bool(task) or index in stated
+        goal = choices.fit_target(table, index, self.train_rows, self.task, exact)
+        columns = self.fit_inputs(used, stated)
         names = table.names[: table.width()]
         self.layout = Layout(names, table.named, columns, goal, table.dialect())
         self.values = self.layout.read(table)
         self.truths = goal.read(table, index)
-        self.class_weights = self.weights_by_class(class_weights)
+        truths = picked(self.truths, self.train_rows)
+        self.class_weights = choices.weigh_classes(goal, truths, class_weights)
 
         self.inputs = len(self.layout.input_names())
         self.outputs = len(self.layout.output_names())
@@ -119,13 +126,23 @@ class Problem:
             self.loss = "cross_entropy"
             self.output = "softmax" if self.outputs > 1 else "logistic"
 
-    def read_targets(self, index: int) -> Sequence[float | str | None]:
-        """Each row's number, or what the spellings of its class share, or None."""
-        table = self.table
-        numeric = not table.words(index) and any(table.numbers(index))
-        if numeric or self.task == "regression":
-            return Numbers("", 0.0, 1.0).read(table, index)
-        return [key or None for key in table.keys(index)]
+    def fit_inputs(self, kinds: dict[int, str], stated: set[int]) -> list[Column]:
+        """The columns that feed the network. One that never varies is left out."""
+        table, rows = self.table, self.train_rows
+        columns = []
+        for i, kind in kinds.items():
+            column = choices.fit_input(table, i, rows, kind, self.task, i in stated)
+            if len(set(picked(column.read(table, i), rows))) > 1:
+                columns.append(column)
+            else:
+                self.left_out[column.name] = "it is the same in every training row"
+        if not columns:
+            name, reason = next(iter(self.left_out.items()))
+            raise RefnetError(
+                f"{table.source}: no column is left to learn from ({name!r}: {reason});"
+                " see --numbers, --categories and --separator"
+            )
+        return columns
 
     def validation_splits(self, count: int = 5) -> list[Split[int]]:
         """Up to `count` splits of the training rows, by the rule that held rows out.
@@ -141,23 +158,6 @@ class Problem:
         if is_truth_table or len(self.values) < MIN_SPLIT:
             return []
         return self.splitter.make_folds(self.train_rows, count)
-
-    def weights_by_class(self, given: ClassWeights) -> list[float]:
-        """A weight for each class, so that the training rows' mean weight is 1."""
-        target = self.layout.target
-        if given is None:
-            return []
-        if isinstance(target, Numbers):
-            raise RefnetError("class weights need classes, and the target is a number")
-        by_truth = Counter(picked(self.truths, self.train_rows))
-        counts = [by_truth[position] for position in range(len(target.categories))]
-        if isinstance(given, Mapping):
-            weights = weights_in_order(target.categories, given)
-        else:
-            require_choice("class weights", given, ["balanced"])
-            weights = [1 / count for count in counts]
-        total = add_up(count * weight for count, weight in zip(counts, weights))
-        return [weight * sum(counts) / total for weight in weights]
 
     def samples(self, rows: Iterable[int]) -> list[AnySample]:
         """These rows, encoded, and with their class's weight if classes have any."""
@@ -186,39 +186,27 @@ class Problem:
         commonest = max(range(len(target.categories)), key=counts.__getitem__)
         return target.categories[commonest]
 
-    def score(self, model: Model, rows: Sequence[int]) -> float | None:
+    def compare(
+        self, model: Model, rows: Sequence[int]
+    ) -> tuple[Column, Answers, Values]:
+        """What a score needs: the target, and these rows' answers and truths."""
         answers = [model.answer(self.values[row]) for row in rows]
-        return score(self.layout.target, answers, picked(self.truths, rows))
+        return self.layout.target, answers, picked(self.truths, rows)
+
+    def score(self, model: Model, rows: Sequence[int]) -> float | None:
+        return score(*self.compare(model, rows))
 
     def scores(self, model: Model) -> Scores:
-        truths = picked(self.truths, self.held_out_rows)
+        target, answers, truths = self.compare(model, self.held_out_rows)
+        groups = self.splitter.find_observations(self.held_out_rows)
         return Scores(
             "r2" if self.task == "regression" else "accuracy",
             self.score(model, self.train_rows),
-            self.score(model, self.held_out_rows),
-            score(self.layout.target, [self.guess()] * len(truths), truths),
+            score(target, answers, truths),
+            score(target, [self.guess()] * len(truths), truths),
+            standard_error(target, answers, truths, groups),
         )
 
     def class_scores(self, model: Model) -> dict[str, ClassScore]:
         """On the held-out rows or, if there are none, on the training rows."""
-        if self.task == "regression":
-            return {}
-        rows = self.held_out_rows or self.train_rows
-        answers = [model.answer(self.values[row]) for row in rows]
-        return class_scores(self.layout.target, answers, picked(self.truths, rows))
-
-
-def weights_in_order(classes: list[str], given: Mapping[Any, float]) -> list[float]:
-    """A class that is not named has the weight 1."""
-    lookup = Lookup(classes)
-    weights = [1.0] * len(classes)
-    for label, weight in given.items():
-        position = lookup.find(str(label))
-        if position is None:
-            raise RefnetError(
-                f"the training rows have no class {label!r} to weigh; "
-                f"they have {preview(classes)}"
-            )
-        require_number(f"the weight of {label!r}", weight, 1 / MAX_WEIGHT, MAX_WEIGHT)
-        weights[position] = float(weight)
-    return weights
+        return class_scores(*self.compare(model, self.held_out_rows or self.train_rows))

@@ -10,6 +10,7 @@ from contextlib import suppress
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from refnet.disk import ENCODING_ADVICE
 from refnet.errors import RefnetError
 from refnet.tables.cells import is_figure, most
 
@@ -48,26 +49,27 @@ def lines_of(text: str, source: str) -> list[str]:
         )
     if "\0" in text:
         line = next(n for n, content in enumerate(lines, 1) if "\0" in content)
-        raise RefnetError(
-            f"{source}, line {line}: has a NUL byte; save the file as UTF-8 text"
-        )
+        raise RefnetError(f"{source}, line {line}: has a NUL byte; {ENCODING_ADVICE}")
     return lines
 
 
-def blank_comments(lines: list[str]) -> None:
-    """Empty the # lines at the top, but for the last, which may be the header."""
-    comments = list(takewhile(COMMENT.match, lines))
-    for index in range(len(comments) - 1):
-        lines[index] = ""
+def strip_comments(lines: list[str]) -> int:
+    """Empty the # lines at the top, and count them.
+
+    The last keeps its text, which may be the header.
+    """
+    comments = [COMMENT.sub("", line) for line in takewhile(COMMENT.match, lines)]
+    lines[: len(comments)] = [""] * (len(comments) - 1) + comments[-1:]
+    return len(comments)
 
 
 def within_limits(rows: Iterable[Row], source: str) -> list[Row]:
     kept = []
-    cells = 0
+    width = 0  # Short rows are filled up to it.
     for row in rows:
         kept.append(row)
-        cells += len(row.cells)
-        if len(row.cells) > MAX_COLUMNS or cells > MAX_CELLS:
+        width = max(width, len(row.cells))
+        if width > MAX_COLUMNS or width * len(kept) > MAX_CELLS:
             raise RefnetError(
                 f"{source}, line {row.line}: past the limit of {MAX_COLUMNS:,} columns "
                 f"or {MAX_CELLS:,} cells"
@@ -158,20 +160,3 @@ def guess_separator(lines: Sequence[str], preferred: str | None) -> str:
     # Any sentence has spaces, so they count only when nothing else does.
     others = [separator for separator in cuts if "space" not in separator]
     return max(others or cuts, key=merit, default="comma")
-
-
-def even_out(rows: Sequence[Row]) -> int:
-    """The usual number of cells. Empty cells past that number are removed."""
-    if not rows:
-        return 0
-    # A tie goes to the later rows, as titles come first.
-    widths = Counter(len(row.cells) for row in reversed(rows))
-    width = max(widths, key=widths.__getitem__)
-    for row in rows:
-        if not any(row.cells[width:]):
-            del row.cells[width:]
-    # Every row may end with a separator, but for the header.
-    first, *others = (row.cells for row in rows)
-    if len(first) == width - 1 > 1 and not any(cells[-1] for cells in others):
-        first.append("")
-    return width

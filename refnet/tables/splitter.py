@@ -7,10 +7,11 @@ group   rows that must stay on one side of a split, known by the first of them
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+from refnet.tables.choices import picked
 from refnet.tables.splits import (
     Split,
     group_split,
@@ -21,13 +22,14 @@ from refnet.tables.splits import (
 )
 
 UNLIKELY = 0.1  # rows. A case that is expected less often does not recur by chance.
+SPANS = 10  # of time. Errors that are close in time are alike, so they count as one.
 
 
 @dataclass
 class Splitter:
     """Rows are indices into these lists. A split looks at no rows but its own."""
 
-    cases: Sequence[tuple[Hashable, ...]]
+    columns: Sequence[Sequence[Hashable]]  # the inputs
     targets: Sequence[Hashable]
     seed: int
     stratified: bool  # whether the targets are classes, which keep their shares
@@ -42,7 +44,7 @@ class Splitter:
         distinct = list(dict.fromkeys(groups))
         size = training_size(distinct, share)
         if self.stratified:
-            labels = [self.targets[group] for group in distinct]
+            labels = picked(self.targets, distinct)
             training, _ = stratified_split(distinct, labels, size, self.seed)
             return parts_by_group(rows, groups, training)
         return group_split(rows, groups, size, self.seed)
@@ -56,9 +58,15 @@ class Splitter:
         folds = k_fold(distinct, count, self.seed) if len(distinct) >= count else []
         return [parts_by_group(rows, groups, training) for training, _ in folds]
 
+    def find_observations(self, rows: Sequence[int]) -> list[int]:
+        """For each row, what it counts as one with: its copies, or its span of time."""
+        if self.ordered:
+            return [place * SPANS // len(rows) for place in range(len(rows))]
+        return picked(self.find_groups(range(len(self.targets))), rows)
+
     def times_of(self, rows: Sequence[int]) -> Sequence[float]:
         """Without a column of times, a row's time is the place of its first copy."""
-        return [self.times[r] for r in rows] if self.times else self.find_groups(rows)
+        return picked(self.times, rows) if self.times else self.find_groups(rows)
 
     def find_groups(self, rows: Sequence[int]) -> list[int]:
         """For each row, the first row that it is a copy of, or else the row itself.
@@ -66,14 +74,15 @@ class Splitter:
         Rows with one case are separate observations if their targets differ, or if
         the case is likely to recur, as in a table of a few categorical columns.
         """
-        by_case: dict[tuple[Hashable, ...], list[int]] = {}
-        for row in rows:
-            by_case.setdefault(self.cases[row], []).append(row)
-        columns = [Counter(column) for column in zip(*(self.cases[r] for r in rows))]
+        columns = [picked(column, rows) for column in self.columns]
+        by_case = defaultdict(list)
+        for row, case in zip(rows, zip(*columns)):
+            by_case[case].append(row)
+        counts = [Counter(column) for column in columns]
         firsts = {}
         for case, equal in by_case.items():
-            if len(equal) > 1 and len({self.targets[row] for row in equal}) == 1:
-                shares = [counts[x] / len(rows) for counts, x in zip(columns, case)]
+            if len(equal) > 1 and len(set(picked(self.targets, equal))) == 1:
+                shares = [count[x] / len(rows) for count, x in zip(counts, case)]
                 if len(rows) * math.prod(shares) < UNLIKELY:
                     firsts.update(dict.fromkeys(equal, equal[0]))
         return [firsts.get(row, row) for row in rows]

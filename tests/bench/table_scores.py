@@ -1,16 +1,23 @@
 """`train`'s held-out scores on public tables, beside scikit-learn's, as Markdown.
 
     pypy3 -m tests.bench.table_scores FOLDER [SEEDS] [FILE ...]
+    python -m tests.bench.table_scores --large FOLDER [SEEDS] [FILE ...]
 
 docs/tables.md says where the tables come from, and how the references were measured.
-Tables that the folder lacks are skipped.
+With --large, scikit-learn is installed and run on the same splits, and both programs
+are timed. Tables that the folder lacks are skipped.
 """
 
+import json
+import os
 import statistics
+import subprocess
 import sys
 from pathlib import Path
 
 from refnet import tables
+from refnet.tables.columns import Categories
+from tests.peers.environments import scikit_learn
 
 # The file, its target (None for the last column), and the reference score.
 TABLES = [
@@ -34,6 +41,15 @@ TABLES = [
     ("ames.csv", "Sale_Price", 0.860),
     ("OJ.csv", "Purchase", 0.835),
     ("wheat-seeds.csv", None, 0.896),
+]
+# The file and its target. None of them had a part in choosing the recipe.
+LARGE = [
+    ("hpc_data.csv", "class"),
+    ("spam7.csv", "yesno"),
+    ("CollegeDistance.csv", "score"),
+    ("mlc_churn.csv", "churn"),
+    ("cps_mixtape.csv", "re78"),
+    ("storms.csv", "pressure"),
 ]
 
 
@@ -63,7 +79,41 @@ def main(folder, seeds="10", *chosen):
     print(f"| mean | | | | {statistics.mean(leads):+.3f} |")
 
 
+def run_timed(command, given=""):
+    """What a program prints, and its CPU time on one thread."""
+    environment = {**os.environ, "OMP_NUM_THREADS": "1"}
+    before = os.times().children_user + os.times().children_system
+    out = subprocess.check_output(command, input=given, text=True, env=environment)
+    return out, os.times().children_user + os.times().children_system - before
+
+
+def run_both(path, target, seed):
+    """The scores of scikit-learn and of `train` on one split, and then their times."""
+    problem = tables.Problem(path, target, seed=seed)
+    names = ["values", "truths", "task", "seed", "train_rows", "held_out_rows"]
+    job = {name: getattr(problem, name) for name in names}
+    job["categories"] = [isinstance(c, Categories) for c in problem.layout.columns]
+    peer = [scikit_learn(), "-m", "tests.bench.sklearn_scores"]
+    reference, peer_time = run_timed(peer, json.dumps(job))
+    words = ["train", path, "--target", target, "--seed", str(seed), "--json"]
+    out, time = run_timed([sys.executable, "-m", "refnet", *words])
+    return float(reference), json.loads(out)["held_out_score"], peer_time, time
+
+
+def main_large(folder, seeds="3", *chosen):
+    print("| Table | scikit-learn | `train` | scikit-learn's time | `train`'s time |")
+    print("|---|--:|--:|--:|--:|")
+    for name, target in LARGE:
+        path = Path(folder, name)
+        if path.exists() and (name in chosen or not chosen):
+            runs = [run_both(path, target, seed + 1) for seed in range(int(seeds))]
+            means = map(statistics.mean, zip(*runs))
+            figures = "{:.3f} | {:.3f} | {:.1f} s | {:.1f} s".format(*means)
+            print(f"| {name} | {figures} |", flush=True)
+
+
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
+    words = [word for word in sys.argv[1:] if word != "--large"]
+    if not words:
         sys.exit(__doc__)
-    main(*sys.argv[1:])
+    (main_large if "--large" in sys.argv else main)(*words)

@@ -6,12 +6,14 @@ runner takes pairs of source code and a job, and gives each job's list of answer
 
 import json
 import math
-import re
 import shutil
 import subprocess
 import sys
 
 import pytest
+
+from refnet.export import c
+from refnet.export.language import add_prefix
 
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic"]
 
@@ -50,10 +52,6 @@ void print_text(const char *text) {
     puts("");
 }
 """
-C_NAMES = re.compile(
-    r"\b(\w+_of|[A-Z]{5,7}|activate|step|reset|own_state|softmax|Cell|columns|labels"
-    r"|same_but_for_case|outputs_for|probabilities|predict)\b"
-)
 
 
 def output_of(command, folder):
@@ -84,17 +82,16 @@ def run_node(work, folder):
 
 
 def run_c(work, folder):
-    """One program includes them all, each with its names made its own by macros."""
-    write_files(work, folder, ".c")
+    """One program includes them all, each with a prefix of its own."""
+    names = [f"n{index}" for index in range(len(work))]
+    named = [(add_prefix(code, n, c), job) for n, (code, job) in zip(names, work)]
+    write_files(named, folder, ".c")
     lines = [C_HELPERS]
-    for index, (code, job) in enumerate(work):
-        names = sorted(set(C_NAMES.findall(code)))
-        lines += [f"#define {name} {name}_{index}" for name in names]
-        lines += [f'#include "n{index}.c"', f"void job_{index}(void) {{"]
-        lines += [c_call(code, *call) for call in job]
-        lines += ["}", *(f"#undef {name}" for name in names)]
-    calls = [f"job_{index}();" for index in range(len(work))]
-    lines += ["int main(void) {", *calls, "}\n"]
+    for name, (code, job) in zip(names, work):
+        calls = "\n".join(c_call(code, *call) for call in job)
+        lines += [f'#include "{name}.c"', f"void job_{name}(void) {{"]
+        lines += [add_prefix(calls, name, c), "}"]
+    lines += ["int main(void) {", *(f"job_{name}();" for name in names), "}\n"]
     (folder / "main.c").write_text("\n".join(lines))
     output_of(["gcc", *STRICT, "main.c", "-o", "main", "-lm"], folder)
     printed = iter(output_of([str(folder / "main")], folder).split("\n"))

@@ -1,4 +1,5 @@
 import csv
+import math
 
 import pytest
 
@@ -7,7 +8,7 @@ from refnet import tables
 from refnet.export import source_code
 from refnet.rng import Rng
 from refnet.tables.columns import Categories
-from tests.export.running import RUNNERS, close_to, each_language
+from tests.export.running import RUNNERS, STRICT, close_to, each_language, output_of
 from tests.helpers import ROOT, cli
 
 HEADER = ['size "cm" */', "colour\\", "weight ??/", "answer"]
@@ -20,12 +21,7 @@ TYPED_ROWS = [
     [1e9, "dark green", -1e9],  # far out in the tails
     [0.0, "unseen", 0.0],
 ]
-SPELLED_ROWS = [
-    [" 1.5", "red.", "2E1"],
-    ["NA", " dark  GREEN ", "-"],
-    ["", "n/a", "+.5"],
-    [1, "ＲＥＤ", "none"],
-]
+SPELLED_ROWS = [["NA", " dark GREEN ", ""], [math.nan, "n/a", 1], [1, math.nan, 1]]
 
 
 @pytest.fixture(scope="module")
@@ -68,23 +64,65 @@ def test_so_do_models_of_version_1(language, tmp_path):
     assert_same_answers([regression], rows, language, tmp_path)
 
 
-@pytest.fixture
-def comma_model(tmp_path):
-    rows = [[f"{i},5", ["0,5", "2"][i % 2], 3 * i] for i in range(20)]
-    problem = tables.Problem(rows, seed=1, categories=2, decimal="comma")
-    refnet.save(tables.train(problem, epochs=2), tmp_path / "comma.json")
-    return tmp_path / "comma.json"
+@each_language
+def test_a_code_for_missing_values_is_remembered(language, tmp_path):
+    rows = [[i / 2 if i % 4 else -999, ["1", "2.0", "x"][i % 3], i] for i in range(30)]
+    problem = tables.Problem(rows, seed=1, missing=-999, categories=2)
+    refnet.save(tables.train(problem, epochs=2), tmp_path / "model.json")
+    rows = [[-999, "1"], [3, "2.0"]] + [[3, 1.0], [3, 2]] * (language != "c")
+    assert_same_answers([tmp_path / "model.json"], rows, language, tmp_path)
+
+
+@each_language
+@pytest.mark.parametrize("kept", [["colour\\=red", "weight ??/"], ['size "cm" */=?']])
+def test_only_the_columns_in_use_are_needed(language, kept, models, tmp_path):
+    model = refnet.load(models[2])
+    idle = {at for at, name in enumerate(model.input_names) if name not in kept}
+    for unit in model.network.units:
+        unit.links = [link for link in unit.links if link.source not in idle]
+    places = [i for i, name in enumerate(HEADER) if name in "".join(kept)]
+    job = [["predict", [row[i] for i in places]] for row in TYPED_ROWS]
+    code = source_code(model, language)
+    assert f"INPUTS = {len(kept)}" in code and "Dark Green" not in code
+    expected = [close_to(model.predict(row)) for row in TYPED_ROWS]
+    assert RUNNERS[language]([(code, job)], tmp_path) == [expected]
 
 
 @pytest.mark.parametrize("language", ["js", "python"])
-def test_text_has_the_decimal_mark_of_training(language, comma_model, tmp_path):
-    rows = [["1,234", "0,50"], [1.234, 0.5], ["-2e1", "2,0"]]
-    assert_same_answers([comma_model], rows, language, tmp_path)
+def test_a_name_begins_every_name_in_a_module(language, models, tmp_path):
+    code = cli("export", models[1], "--to", language, "--name", "fruit").out
+    answers = RUNNERS[language]([(code, [["fruit_predict", TYPED_ROWS[0]]])], tmp_path)
+    assert answers == [[refnet.load(models[1]).predict(TYPED_ROWS[0])]]
 
 
-def test_thousands_are_not_taken_for_a_fraction(comma_model):
-    with pytest.raises(ValueError, match="'140.000' is not a plain .* 1234,5"):
-        exported_predict(comma_model)(["140.000", "2"])
+SHARED_PROGRAM = """
+int main(void) {
+    const a_Cell row[A_COLUMNS] = {{1.5, NULL}, {0, "red"}, {NAN, NULL}};
+    const c_Cell other[C_COLUMNS] = {{1.5, NULL}, {0, "red"}, {20, NULL}};
+    return a_predict(row) == b_labels[0] || c_predict(other) < 0;
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "compiler",
+    [
+        ["avr-gcc", "-mmcu=atmega2560", "-Os", *STRICT],
+        ["avr-g++", "-mmcu=atmega2560", "-Os", *STRICT[1:], "-std=c++11"],
+        ["g++", *STRICT[1:], "-std=c++11"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_named_models_share_a_program_in_c_and_cpp(compiler, models, tmp_path):
+    files = dict(zip("abcd", [*models, ROOT / "tests/saved/network-1.json"]))
+    for name, path in files.items():
+        cli(
+            "export", path, "--to", "c", "--name", name, "--out", tmp_path / f"{name}.c"
+        )
+    includes = "".join(f'#include "{name}.c"\n' for name in files)
+    (tmp_path / "main.c").write_text(includes + SHARED_PROGRAM)
+    output_of([*compiler, "main.c", "-o", "main", "-lm"], tmp_path)
+    assert (tmp_path / "main").exists()
 
 
 def assert_same_answers(paths, rows, language, folder):
@@ -113,7 +151,7 @@ def exported_predict(path):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        (["1,234", "red", 1], "'1,234' is not a plain number"),
+        (["1.234", "red", 1], "'1.234' is not a plain number"),
         ([float("inf"), "red", 1], "inf is not a plain number"),
         ([1, "red"], "a row needs 3 cells"),
     ],

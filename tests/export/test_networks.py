@@ -1,3 +1,4 @@
+import itertools
 import math
 import re
 
@@ -8,7 +9,7 @@ from refnet import Link, Network, RefnetError, Unit
 from refnet.export import source_code
 from refnet.functions import ACTIVATIONS, AGGREGATIONS, BUILT_IN
 from refnet.rng import Rng
-from tests.export.running import RUNNERS, close_to, each_language
+from tests.export.running import RUNNERS, close_to, each_language, output_of
 from tests.helpers import ROOT, cli
 
 STEPS = 20
@@ -78,6 +79,20 @@ def two_hundred():
 @each_language
 def test_200_networks_agree_with_activate(language, two_hundred, tmp_path):
     assert_agreement(two_hundred, language, tmp_path)
+
+
+@pytest.mark.parametrize("compiler", ["avr-gcc", "avr-g++"])
+def test_every_function_builds_for_a_microcontroller(compiler, tmp_path):
+    kinds = zip(BUILT_IN, itertools.cycle(AGGREGATIONS))
+    units = [
+        Unit(id, 0.5, [Link(0, 1.0), Link(1, 1.0)], activation, aggregation=aggregation)
+        for id, (activation, aggregation) in enumerate(kinds)
+    ]
+    network = Network(1, units, list(range(1, len(units) + 1)), True, softmax=True)
+    main = "int main(void) { reset(); return 0; }\n"
+    (tmp_path / "main.c").write_text(source_code(network, "c") + main)
+    output_of([compiler, "-mmcu=atmega328p", "-Wall", "-Os", "main.c", "-lm"], tmp_path)
+    assert (tmp_path / "a.out").exists()
 
 
 @each_language
@@ -191,6 +206,7 @@ def test_bad_arguments_are_refused(thing, language, cause):
     ("words", "cause"),
     [
         ([EXAMPLE], "--to"),
+        ([EXAMPLE, "--to", "c", "--name", "2 go"], "the name must be a letter"),
         (["absent.json", "--to", "c"], "absent.json: cannot be read"),
         ([EXAMPLE, "--to", "c", "--out", EXAMPLE], "already uses it"),
     ],

@@ -44,10 +44,36 @@ def test_train_says_what_it_took_the_table_to_be(tmp_path):
         "length numbers",
         "colour categories 3: 'blue', 'green', 'red'",
         "classification of 'size'. Training on 30 rows and holding out 10, with seed 1",
-        "1.000 accuracy on the held-out rows 0.500 accuracy on the held-out rows,",
+        "Split: at random, as the table is in the order of no date or time.",
+        "1.00 ± 0.10 accuracy on the held-out rows, ± its standard error 0.500",
         "class rows recall precision 'big' 5 1.000 1.000 'small' 5 1.000 1.000",
     ]:
         assert words in out
+
+
+@pytest.mark.parametrize(
+    ("options", "note"),
+    [
+        ([], "the latest rows, as the table is in the order of 'day'."),
+        (["--split", "random"], "at random, as asked."),
+    ],
+)
+def test_the_split_is_named_with_its_reason(tmp_path, options, note):
+    rows = [[f"2024-02-{i + 1:02}", *row[1:]] for i, row in enumerate(fruit(28))]
+    _, outcome = fit(tmp_path, [["day", *HEADER[1:]], *rows, rows[-1]], *options)
+    assert f"Split: {note} Copies of rows, kept on one side: 1." in outcome.out
+
+
+def test_the_model_remembers_units_and_codes(tmp_path):
+    rows = [[f"{i}.5 °C" if i % 5 else -999, 3 * i] for i in range(40)]
+    model, _ = fit(tmp_path, [["heat", "y"], *rows], "--missing=-999")
+    path = tmp_path / "new.csv"
+    path.write_text("heat\n7.5 °C\n-999\n", encoding="cp1252")
+    out = cli("predict", model, path, "--encoding", "cp1252").out
+    answers = [load(model).predict([heat]) for heat in (7.5, None)]
+    assert out == "heat,prediction\n7.5 °C,{}\n-999,{}\n".format(*answers)
+    refusal = cli("predict", model, write(tmp_path, "heat,y\n7.5 °F,1\n"))
+    assert "'7.5 °F' is not in '°C'" in refusal.err
 
 
 @pytest.mark.parametrize("command", QUICK)
@@ -58,6 +84,7 @@ def test_json_and_report(tmp_path, command):
     )
     result = json.loads(outcome.out)
     assert (result["held_out_score"], result["baseline_score"]) == (1.0, 0.5)
+    assert (result["split"], result["standard_error"]) == ("random", 0.1)
     assert result["classes"]["big"] == {"rows": 5, "recall": 1.0, "precision": 1.0}
     html = page.read_text(encoding="utf-8")
     assert (

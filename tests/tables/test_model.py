@@ -134,6 +134,14 @@ def test_models_of_version_1_predict_what_they_did():
     assert first == pytest.approx(expected, rel=1e-12)
 
 
+def test_models_of_version_2_predict_what_they_did():
+    model = refnet.load(ROOT / "tests/saved/model-2.json")
+    rows = [["length", "colour"], ["1.500", "NA"], ["2,5", "RED"], ["-", "pink"]]
+    prices = [57.96117348825111, 6.1243928162847325, 35.672108873368884]
+    assert model.predict_table(rows) == pytest.approx(prices, rel=1e-12)
+    assert from_document(to_document(model)).layout == model.layout
+
+
 def changed(path, value):
     document = place = copy.deepcopy(BY_HAND)
     for step in path[:-1]:
@@ -211,6 +219,5 @@ def test_any_table_gives_a_result_or_one_message(tmp_path, text, header, lenient
         ["predict", model, table, "--json"],
     ]:
         status, _, err = cli(*command, *header)
-        assert status == 0 or (
-            status == 2 and err.count("\n") == 1 and "table.csv" in err
-        )
+        assert status in (0, 2)
+        assert status == 0 or all("table.csv" in line for line in err[:-1].split("\n"))

@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+import re
 import statistics
 
 import pytest
@@ -12,7 +13,7 @@ from refnet import RefnetError
 from refnet.files import to_document
 from refnet.tables import Fitness, Problem, neat_settings, train
 from refnet.tables.columns import Categories, Numbers
-from refnet.tables.scores import class_scores, score
+from refnet.tables.scores import class_scores, score, standard_error
 from tests.tables.samples import HEADER, fruit
 
 
@@ -61,6 +62,11 @@ def test_useless_columns_are_left_out(name, cells, reason):
         ("index", [i / 7 for i in range(40)], Numbers),
         ("extra", [1.5, "?", 2, "NA", "", 3, "n/a", "-"] * 5, Numbers),
         ("doors", [2, 3, 4, "5more"] * 10, Categories),
+        (
+            "code",
+            [f"{2000 + i % 8}{'WIN' if i % 3 else 'LOSS'}" for i in range(48)],
+            Categories,
+        ),
         ("sign", ["+", "-", "-"] * 14, Categories),
         ("age", ["10-19", "20-29", "30-39"] * 14, Categories),
     ],
@@ -110,11 +116,61 @@ def test_a_common_word_among_measurements_is_reported_too():
         with_column([1.5, "unknown", 2.5, "unknown", "unknown", 3.5] * 7)
 
 
-def test_numbers_with_units_do_not_pass_for_text():
+@pytest.mark.parametrize(
+    ("form", "unit"),
+    [("{} kg", "kg"), ("{}%", "%"), ("-${}", "$"), ("EUR {}", "EUR"), ("{} m²", "m²")],
+)
+def test_numbers_that_share_a_unit_are_numbers(form, unit):
+    problem = with_column(["NA", *(form.format(i + 0.5) for i in range(39))])
+    assert problem.layout.columns[0].unit == unit
+    assert [abs(values[0]) for values in problem.values[1:3]] == [0.5, 1.5]
+
+
+@pytest.mark.parametrize("stray", ["500 g", "unknown", "7.5"])
+def test_a_cell_without_the_unit_is_reported(stray):
+    cells = [stray if i == 7 else f"{i}.5 kg" for i in range(40)]
+    with pytest.raises(RefnetError, match=f"line 9, column 'extra': '{stray}' differs"):
+        with_column(cells)
+
+
+def test_one_message_lists_every_column_in_doubt():
+    rows = [[i + 1, i / 3, i / 7, i / 9] for i in range(40)]
+    rows[5][1] = rows[6][3] = "oops"
+    with pytest.raises(RefnetError) as refusal:
+        Problem([["day", "a", "b", "y"], *rows])
+    assert re.findall("column '(.*?)'", str(refusal.value)) == ["day", "a", "y"]
+
+
+def with_target(cells, **options):
+    return Problem([["x", "y"], *([i / 7, y] for i, y in enumerate(cells))], **options)
+
+
+LEVELS = [10 + i / 2 for i in range(41)]  # The nearest half spans 10, from either end.
+
+
+@pytest.mark.parametrize("code", [-999, 9999, -0.5, 40.5])
+def test_a_code_for_a_missing_target_is_asked_about(code):
+    cells = [code, *LEVELS, f"{code:.2f}"]
     with pytest.raises(
-        RefnetError, match=r"line 2, column 'extra': '\$0.50' is not a plain"
+        RefnetError, match=f"line 2, .* --missing={code}, .* --numbers 2"
     ):
-        with_column([f"${i}.50" for i in range(40)])
+        with_target(cells)
+    assert with_target(cells, missing=code).truths == [None, *LEVELS, None]
+    assert with_target(cells, numbers="y").truths == [code, *LEVELS, code]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [0.5, 0.5, *LEVELS],
+        [39.5, 39.5, *LEVELS],
+        [-999, *LEVELS],
+        [0] * 40 + [1000 + level for level in LEVELS],
+        [1] * 5 + [2] * 60 + LEVELS,
+    ],
+)
+def test_other_extreme_targets_are_real(cells):
+    assert with_target(cells).truths == cells
 
 
 @pytest.mark.parametrize(
@@ -148,6 +204,7 @@ def test_the_task_is_guessed(cells, task):
         ({"class_weights": {"big": 0}}, "the weight of 'big' must be"),
         ({"class_weights": "equal"}, "choose from balanced"),
         ({"class_weights": "balanced", "target": "length"}, "need classes"),
+        ({"split": "first"}, "unknown split"),
         ({"holdout": 25}, "holdout must be"),
     ],
 )
@@ -157,7 +214,7 @@ def test_bad_options(options, message):
 
 
 def test_spellings_are_merged_but_short_codes_are_not():
-    cells = ["Red", "red", "red", "red.", "1", "1", "1.0", "?", "NA"]
+    cells = ["Red", "red", "red", "red.", "1", "1", "1.0", "", ""]
     cells += ["M", "M", "m", "é", "e\u0301"]
     assert Categories.fit("", cells).categories == ["", "1", "M", "red", "e\u0301"]
     assert Categories.fit("", ["AA", "Aa", "aa"] * 4).categories == ["AA", "Aa", "aa"]
@@ -200,6 +257,29 @@ def test_scores_by_hand():
     assert score(Numbers("", 0, 1), [1.0, 2.0], [3.0, 3.0]) is None
 
 
+def test_the_standard_error_of_accuracy_by_hand():
+    def error(answers, groups):
+        return standard_error(Categories("", ["a", "b"]), answers, [0] * 100, groups)
+
+    answers = ["a"] * 80 + ["b"] * 20
+    assert error(answers, range(100)) == pytest.approx(math.sqrt(0.8 * 0.2 / 100))
+    fours = [row // 4 for row in range(100)]
+    assert error(answers, fours) == pytest.approx(math.sqrt(0.8 * 0.2 / 25))
+    assert error(["a"] * 100, range(100)) == 0.01
+    assert error(answers, [0] * 100) is None
+
+
+def test_the_standard_error_of_r_squared_is_its_spread_over_samples():
+    rng = random.Random(1)
+    scores, errors = [], []
+    for _ in range(200):
+        answers = [rng.gauss(0, 2) for _ in range(100)]
+        sample = Numbers("", 0, 1), answers, [y + rng.gauss(0, 1) for y in answers]
+        scores.append(score(*sample))
+        errors.append(standard_error(*sample, range(100)))
+    assert statistics.mean(errors) == pytest.approx(statistics.stdev(scores), rel=0.15)
+
+
 def test_recall_and_precision_by_hand():
     target = Categories("", ["a", "b", "c"])
     assert class_scores(target, list("aaab"), [0, 1, None, 1]) == {
@@ -222,7 +302,7 @@ def test_held_out_rows_have_no_part_in_the_model(target):
     rows = fruit()
     before = Problem([HEADER, *rows], target, seed=1)
     for row in before.held_out_rows:
-        rows[row][1:4] = ["77.5", "pink", "?"]
+        rows[row][1:4] = [f"77.{row}", "pink", "?"]
     after = Problem([HEADER, *rows], target, seed=1)
     assert to_document(train(after, epochs=3)) == to_document(train(before, epochs=3))
     assert Fitness(after).samples == Fitness(before).samples
@@ -276,14 +356,14 @@ def test_a_curve_is_not_taken_for_noise():
 def epochs_run(rows, **options):
     epochs = []
     train(
-        Problem(rows, seed=1), [2], watch=lambda *seen: epochs.append(seen), **options
+        Problem(rows, seed=1), [8], watch=lambda *seen: epochs.append(seen), **options
     )
     assert epochs[-1][:2] == (len(epochs), len(epochs))
     return len(epochs)
 
 
 def test_training_goes_on_only_while_validation_improves():
-    rows = made(800, 2, lambda x: math.sin(3 * x[0]) * x[1])
+    rows = made(800, 2, lambda x: x[0] - x[1])
     assert epochs_run(rows, epochs=6) == 6
     assert epochs_run(rows, rate=1e-3) > epochs_run(rows, rate=1e-9)
 

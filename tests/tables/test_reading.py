@@ -19,6 +19,16 @@ def decimal_commas(text):
     return text.replace(".", ",")
 
 
+def with_units(rows, length, weight, separator=","):
+    rows = [
+        r
+        if r == HEADER
+        else [r[0], length.format(r[1]), r[2], weight.format(r[3]), r[4]]
+        for r in rows
+    ]
+    return text_of(rows, separator)
+
+
 FORMS = {
     "plain": text_of,
     "semicolons": lambda r: text_of(r, ";"),
@@ -48,6 +58,10 @@ FORMS = {
     "comments": lambda r: "# made by hand\n" * 300 + "# as ever\n" + text_of(r),
     "spaces, then a tab": lambda r: "".join(
         "   ".join([*row[:4], ""]) + f'\t"{row[4]}"\n' for row in r
+    ),
+    "units": lambda r: with_units(r, "{} kg", "${}"),
+    "units and decimal commas": lambda r: decimal_commas(
+        with_units(r, "{}%", "{}\xa0€", ";")
     ),
     "Excel's separator line": lambda r: "sep=;\n" + text_of(r, ";"),
 }
@@ -157,16 +171,21 @@ def test_the_header_is_guessed_or_asked_for(tmp_path, first, body, named):
     [
         ("", "is empty"),
         ("a,b\n", "has a header but no rows"),
-        ("a,b,c\n1,2,3\n\n4,5\n6,7,8\n", "line 4: most rows have 3 cells.* has 2"),
-        ("1,7\n1,5,3\n4,5,6\n6,7,8\n", "line 1: most rows have 3 cells"),
+        ("a b c\n1 2 3\n\n4 5\n6 7 8\n", "line 4: the header has 3 cells.* has 2"),
+        ("1,7,2,9\n1,5,3\n4,5,6\n6,7,8\n", "line 1: most rows have 3 cells"),
+        ("a,b\nkg,cm\n1,2\n3,4\n", "line 2: is a second header"),
+        (
+            "a,b,c\n,Answer,Answer\n" + "1,no,tea\n2,yes,ale\n" * 10,
+            "line 2: is a second",
+        ),
         ('a,b\n1,"x\n2,y\n3,z\n', 'line 2: a cell that opens with "'),
         ("'a','b'\n'1' ,'x'\n", "line 2: a cell that opens with '.* no space after"),
-        ("a,b\n1,x\na,b\n2,y\n", "line 3: repeats the header"),
+        ("a,b\n1,x\na,b\n2,y\n", "line 3: is a second header"),
         (
             "a,b\nx,1\ny,2\nTotal,3\n",
             "line 4, column 'a': 'Total' seems to begin a row of totals",
         ),
-        ("a,b\n1,\0\n", "line 2: has a NUL"),
+        ("a,b\n1,\0\n", "line 2: has a NUL.* --encoding"),
         ("a,b\n1," + "x" * 200_000, "line 2: a cell is too long"),
     ],
     ids=lambda text: text[:20].replace("\0", ""),
@@ -198,7 +217,7 @@ def test_another_separator_within_cells(tmp_path, separator, written, named):
 
 def test_lines_are_counted_through_quoted_breaks(tmp_path):
     read = Table(write(tmp_path, 'a,b\n1,"x,\n""y"""\n\n2,z\n'))
-    assert (read.lines, read.columns[1]) == ([2, 5], ('x,\n"y"', "z"))
+    assert (read.lines, read.columns[1]) == ([2, 5], ['x,\n"y"', "z"])
 
 
 def test_repeated_and_empty_names_are_made_distinct():
@@ -241,12 +260,12 @@ def test_what_csv_writes_is_read_back(tmp_path, notes):
     text = io.StringIO()
     csv.writer(text).writerows([i + 0.5, note, 7] for i, note in enumerate(notes))
     read = Table(write(tmp_path, text.getvalue()), False, "comma")
-    assert list(read.columns[1]) == notes
+    assert read.columns[1] == notes
 
 
 def test_single_quotes_may_hold_the_separator(tmp_path):
     read = Table(write(tmp_path, "1,'a, b'\n2,'it''s'\n3,rock 'n' roll\n"), False)
-    assert read.columns[1] == ("a, b", "it's", "rock 'n' roll")
+    assert read.columns[1] == ["a, b", "it's", "rock 'n' roll"]
 
 
 TREES = [["4.4", "7.5", "oak"], ["1.2", "6.6", "elm"], ["8.5", "5.7", "oak"]]
@@ -258,9 +277,9 @@ ARFF = """% A comment, with commas, and it's long
 @attribute 'depth' real
 @attribute kind{oak, elm}
 @data
-4.4, 7.5, oak % the first
+4.4, 7.5, oak % the first, and oldest
 % between
-1.2,6.6,'elm'
+1.2 6.6\t'elm'
 8.5,5.7,"oak"
 """
 
@@ -300,7 +319,7 @@ def test_padded_titles_above_a_header_are_skipped(tmp_path):
 
 
 def test_a_header_that_lacks_a_name_does_not_cost_a_column(tmp_path):
-    with pytest.raises(RefnetError, match="line 1: most rows have 3 cells"):
+    with pytest.raises(RefnetError, match="line 2: the header has 2 cells"):
         Table(write(tmp_path, "width,depth\n" + text_of(TREES)))
 
 
@@ -311,17 +330,60 @@ def test_arff_declares_the_kinds(tmp_path):
     assert problem.task == "regression"
 
 
+def test_arff_has_wekas_quotes_and_only_one_missing_value(tmp_path):
+    head = "@relation r\n@attribute x real\n@attribute y {NA,'5% \\'a\\', b'}\n@data\n"
+    problem = Problem(write(tmp_path, head + "1,NA\n2,'5% \\'a\\', b'\n3,?\n"))
+    assert problem.layout.target.categories == ["5% 'a', b", "NA"]
+    assert problem.truths == [1, 0, None]
+
+
+@pytest.mark.parametrize("remarks", [0, 1, 3, 4])
+def test_rows_may_leave_off_empty_last_cells(tmp_path, remarks):
+    rows = [[i, 2.5 * i, "seen"][: 3 if i < remarks else 2] for i in range(5)]
+    table = Table(write(tmp_path, [["a", "b", "remark"], *rows]))
+    assert (table.names, table.numbers(1)) == (
+        ["a", "b", "remark"],
+        [0, 2.5, 5, 7.5, 10],
+    )
+    assert table.columns[2] == ["seen"] * remarks + [""] * (5 - remarks)
+
+
+def test_the_targets_name_settles_a_doubtful_header(tmp_path):
+    path = write(tmp_path, [["width", 2015, 2], *(row[:2] + [7] for row in TREES)])
+    assert Problem(path, "2015").truths == [7.5, 6.6, 5.7]
+    with pytest.raises(RefnetError, match="cannot tell"):
+        Problem(path, "2")  # It may be the column's number.
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("name", ["t.csv", "t.csv.gz"])
+def test_another_encoding_is_asked_for_and_read(tmp_path, encoding, name):
+    data = "drink,°C\nthé,1.5\ncafé,2.5\n".encode(encoding)
+    (tmp_path / name).write_bytes(gzip.compress(data) if ".gz" in name else data)
+    with pytest.raises(RefnetError, match="line 1: not UTF-8 text; give --encoding"):
+        Table(tmp_path / name)
+    table = Table(tmp_path / name, encoding=encoding)
+    assert (table.names, table.columns[0]) == (["drink", "°C"], ["thé", "café"])
+
+
+@pytest.mark.parametrize("encoding", ["cp", "hex", "undefined"])
+def test_an_unknown_encoding_gets_a_message(tmp_path, encoding):
+    with pytest.raises(RefnetError, match=f"unknown encoding '{encoding}'"):
+        Table(write(tmp_path, TREES), encoding=encoding)
+
+
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
         ("t.arff", ARFF.encode() + b"{0 1.5}\n", "line 12: is sparse ARFF"),
-        ("t.arff", ARFF.encode() + b"1,2\n", "line 12: most rows have 3 cells"),
+        ("t.arff", ARFF.encode() + b"1,2\n", "line 12: the header has 3 cells"),
+        ("t.arff", ARFF.encode() + b"1,2,oak,{3}\n", "line 12: .* has a weight"),
         ("t.arff", b"@relation r\n1,2\n", "needs @attribute lines"),
-        ("t.csv.gz", gzip.compress(b"1,2\n")[:-9], "cannot be read as gzipped"),
-        ("t.csv.gz", gzip.compress(b"\xff,2\n"), "cannot be read as gzipped"),
+        ("t.csv.gz", gzip.compress(b"1,2\n")[:-9], "cannot be read: Compressed file"),
+        ("t.csv.gz", gzip.compress(b"\xff,2\n"), "line 1: not UTF-8 text"),
         ("t.xlsx", b"PK\x03\x04\xff", "t.xlsx: is a workbook; save its sheet as CSV"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_other_formats_get_a_message(tmp_path, name, data, message):
     (tmp_path / name).write_bytes(data)
