@@ -72,15 +72,15 @@ def used_inputs(network: Network, wiring: Wiring) -> list[int]:
 
 
 def functions(units: Collection[Unit], softmax: bool, language: Language) -> list[str]:
+    formulas = FORMULAS[language.NAME]
     sections = []
     for name in sorted({unit.activation for unit in units}):
-        if name not in FORMULAS:
+        if name not in formulas:
             raise RefnetError(
                 f"cannot export the activation {name!r}: only the built-in ones "
                 "have formulas that refnet can write out"
             )
-        formula = FORMULAS[name][language.NAME]
-        sections.append(fill(language.ACTIVATION, name=name, formula=formula))
+        sections.append(fill(language.ACTIVATION, name=name, formula=formulas[name]))
     for name in sorted({unit.aggregation for unit in units if unit.links} - {"sum"}):
         body = language.AGGREGATIONS[name].strip("\n")
         sections.append(fill(language.AGGREGATION, name=name, body=body))
