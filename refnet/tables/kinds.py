@@ -109,7 +109,7 @@ def holds_numbers(table: Table, index: int, options: str) -> bool:
         units = {row: split_unit(cell)[1] for row, cell in enumerate(cells) if cell}
         usage = Counter(units.values())
         row = min(units, key=lambda row: usage[units[row]])
-        cause = "differs in its unit from other cells; give them one unit"
+        cause = "is not a number in the unit of the other cells; correct it"
         table.refuse(index, row, f"{cause}, {options}")
     if len(counts) > max(FEW, SLIPS * len(cells)):
         return False  # So many different words are codes, some of them all digits.
@@ -141,14 +141,16 @@ def holds_classes(table: Table, index: int) -> bool:
 def require_no_code(table: Table, index: int) -> None:
     """Refuse a target whose least or greatest value recurs, far from all the others.
 
-    It is far if the gap is wider than the span of the nearest half of the other rows,
-    and than that of the nearest few values. Zeros are usually real.
+    It is far if the gap is wider than the span of the nearest few values and, unless it
+    is the only negative value, of the nearest half of the rows. Zeros are usually real.
     """
     numbers = sorted(known(table.numbers(index)))
     for ordered in (numbers, numbers[::-1]) if len(set(numbers)) > 2 else ():
         code = ordered[0]
         others = ordered[ordered.count(code) :]
-        nearest = [others[len(others) // 2], *list(dict.fromkeys(others))[:FEW]]
+        nearest = list(dict.fromkeys(others))[:FEW]
+        if not code < 0 <= others[0]:
+            nearest.append(others[len(others) // 2])
         span = max(abs(value - others[0]) for value in nearest)
         if code and ordered[1] == code and abs(others[0] - code) > span:
             row = table.numbers(index).index(code)

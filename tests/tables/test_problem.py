@@ -129,7 +129,7 @@ def test_numbers_that_share_a_unit_are_numbers(form, unit):
 @pytest.mark.parametrize("stray", ["500 g", "unknown", "7.5"])
 def test_a_cell_without_the_unit_is_reported(stray):
     cells = [stray if i == 7 else f"{i}.5 kg" for i in range(40)]
-    with pytest.raises(RefnetError, match=f"line 9, column 'extra': '{stray}' differs"):
+    with pytest.raises(RefnetError, match=f"line 9, column 'extra': '{stray}' .* unit"):
         with_column(cells)
 
 
@@ -148,7 +148,7 @@ def with_target(cells, **options):
 LEVELS = [10 + i / 2 for i in range(41)]  # The nearest half spans 10, from either end.
 
 
-@pytest.mark.parametrize("code", [-999, 9999, -0.5, 40.5])
+@pytest.mark.parametrize("code", [-999, 9999, 40.5])
 def test_a_code_for_a_missing_target_is_asked_about(code):
     cells = [code, *LEVELS, f"{code:.2f}"]
     with pytest.raises(
@@ -159,10 +159,18 @@ def test_a_code_for_a_missing_target_is_asked_about(code):
     assert with_target(cells, numbers="y").truths == [code, *LEVELS, code]
 
 
+def test_the_only_negative_value_needs_a_smaller_gap():
+    # The ten nearest values span 4.5.
+    with pytest.raises(RefnetError, match="--missing=-1,"):
+        with_target([-1, -1, *(level - 6 for level in LEVELS)])
+
+
 @pytest.mark.parametrize(
     "cells",
     [
         [0.5, 0.5, *LEVELS],
+        [-1, -1, *(level - 7 for level in LEVELS)],
+        [-6, -6, *(level - 11 for level in LEVELS)],
         [39.5, 39.5, *LEVELS],
         [-999, *LEVELS],
         [0] * 40 + [1000 + level for level in LEVELS],
