@@ -44,12 +44,12 @@ TABLES = [
 ]
 # The file and its target. None of them had a part in choosing the recipe.
 LARGE = [
-    ("hpc_data.csv", "class"),
-    ("spam7.csv", "yesno"),
-    ("CollegeDistance.csv", "score"),
-    ("mlc_churn.csv", "churn"),
-    ("cps_mixtape.csv", "re78"),
-    ("storms.csv", "pressure"),
+    ("credit_data.csv", "Status"),
+    ("winequality-white.csv", "12"),
+    ("phoneme.csv", "6"),
+    ("Computers.csv", "price"),
+    ("wa_churn.csv", "churn"),
+    ("deliveries.csv", "time_to_delivery"),
 ]
 
 
