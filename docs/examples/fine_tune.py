@@ -16,8 +16,6 @@ result = refnet.evolve(
 )
 print(f"after evolution: {result.fitness:.6f}")
 
-refnet.train(
-    result.network, samples, epochs=300, rate=0.01, seed=1, optimizer="adam", batch=7
-)
+refnet.train(result.network, samples, optimizer="lbfgs")
 genome = refnet.write_back(result.genome, result.network)
 print(f"after backprop:  {loss(refnet.decode(genome)):.6f}")

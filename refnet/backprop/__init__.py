@@ -1,4 +1,5 @@
 """Backpropagation: Rumelhart, Hinton and Williams, "Learning representations...", 1986.
 
-Read in this order: layers, losses, gradient, optimizers, training.
+Read in this order: layers, losses, gradient, through_time, batches, optimizers,
+lbfgs, epochs, training.
 """

@@ -1,13 +1,14 @@
-"""What training refuses, before it changes a weight."""
+"""What training refuses."""
 
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from refnet.backprop.gradient import AnySample
-from refnet.errors import RefnetError
+from refnet.backprop.lbfgs import dot
+from refnet.errors import RefnetError, require_number
 from refnet.functions.basic import mean
 from refnet.network import Network
 
@@ -28,6 +29,8 @@ RANGES = {
     "selu": (-1.7581, math.inf),
 }
 ROUNDING = 1e-6  # by which targets that were scaled into a range may overshoot it
+PAIR = "a pair of number lists (inputs, targets)"
+SEQUENCE = "a sequence (rows of inputs, rows of targets) for a recurrent network"
 
 
 def require_differentiable(network: Network) -> None:
@@ -35,10 +38,6 @@ def require_differentiable(network: Network) -> None:
         kind = type(network).__name__
         raise RefnetError(
             f"expected a network, not a {kind}; refnet.decode(genome) gives one"
-        )
-    if network.recurrent:
-        raise RefnetError(
-            "backprop needs a feed-forward network, and this one is recurrent"
         )
     for unit in network.units:
         if unit.aggregation != "sum":
@@ -48,7 +47,23 @@ def require_differentiable(network: Network) -> None:
             )
 
 
-def require_reachable(network: Network, samples: Sequence[AnySample]) -> None:
+def require_truncation(network: Network, truncate: int | None) -> None:
+    if truncate is not None:
+        require_number("truncate", truncate, 1, sys.maxsize, whole=True)
+        if not network.recurrent:
+            raise RefnetError("truncate needs a recurrent network")
+
+
+def require_bounded(network: Network, gradient: Sequence[float]) -> None:
+    """Through time, an error is multiplied by the same weights at every step."""
+    if network.recurrent and not math.isfinite(dot(gradient, gradient)):
+        raise RefnetError(
+            "the gradient exploded: the network's loops make its values or errors grow "
+            "at every step; try smaller weights, tanh units or truncate="
+        )
+
+
+def require_reachable(network: Network, samples: Sequence[Any]) -> None:
     """Refuse a target that its output can never give, such as 370 for a logistic."""
     for output, position in enumerate(network.outputs):
         name = network.units[position - network.inputs].activation
@@ -57,35 +72,41 @@ def require_reachable(network: Network, samples: Sequence[AnySample]) -> None:
             name = "softmax"
             low, high = RANGES["logistic"]
         for index, sample in enumerate(samples):
-            target = sample[1][output]
-            if not low - ROUNDING <= target <= high + ROUNDING:
-                raise RefnetError(
-                    f"sample {index} has the target {target:g}, but a {name} output "
-                    f"stays within {low:g} to {high:g}; scale the targets, or make "
-                    'the network with output="identity"'
-                )
+            for targets in sample[1] if network.recurrent else [sample[1]]:
+                if targets and not low - ROUNDING <= targets[output] <= high + ROUNDING:
+                    raise RefnetError(
+                        f"sample {index} has the target {targets[output]:g}, but a "
+                        f"{name} output stays within {low:g} to {high:g}; scale the "
+                        'targets, or make the network with output="identity"'
+                    )
 
 
 def checked_samples(
-    network: Network, samples: Iterable[AnySample], loss: str, kind: str = "sample"
-) -> Sequence[AnySample]:
+    network: Network, samples: Iterable[Any], loss: str, kind: str = "sample"
+) -> Sequence[Any]:
     """A copy of the samples as finite floats, any weights scaled to a mean of 1."""
     if not isinstance(samples, Iterable):
         raise RefnetError(
             f"{kind}s must be a list of (inputs, targets) pairs, not {samples!r}"
         )
-    pairs = []
+    read = read_sequence if network.recurrent else read_step
+    pairs: list[Any] = []
     sample_weights = []
     for index, sample in enumerate(samples):
         name = f"{kind} {index}"
-        inputs, targets, sample_weight = unpacked(name, sample)
-        require_vector(name, "inputs", inputs, network.inputs)
-        require_vector(name, "targets", targets, len(network.outputs))
-        if loss == "cross_entropy" and not all(0 <= t <= 1 for t in targets):
-            raise RefnetError(f"{name} has a target outside 0 to 1, which {loss} needs")
+        try:
+            inputs, targets, *rest = sample
+            (sample_weight,) = map(float, rest or [1.0])
+            pairs.append(read(network, name, inputs, targets, loss))
+        except RefnetError:
+            raise
+        except (TypeError, ValueError, OverflowError):
+            raise RefnetError(
+                f"{name} must be {SEQUENCE if network.recurrent else PAIR}, perhaps "
+                f"with a weight after them: {sample!r:.60}"
+            ) from None
         if not 0 <= sample_weight < math.inf:
             raise RefnetError(f"{name} must have a finite weight of at least 0")
-        pairs.append((inputs, targets))
         sample_weights.append(sample_weight)
     if not any(sample_weights):
         raise RefnetError(f"there must be at least one {kind}, of a weight above 0")
@@ -95,27 +116,43 @@ def checked_samples(
     return [(*pair, weight / usual) for pair, weight in zip(pairs, sample_weights)]
 
 
-def unpacked(name: str, sample: Any) -> tuple[list[float], list[float], float]:
-    """A sample's inputs, targets and weight."""
-    try:
-        inputs, targets, *rest = sample
-        (sample_weight,) = rest or [1.0]
-        return as_floats(inputs), as_floats(targets), float(sample_weight)
-    except (TypeError, ValueError, OverflowError):
+def read_sequence(
+    network: Network, name: str, rows: Any, target_rows: Any, loss: str
+) -> tuple[Any, Any]:
+    rows, target_rows = list(rows), list(target_rows)
+    # Rows first, so that a flat sample is not taken for one of unequal lengths.
+    steps = [
+        read_step(network, f"step {step} of {name}", inputs, targets, loss)
+        for step, (inputs, targets) in enumerate(zip(rows, target_rows))
+    ]
+    if len(rows) != len(target_rows):
         raise RefnetError(
-            f"{name} must be a pair of number lists (inputs, targets), perhaps with a "
-            f"weight after them: {sample!r:.60}"
-        ) from None
+            f"{name} has {len(rows)} rows of inputs but {len(target_rows)} of targets; "
+            "give None for the targets of a step that is not scored"
+        )
+    if all(targets is None for targets in target_rows):
+        raise RefnetError(f"{name} has no step with targets")
+    return [inputs for inputs, _ in steps], [targets for _, targets in steps]
 
 
-def as_floats(numbers: Iterable[Any]) -> list[float]:
-    if isinstance(numbers, (str, dict)):
+def read_step(
+    network: Network, name: str, inputs: Any, targets: Any, loss: str
+) -> tuple[Any, Any]:
+    inputs = read_vector(name, "inputs", inputs, network.inputs)
+    if targets is None and network.recurrent:
+        return inputs, None
+    targets = read_vector(name, "targets", targets, len(network.outputs))
+    if loss == "cross_entropy" and not all(0 <= t <= 1 for t in targets):
+        raise RefnetError(f"{name} has a target outside 0 to 1, which {loss} needs")
+    return inputs, targets
+
+
+def read_vector(name: str, part: str, given: Iterable[Any], size: int) -> list[float]:
+    if isinstance(given, (str, dict)):
         raise TypeError  # Their letters or keys might pass for numbers.
-    return list(map(float, numbers))
-
-
-def require_vector(name: str, part: str, numbers: Sequence[float], size: int) -> None:
+    numbers = list(map(float, given))
     if len(numbers) != size:
         raise RefnetError(f"{name} has {len(numbers)} {part}, not {size}")
     if not all(map(math.isfinite, numbers)):
         raise RefnetError(f"{name} has a NaN or an infinity among its {part}")
+    return numbers

@@ -1,24 +1,20 @@
-"""The backward pass, and the gradient that follows from it.
+"""The backward pass, and the step that follows from it.
 
 error term  dL/d(bias) of a unit: how fast the loss grows with what comes into it
-gradient    one flat list, in the order of `parameters`
+reader      of a unit: a unit that has a link from it
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import compress
 from typing import Union
 
 from refnet.backprop.losses import Loss, Vector
 from refnet.functions import DERIVATIVES
-from refnet.functions.basic import add_up
-from refnet.network import Network
-from refnet.parameters import count_parameters
+from refnet.network import Link, Network
 
 Sample = tuple[Vector, Vector]  # inputs and targets
 AnySample = Union[Sample, tuple[Vector, Vector, float]]  # and perhaps a sample weight
-BLOCK = 64  # samples whose passes are held at once: few enough to stay in the cache
+Readers = list[list[tuple[int, float, Link]]]
 
 
 def sample_loss(
@@ -31,38 +27,44 @@ def sample_loss(
     return sample[2] * value, [sample[2] * term for term in output_terms]
 
 
+def find_readers(network: Network) -> Readers:
+    """For each unit, the links that leave it: (reader's index, its response, link)."""
+    readers: Readers = [[] for _ in network.units]
+    for index, unit in reversed(list(enumerate(network.units))):
+        for link in unit.links:
+            if link.source >= network.inputs:  # An input has no error term.
+                source = link.source - network.inputs
+                readers[source].append((index, unit.response, link))
+    return readers
+
+
 def error_terms(
-    network: Network, output_terms: Vector, shallow: int = 0
+    network: Network,
+    output_terms: Vector,
+    readers: Readers | None = None,
+    later_terms: Vector | None = None,
 ) -> list[float]:
     """The backward pass: each unit's error term, from those that the loss gave.
 
-    The first `shallow` units read only inputs, so they need pass no error back.
+    A unit's error is the sum of its readers' error terms, each times the link's weight.
+    In a recurrent network they read it one step later: `later_terms` are of that step.
     """
-    values = network.values
+    readers = readers or find_readers(network)
+    values = network.values[network.inputs :]
     terms = [0.0] * len(values)
     for position, term in zip(network.outputs, output_terms):
-        terms[position] = term
-    errors = [0.0] * len(values)  # dL/dy, gathered from every unit that reads the value
-    first_deep = network.inputs + shallow
-    position = len(values)
+        terms[position - network.inputs] = term
+    reader_terms = later_terms or terms
+    index = len(terms)
     for unit in reversed(network.units):
-        position -= 1
-        derivative = DERIVATIVES[unit.activation](unit.z, values[position])
-        term = unit.gain * (terms[position] + derivative * errors[position])
-        terms[position] = term
-        if position >= first_deep and term != 0.0:
-            factor = term * unit.response
-            for link in unit.links:
-                errors[link.source] += factor * link.weight
-    return terms[network.inputs :]
-
-
-def count_shallow(network: Network) -> int:
-    """How many units come before the first that reads another: the first layer."""
-    for index, unit in enumerate(network.units):
-        if any(link.source >= network.inputs for link in unit.links):
-            return index
-    return len(network.units)
+        index -= 1
+        derivative = DERIVATIVES[unit.activation](unit.z, values[index])
+        error = 0.0  # dL/dy
+        if derivative != 0.0:  # A ReLU that is off lets no error through.
+            for reader, response, link in readers[index]:
+                error += reader_terms[reader] * response * link.weight
+        terms[index] = unit.gain * (terms[index] + derivative * error)
+    return terms
 
 
 def descend(network: Network, terms: Vector, rate: float) -> None:
@@ -74,43 +76,3 @@ def descend(network: Network, terms: Vector, rate: float) -> None:
             step = rate * term * unit.response
             for link in unit.links:
                 link.weight -= step * values[link.source]
-
-
-def mean_gradient(
-    network: Network, samples: Sequence[AnySample], loss: Loss, shallow: int = 0
-) -> tuple[float, list[float]]:
-    """The mean loss over some samples, and its gradient."""
-    total = 0.0
-    gradient = [0.0] * count_parameters(network)
-    for start in range(0, len(samples), BLOCK):
-        terms_by_sample = []
-        values_by_sample = []
-        for sample in samples[start : start + BLOCK]:
-            value, output_terms = sample_loss(network, sample, loss)
-            total += value
-            terms_by_sample.append(error_terms(network, output_terms, shallow))
-            values_by_sample.append(network.values)
-        add_derivatives(gradient, network, terms_by_sample, values_by_sample)
-    count = len(samples)
-    return total / count, [derivative / count for derivative in gradient]
-
-
-def add_derivatives(
-    gradient: list[float],
-    network: Network,
-    terms_by_sample: Sequence[Vector],
-    values_by_sample: Sequence[Vector],
-) -> None:
-    """The products that `descend` steps by, added up over the samples instead."""
-    index = 0
-    for unit, terms in zip(network.units, zip(*terms_by_sample)):
-        passes = list(compress(zip(terms, values_by_sample), terms))  # Terms of 0 go.
-        gradient[index] += add_up(terms)
-        index += 1
-        for link in unit.links:
-            source = link.source
-            total = 0.0
-            for term, values in passes:
-                total += term * values[source]
-            gradient[index] += unit.response * total
-            index += 1

@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import Callable, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, Callable, NamedTuple
 
+from refnet.backprop.batches import average_loss, mean_gradient
 from refnet.backprop.checks import (
     checked_samples,
+    require_bounded,
     require_differentiable,
     require_reachable,
+    require_truncation,
 )
-from refnet.backprop.gradient import (
-    AnySample,
-    count_shallow,
-    descend,
-    error_terms,
-    mean_gradient,
-    sample_loss,
-)
+from refnet.backprop.epochs import batch_epoch, lbfgs_epochs, online_epoch
+from refnet.backprop.gradient import AnySample
 from refnet.backprop.losses import Loss, loss_named
 from refnet.backprop.optimizers import Adam, Momentum
 from refnet.errors import RefnetError, require_choice, require_number
-from refnet.functions.basic import mean
 from refnet.network import Network
 from refnet.parameters import parameters, set_parameters
 from refnet.rng import Rng
@@ -44,71 +41,45 @@ class Epoch(NamedTuple):
         return f"{line}, validation loss {self.validation_loss:.4g}"
 
 
-def online_epoch(
-    network: Network, samples: Sequence[AnySample], loss: Loss, rate: float
-) -> float:
-    """The textbook's backprop: values forward, error terms back, weights stepped."""
-    shallow = count_shallow(network)
-    total = 0.0
-    for sample in samples:
-        value, output_terms = sample_loss(network, sample, loss)
-        terms = error_terms(network, output_terms, shallow)
-        descend(network, terms, rate)
-        total += value
-    return total / len(samples)
-
-
-def batch_epoch(
-    network: Network,
-    samples: Sequence[AnySample],
-    loss: Loss,
-    optimizer: Adam | Momentum,
-    size: int,
-    decay: float,
-) -> float:
-    """One step for each batch. Decay adds decay * w^2 / 2 to the loss for a weight."""
-    decays = []
-    for unit in network.units:
-        decays += [0.0] + [decay] * len(unit.links)  # A bias does not decay.
-    weights = parameters(network)
-    shallow = count_shallow(network)
-    total = 0.0
-    for start in range(0, len(samples), size):
-        batch = samples[start : start + size]
-        value, derivatives = mean_gradient(network, batch, loss, shallow)
-        if decay:
-            derivatives = [g + d * w for g, d, w in zip(derivatives, decays, weights)]
-        weights = optimizer.step(weights, derivatives)
-        set_parameters(network, weights)
-        total += value * len(batch)
-    return total / len(samples)
-
-
 def train(
     network: Network,
-    samples: Iterable[AnySample],
+    samples: Iterable[Any],
     epochs: int = 500,
     rate: float | None = None,
     seed: int | None = None,
     *,
     loss: str = "squared",
-    optimizer: str = "descent",
+    optimizer: str | None = None,
     batch: int = 1,
     momentum: float = 0.0,
     decay: float = 0.0,
     jitter: float = 0.0,
     anneal: bool = False,
     shuffle: bool = True,
-    validation: Iterable[AnySample] | None = None,
+    clip: float | None = None,
+    truncate: int | None = None,
+    validation: Iterable[Any] | None = None,
     patience: int = 10,
     watch: Callable[[Epoch], object] | None = None,
 ) -> list[Epoch]:
-    """Train a network in place, by default by online descent on half the squared error.
+    """Train a network in place, and give the loss of each epoch.
 
-    A sample is (inputs, targets) or (inputs, targets, weight). With `anneal`, the rate
-    falls evenly towards 0. With `validation` samples, stop once their loss has not
-    fallen for `patience` epochs, and keep the weights that did best on them. `watch`
-    sees each epoch, and stops the run by returning True.
+    A sample is (inputs, targets), perhaps with a weight after them. For a recurrent
+    network both are lists of rows, one for each step. docs/backprop.md has more.
+
+    epochs, seed  the most passes over the samples, and the seed of their order
+    loss          "squared", which is half the squared error, or "cross_entropy"
+    optimizer     "descent", "adam" or "lbfgs". With no optimizer and no rate it is
+                  descent, or L-BFGS if descent makes the network worse
+    rate, anneal  the learning rate, and whether it falls evenly towards 0
+    batch         samples for each step, in a new order each epoch if `shuffle`
+    momentum      the share of each step of descent that carries on into the next
+    decay, jitter a penalty on large weights, and the size of noise on the inputs
+    clip          the greatest length of a step's gradient
+    truncate      cut sequences into pieces of so many steps, which no error leaves
+    validation    samples. Stop once their loss has not fallen for `patience` epochs,
+                  and keep the weights that did best on them
+    watch         sees each epoch, and stops the run by returning True
     """
     require_differentiable(network)
     samples = checked_samples(network, samples, loss)
@@ -120,50 +91,94 @@ def train(
     require_number("epochs", epochs, whole=True)
     require_number("batch", batch, 1, whole=True)
     require_number("patience", patience, 1, whole=True)
+    require_truncation(network, truncate)
+    if clip is not None:
+        clip = float(require_number("clip", clip, 1e-9))
     measure = loss_named(loss, network)
     kept = parameters(network)
-    stepper = optimizer_named(optimizer, len(kept), rate, momentum)
-    first_rate = stepper.rate
-    online = optimizer == "descent" and batch == 1 and not momentum and not decay
-
     rng = Rng(seed)
-    history: list[Epoch] = []
-    lowest = math.inf
-    best_epoch = 0
-    try:
+
+    def descent_epochs(stepper: Adam | Momentum) -> Iterator[float]:
+        first_rate = stepper.rate
+        is_plain = optimizer != "adam" and not (momentum or decay or clip)
         for done in range(epochs):
             if anneal:
                 stepper.rate = first_rate * (1.0 - done / int(epochs))
             order = rng.shuffled(samples) if shuffle else samples
             if jitter:
-                order = [jittered(sample, float(jitter), rng) for sample in order]
-            if online:
-                value = online_epoch(network, order, measure, stepper.rate)
+                order = [add_jitter(sample, float(jitter), rng) for sample in order]
+            if is_plain and batch == 1 and not network.recurrent:
+                yield online_epoch(network, order, measure, stepper.rate)
             else:
-                value = batch_epoch(
-                    network, order, measure, stepper, int(batch), float(decay)
-                )
-            require_stable(network, value, history, first_rate)
-            held = None if validation is None else average(network, validation, measure)
-            epoch = Epoch(done + 1, value, held)
-            history.append(epoch)
+                options = int(batch), float(decay), clip, truncate
+                yield batch_epoch(network, order, measure, stepper, *options)
+
+    lowest = math.inf  # validation loss
+    if optimizer == "lbfgs":
+        if rate or batch > 1 or momentum or jitter or anneal or clip or truncate:
+            unused = "rate, batch, momentum, jitter, anneal, clip or truncate"
+            raise RefnetError(f"lbfgs finds its own steps, and takes no {unused}")
+        losses = lbfgs_epochs(network, samples, measure, float(decay))
+    else:
+        stepper = optimizer_named(optimizer or "descent", len(kept), rate, momentum)
+        losses = descent_epochs(stepper)
+        # A regulariser may raise the loss, and L-BFGS needs the whole gradient.
+        if optimizer is None and rate is None and not (decay or jitter or truncate):
+            losses = guard_descent(losses, network, samples, measure, epochs)
+            if validation:  # The weights as they came may be the best.
+                lowest = average_loss(network, validation, measure)
+        rate = stepper.rate
+
+    history: list[Epoch] = []
+    best_epoch = 0
+    try:
+        for number, value in zip(range(1, epochs + 1), losses):
+            require_stable(network, value, history, rate)
+            held = average_loss(network, validation, measure) if validation else None
+            history.append(Epoch(number, value, held))
             if held is None or held < lowest:
                 kept = parameters(network)
                 lowest = held or 0.0
-                best_epoch = epoch.number
-            if stops(watch, epoch):
+                best_epoch = number
+            if stops(watch, history[-1]) or number - best_epoch >= patience:
                 break
-            if epoch.number - best_epoch >= patience:
-                break
+        if epochs and not history:  # L-BFGS found no step. This may be why.
+            require_bounded(network, mean_gradient(network, samples, measure)[1])
     finally:  # After a divergence or Ctrl-C too, the weights are a whole epoch's.
         set_parameters(network, kept)
+        network.reset()
     return history
+
+
+def guard_descent(
+    descent: Iterator[float],
+    network: Network,
+    samples: Sequence[AnySample],
+    loss: Loss,
+    epochs: int,
+) -> Iterator[float]:
+    """Descent's epochs. If one leaves the network worse than it came, use L-BFGS.
+
+    No one rate suits every network. The usual rate is too high for weights that already
+    fit well, for steep units and for large inputs, and evolved networks have all three.
+    """
+    start = parameters(network)
+    start_loss = average_loss(network, samples, loss)
+    with suppress(RefnetError):  # The gradient exploded.
+        for number, value in enumerate(descent, 1):
+            # The epoch's own loss is only a hint, since the weights moved meanwhile.
+            in_doubt = number == epochs or not value < start_loss
+            if in_doubt and not average_loss(network, samples, loss) <= start_loss:
+                break
+            yield value
+    set_parameters(network, start)
+    yield from lbfgs_epochs(network, samples, loss, decay=0.0)
 
 
 def optimizer_named(
     name: str, size: int, rate: float | None, momentum: float
 ) -> Adam | Momentum:
-    require_choice("optimizer", name, RATES)
+    require_choice("optimizer", name, [*RATES, "lbfgs"])
     if rate is None:
         rate = RATES[name]
     require_number("rate", rate)
@@ -173,39 +188,47 @@ def optimizer_named(
     return Momentum(size, float(rate), float(momentum))
 
 
-def jittered(sample: AnySample, size: float, rng: Rng) -> AnySample:
+def add_jitter(sample: Any, size: float, rng: Rng) -> Any:
     """Noise on the inputs smooths what is learnt, as more samples would."""
-    inputs = [x + rng.within(size) for x in sample[0]]
-    return (inputs, *sample[1:])  # type: ignore[return-value]
+    inputs, *rest = sample
+    if inputs and isinstance(inputs[0], list):  # a sequence
+        return ([[x + rng.within(size) for x in row] for row in inputs], *rest)
+    return ([x + rng.within(size) for x in inputs], *rest)
 
 
 def require_stable(
-    network: Network, loss: float, history: Sequence[Epoch], rate: float
+    network: Network, loss: float, history: Sequence[Epoch], rate: float | None
 ) -> None:
     limit = DIVERGED * (1.0 + history[0].loss) if history else math.inf
     if not (loss < limit and all(map(math.isfinite, parameters(network)))):
+        advice = ", or clip=1 against a gradient that explodes" * network.recurrent
         raise RefnetError(
-            f"the loss diverged in epoch {len(history) + 1}: try a rate below {rate}"
+            f"the loss diverged in epoch {len(history) + 1}: "
+            f"try a rate below {rate}{advice}"
         )
 
 
-def average(network: Network, samples: Sequence[AnySample], loss: Loss) -> float:
-    return mean([sample_loss(network, sample, loss)[0] for sample in samples])
-
-
-def mean_loss(
-    network: Network, samples: Iterable[AnySample], loss: str = "squared"
-) -> float:
-    """The mean loss over the samples."""
+def mean_loss(network: Network, samples: Iterable[Any], loss: str = "squared") -> float:
+    """The mean loss over the samples. The arguments are as in `train`."""
     samples = checked_samples(network, samples, loss)
-    return average(network, samples, loss_named(loss, network))
+    return average_loss(network, samples, loss_named(loss, network))
 
 
 def gradient(
-    network: Network, samples: Iterable[AnySample], loss: str = "squared"
+    network: Network,
+    samples: Iterable[Any],
+    loss: str = "squared",
+    *,
+    truncate: int | None = None,
 ) -> list[float]:
-    """The gradient of `mean_loss`, in the order of `parameters`. No weight changes."""
+    """The gradient of `mean_loss`, in the order of `parameters`. No weight changes.
+
+    The arguments are as in `train`.
+    """
     require_differentiable(network)
+    require_truncation(network, truncate)
     samples = checked_samples(network, samples, loss)
-    _, derivatives = mean_gradient(network, samples, loss_named(loss, network))
+    measure = loss_named(loss, network)
+    _, derivatives = mean_gradient(network, samples, measure, truncate=truncate)
+    require_bounded(network, derivatives)
     return derivatives

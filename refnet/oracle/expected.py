@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Callable
 
-from refnet.backprop.gradient import Sample, mean_gradient
+from refnet.backprop.batches import mean_gradient
+from refnet.backprop.gradient import Sample
 from refnet.backprop.losses import loss_named
 from refnet.backprop.optimizers import Adam, Momentum
 from refnet.files.fields import Fields

@@ -171,6 +171,8 @@ def read_network(training: Fields, profile: Profile, numbers: list[float]) -> Ne
     if training.data["network"] is not None:
         network = network_from_json(training.object("network"))
         require_differentiable(network)
+        if network.recurrent:
+            raise RefnetError("a logged step needs a feed-forward network")
     else:
         network = dense_network(training, profile, len(numbers))
     set_parameters(network, counted(numbers, len(parameters(network)), "before"))

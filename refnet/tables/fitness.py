@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from refnet.backprop.batches import average_loss
 from refnet.backprop.losses import loss_named
-from refnet.backprop.training import average
 from refnet.errors import require_number
 from refnet.functions.basic import add_up
 from refnet.network import Network
@@ -31,7 +31,7 @@ class Fitness:
         self.penalty = min(MAX_PENALTY, PENALTY / len(self.samples))
 
     def __call__(self, network: Network) -> float:
-        loss = average(network, self.samples, loss_named(self.loss, network))
+        loss = average_loss(network, self.samples, loss_named(self.loss, network))
         weights = [link.weight for unit in network.units for link in unit.links]
         return loss + self.penalty * add_up(weight * weight for weight in weights)
 

@@ -1,4 +1,5 @@
 import math
+from statistics import fmean
 
 import pytest
 from hypothesis import HealthCheck, assume, given, settings
@@ -22,36 +23,52 @@ KINKS = {
 }
 
 
+def steps_of(network, sample):
+    """Each step's inputs and targets, from a reset."""
+    network.reset()
+    return zip(*sample) if network.recurrent else [sample]
+
+
 def textbook_loss(network, samples, loss):
     """From the outputs alone, sharing nothing with the backward pass."""
-    total = 0.0
-    for inputs, targets in samples:
-        for y, t in zip(network.activate(inputs), targets):
-            if loss == "squared":
-                total += (y - t) ** 2 / 2
-            else:
-                total -= t * math.log(y) + (
-                    0 if network.softmax else (1 - t) * math.log(1 - y)
-                )
-    return total / len(samples)
+
+    def of_output(y, t):
+        if loss == "squared":
+            return (y - t) ** 2 / 2
+        return -t * math.log(y) - (0 if network.softmax else (1 - t) * math.log(1 - y))
+
+    def of_sample(sample):
+        steps = [(network.activate(x), t) for x, t in steps_of(network, sample)]
+        return fmean(sum(map(of_output, y, t)) for y, t in steps if t is not None)
+
+    return fmean(map(of_sample, samples))
 
 
-def check_against_finite_differences(network, loss, data):
-    sample = st.tuples(
-        st.tuples(*[weights] * network.inputs),
-        st.tuples(*[st.floats(0, 1)] * len(network.outputs)),
-    )
-    samples = data.draw(st.lists(sample, min_size=1, max_size=2))
-    for inputs, _ in samples:  # Differences mean nothing across a kink, or near a pole.
+def samples_for(network):
+    inputs = st.tuples(*[weights] * network.inputs)
+    targets = st.tuples(*[st.floats(0, 1)] * len(network.outputs))
+    sample = st.tuples(inputs, targets)
+    if network.recurrent:
+        steps = st.lists(st.tuples(inputs, st.none() | targets), min_size=1, max_size=4)
+        sample = st.builds(lambda first, last: list(zip(*first, last)), steps, sample)
+    return st.lists(sample, min_size=1, max_size=2)
+
+
+def assume_smooth(network, sample):
+    """Differences mean nothing across a kink, or near a pole."""
+    for inputs, _ in steps_of(network, sample):
         network.activate(inputs)
         assume(max(map(abs, network.values)) < 20)
         for unit in network.units:
+            kinks = KINKS.get(unit.activation, ())
             assume(abs(unit.z) < 10)
-            assume(
-                all(
-                    abs(unit.z - kink) > 0.02 for kink in KINKS.get(unit.activation, ())
-                )
-            )
+            assume(all(abs(unit.z - kink) > 0.02 for kink in kinks))
+
+
+def check_against_finite_differences(network, loss, data):
+    samples = data.draw(samples_for(network))
+    for sample in samples:
+        assume_smooth(network, sample)
     start, step = refnet.parameters(network), 1e-6
     gradient = refnet.gradient(network, samples, loss)
     assert refnet.parameters(network) == start
@@ -89,15 +106,27 @@ def test_every_activation_and_loss_on_layered_networks(
 
 
 @pytest.mark.parametrize("loss, softmax", LOSSES)
+@pytest.mark.parametrize("recurrent", [False, True])
 @settings(suppress_health_check=list(HealthCheck))
-@given(genome=genomes(tuple(ACTIVATIONS), recurrent=st.just(False)), data=st.data())
-def test_every_loss_on_networks_of_any_shape(loss, softmax, genome, data):
+@given(data=st.data())
+def test_every_loss_on_networks_of_any_shape(loss, softmax, recurrent, data):
+    genome = data.draw(genomes(tuple(ACTIVATIONS), st.just(recurrent)))
     if loss == "cross_entropy" and not softmax:
         for id in range(genome["outputs"]):
             genome["nodes"][id]["activation"] = "logistic"
     check_against_finite_differences(
         refnet.decode({**genome, "softmax": softmax}), loss, data
     )
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_every_activation_through_time(activation, data):
+    network = refnet.decode(data.draw(genomes((activation,), st.just(True))))
+    links = [link for unit in network.units for link in unit.links]
+    assume(any(link.source >= network.inputs and link.weight for link in links))
+    check_against_finite_differences(network, "squared", data)
 
 
 @settings(max_examples=10)

@@ -64,6 +64,12 @@ def test_adams_epsilon_damps_a_tiny_gradient():
     assert moved == pytest.approx([0.5, 0.5])
 
 
+@pytest.mark.parametrize("clip, share", [(4.5, 1), (4.4, 4.4 / math.sqrt(20))])
+def test_only_a_longer_gradient_is_clipped(clip, share):
+    expected = [1 - 0.2 * share, 0.5 - 0.4 * share]
+    assert after(epochs=1, clip=clip) == pytest.approx(expected)
+
+
 def test_a_batch_steps_by_its_mean_and_the_last_may_be_short():
     samples = [([2.0], [0.0]), ([0.0], [0.0]), ([1.0], [0.0])]
     network = line()
@@ -267,7 +273,11 @@ def test_a_winner_can_be_fine_tuned_and_written_back():
         ([([1], [-0.5])], {"loss": "cross_entropy"}, "target outside 0 to 1"),
         (ONE, {"loss": "cross_entropy"}, "needs logistic or softmax outputs"),
         (ONE, {"loss": "square"}, "unknown loss 'square'; did you mean 'squared'"),
-        (ONE, {"optimizer": "sgd"}, "choose from descent, adam"),
+        (ONE, {"optimizer": "sgd"}, "choose from descent, adam, lbfgs"),
+        (ONE, {"optimizer": "lbfgs", "rate": 0.1}, "takes no rate"),
+        (ONE, {"optimizer": "lbfgs", "batch": 2}, "takes no rate, batch"),
+        (ONE, {"clip": 0}, "clip must be"),
+        (ONE, {"truncate": 5}, "truncate needs a recurrent network"),
         (ONE, {"optimizer": "adam", "momentum": 0.9}, "momentum"),
         (ONE, {"momentum": 1.5}, "momentum"),
         (ONE, {"rate": -1}, "rate must be"),
@@ -291,8 +301,6 @@ def test_bad_input_is_refused_before_any_step(samples, options, message):
 def test_what_cannot_be_differentiated_is_named(call):
     with pytest.raises(RefnetError, match="not a dict; refnet.decode"):
         call(genome_of(1, {0: node()}, []), ONE)
-    with pytest.raises(RefnetError, match="recurrent"):
-        call(refnet.decode(genome_of(1, {0: node()}, [], recurrent=True)), ONE)
     with pytest.raises(RefnetError, match="unit 0's aggregation, 'max'"):
         call(refnet.decode(genome_of(1, {0: node(aggregation="max")}, [])), ONE)
 
