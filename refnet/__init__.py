@@ -11,6 +11,7 @@ from refnet.functions.own import add_activation
 from refnet.neat.genome import Genome, decode, write_back
 from refnet.network import Link, Network, Unit
 from refnet.parameters import parameters, set_parameters
+from refnet.pruning.stages import Stage, prune
 from refnet.search.settings import PRESETS, Settings
 from refnet.watching import progress
 
@@ -28,6 +29,7 @@ __all__ = [
     "Result",
     "Round",
     "Settings",
+    "Stage",
     "Unit",
     "add_activation",
     "decode",
@@ -38,6 +40,7 @@ __all__ = [
     "mean_loss",
     "parameters",
     "progress",
+    "prune",
     "save",
     "set_parameters",
     "train",

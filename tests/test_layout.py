@@ -14,7 +14,7 @@ from tests.helpers import ROOT
 PACKAGE = ROOT / "refnet"
 # A part may import those before it.
 BASE = ["errors", "watching", "disk", "rng", "functions", "network", "parameters"]
-ALGORITHMS = ["neat", "backprop", "search", "evolution", "variants"]
+ALGORITHMS = ["neat", "backprop", "search", "evolution", "pruning", "variants"]
 CLIENTS = ["tables", "tasks", "files", "pictures", "export", "oracle", "cli"]
 ORDER = BASE + ALGORITHMS + CLIENTS
 EXCEPTIONS = {

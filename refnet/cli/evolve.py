@@ -1,64 +1,87 @@
-"""Fit a table with NEAT, and score the model on rows that it has not seen."""
+"""Find a small network for a table, and score it on rows that it has not seen."""
 
 from __future__ import annotations
 
 import argparse
-import math
+from collections.abc import Sequence
+from textwrap import indent
 
 from refnet.cli import evolving, table_options, table_summary
 from refnet.cli.options import check_outputs, fix_seed, progress, whole
 from refnet.errors import RefnetError
-from refnet.evolution.population import Population
-from refnet.neat.genome import express
-from refnet.pictures import report
-from refnet.search.settings import Settings
-from refnet.tables.fitness import FIXED, ROWS, Fitness, neat_settings
+from refnet.pictures.pruned import size_chart, unused_columns, write_formulas
+from refnet.pictures.text import listed
+from refnet.pruning.stages import Stage
+from refnet.tables.model import Model
+from refnet.tables.problem import Problem
+from refnet.tables.shaping import GENERATIONS, ROWS, SETTINGS, Shaper
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     table_options.add_arguments(parser)
-    evolving.add_arguments(parser, generations=100)
-    parser.add_argument(
+    add = parser.add_argument_group("evolution").add_argument
+    add(
+        "--generations",
+        type=whole(1),
+        default=GENERATIONS,
+        metavar="N",
+        help="stop after at most this many (default: %(default)s)",
+    )
+    add(
         "--sample",
         type=whole(1),
         default=ROWS,
         metavar="N",
-        help="the most rows that a network is scored on (default: %(default)s)",
+        help="the most rows that a shape is fitted to (default: %(default)s)",
     )
+    add(
+        "--set",
+        type=evolving.assignment,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help=f"change one of {', '.join(SETTINGS)}; may be repeated",
+    )
+    add("--resume", metavar="FILE", help="start from a checkpoint's best shape")
 
 
 def run(args: argparse.Namespace) -> int:
     check_outputs([args.out, args.report], [args.table, args.resume])
-    check_outputs([args.checkpoint], [args.table, args.out, args.report])
-    for name, _ in args.set:
-        if name in FIXED:
-            raise RefnetError(f"{name} follows from the table, and cannot be set")
-    saved = (
-        evolving.saved_run(args) if args.resume else None
-    )  # Its seed splits the rows.
+    shape = evolving.saved_run(args).best if args.resume else None
     fix_seed(args)
     problem = table_options.read_problem(args)
-    fitness = Fitness(problem, args.sample)
-    settings = neat_settings(problem, args.preset)
-    population = evolving.start(
-        args, "evolve", problem.inputs, problem.outputs, settings
-    )
-    if saved and not is_run_of(saved, fitness, settings):
+    if shape and (shape["inputs"], shape["outputs"]) != (problem.inputs, problem.outputs):
         fault = "a run on another table, or with other table options"
         raise RefnetError(f"{args.resume}: {fault}")
-    search = evolving.search_name(population.settings.changed(**dict(args.set)))
-    progress(f"A table, by {search}")
-    result, interrupted = evolving.run(args, population, fitness, None)
-    pictures = report.evolution_parts(result.history) if args.report else []
-    table_summary.finish(args, problem, problem.model(result.network), pictures)
-    return int(interrupted)
+    shaper = Shaper(problem, args.sample, **dict(args.set))
+    network = None
+    stages: list[Stage] = []
+    try:
+        for number, best in enumerate(shaper.grow(args.generations, shape), 1):
+            network = best.network
+            progress(f"generation {number}: {best}")
+        network, stages = shaper.shrink(best.network)
+    except KeyboardInterrupt:
+        if network is None:
+            raise
+        progress("Interrupted: this is the best network so far, not pruned.")
+    finish(args, problem, problem.model(network), stages)
+    return int(not stages)
 
 
-def is_run_of(population: Population, fitness: Fitness, settings: Settings) -> bool:
-    for name in FIXED:
-        if getattr(population.settings, name) != getattr(settings, name):
-            return False
-    best = population.best
-    if best is None or population.task is None:  # Version 1 encoded tables otherwise.
-        return True
-    return math.isclose(fitness(express(best)), population.best_fitness)
+def finish(
+    args: argparse.Namespace,
+    problem: Problem,
+    model: Model,
+    stages: Sequence[Stage],
+    pictures: Sequence[str] = (),
+) -> None:
+    """The usual summary, then the formulas and the columns that they do not need."""
+    formulas = write_formulas(model)
+    unused = unused_columns(model)
+    pictures = [*pictures, size_chart(stages, "validation loss")]
+    more = {"formulas": formulas, "unused_columns": unused}
+    table_summary.finish(args, problem, model, pictures, more)
+    if not args.json:
+        print(f"Formulas:\n{indent(formulas, '  ')}")
+        print(listed("Columns not needed: ", unused or ["none"]))

@@ -1,0 +1,1 @@
+"""Pruning: remove links and units, and refit what is left. Begin with stages."""

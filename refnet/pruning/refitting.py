@@ -1,0 +1,105 @@
+"""How to score a network, rank its links and refit it: by samples, or by a fitness.
+
+`refit` works in place, and gives the new score and whether it reaches the goal.
+`rank_links` gives every link, the weakest first. `sign` times a score is higher for a
+better network.
+"""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Sequence
+from typing import Any, Callable
+
+from refnet.backprop.batches import average_loss, run_passes
+from refnet.backprop.checks import checked_samples, require_differentiable
+from refnet.backprop.losses import loss_named
+from refnet.backprop.training import train
+from refnet.evolution.scoring import checked
+from refnet.evolution.tuner import tune
+from refnet.functions.basic import mean
+from refnet.network import Network
+from refnet.pruning.cuts import Ends, list_weights, remove_links
+from refnet.rng import Rng
+
+EPOCHS = 100  # of L-BFGS in a refit, at most
+CALLS = 100  # of a fitness that may be noisy, to score a network,
+PROBES = 5  # and to rank a link
+SEEDS = range(2**31)
+
+
+class BySamples:
+    """`options` are those of `train`, but `validation` only scores."""
+
+    sign = -1
+
+    def __init__(self, network: Network, samples: Any, validation: Any = None, **options: Any) -> None:
+        require_differentiable(network)
+        loss = options.get("loss", "squared")
+        self.loss = loss_named(loss, network)
+        self.options = {"optimizer": "lbfgs", "epochs": EPOCHS, **options}
+        self.samples = self.scored = checked_samples(network, samples, loss)
+        if validation is not None:
+            self.scored = checked_samples(network, validation, loss, "validation sample")
+
+    def score(self, network: Network) -> float:
+        return average_loss(network, self.scored, self.loss)
+
+    def refit(self, network: Network, goal: float | None) -> tuple[float, bool]:
+        train(network, self.samples, **self.options)
+        score = self.score(network)
+        return score, goal is None or score <= goal
+
+    def rank_links(self, network: Network) -> list[Ends]:
+        """By an estimate of the loss without each, as in Optimal Brain Damage.
+
+        A link matters if its weight is large, its source varies, and the loss is
+        sensitive to its target. A bias can stand in for a source that does not vary.
+        """
+        _, terms, sources = zip(*run_passes(network, self.samples, self.loss))
+        sensitivities = [mean([t * t for t in column]) for column in zip(*terms)]
+        variances = [measure_variance(column) for column in zip(*sources)]
+        damage = {}
+        for (source, target), weight in list_weights(network).items():
+            index = target - network.inputs
+            weight *= network.units[index].response
+            change = weight * weight * variances[source]
+            # A perfect fit has no sensitivities. Then the change alone decides.
+            damage[source, target] = (change * sensitivities[index], change)
+        return sorted(damage, key=damage.__getitem__)
+
+
+def measure_variance(numbers: Sequence[float]) -> float:
+    middle = mean(numbers)
+    return mean([(x - middle) * (x - middle) for x in numbers])
+
+
+class ByFitness:
+    """`options` are those of `tune`."""
+
+    def __init__(self, fitness: Callable[..., float], seed: int | None, **options: Any) -> None:
+        self.sign = -1 if options.get("minimize") else 1
+        self.fitness = fitness
+        self.rng = Rng(seed)
+        self.options = options
+
+    def score(self, network: Network, seeds: Sequence[int] = range(CALLS)) -> float:
+        scores = []
+        for seed in seeds[:1] if self.options.get("deterministic") else seeds:
+            network.reset()
+            arguments = [network, seed] if self.options.get("seeded") else [network]
+            scores += checked([self.fitness(*arguments)])
+        return statistics.mean(scores)  # It is exact, so equal scores give themselves.
+
+    def refit(self, network: Network, goal: float | None) -> tuple[float, bool]:
+        seed = self.rng.choice(SEEDS)
+        fit = tune(network, self.fitness, goal=goal, seed=seed, **self.options)
+        return fit.fitness, goal is None or fit.solved
+
+    def rank_links(self, network: Network) -> list[Ends]:
+        """By the score without each. All get the same seeds."""
+        seeds = [self.rng.choice(SEEDS) for _ in range(PROBES)]
+        return sorted(
+            list_weights(network),
+            key=lambda ends: -self.sign * self.score(remove_links(network, [ends]), seeds),
+        )
