@@ -50,7 +50,10 @@ def run(args: argparse.Namespace) -> int:
     shape = evolving.saved_run(args).best if args.resume else None
     fix_seed(args)
     problem = table_options.read_problem(args)
-    if shape and (shape["inputs"], shape["outputs"]) != (problem.inputs, problem.outputs):
+    if shape and (shape["inputs"], shape["outputs"]) != (
+        problem.inputs,
+        problem.outputs,
+    ):
         fault = "a run on another table, or with other table options"
         raise RefnetError(f"{args.resume}: {fault}")
     shaper = Shaper(problem, args.sample, **dict(args.set))
@@ -80,8 +83,9 @@ def finish(
     formulas = write_formulas(model)
     unused = unused_columns(model)
     pictures = [*pictures, size_chart(stages, "validation loss")]
-    more = {"formulas": formulas, "unused_columns": unused}
-    table_summary.finish(args, problem, model, pictures, more)
+    table_summary.finish(
+        args, problem, model, pictures, formulas=formulas, unused_columns=unused
+    )
     if not args.json:
         print(f"Formulas:\n{indent(formulas, '  ')}")
         print(listed("Columns not needed: ", unused or ["none"]))

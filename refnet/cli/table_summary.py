@@ -148,9 +148,13 @@ def classes_title(problem: Problem) -> str:
 
 
 def finish(
-    args: argparse.Namespace, problem: Problem, model: Model, parts: Sequence[str]
+    args: argparse.Namespace,
+    problem: Problem,
+    model: Model,
+    parts: Sequence[str],
+    **fields: object,
 ) -> None:
-    """Save, score and report. `parts` are the command's own pictures."""
+    """Save, score and report. `parts` and JSON `fields` are the command's own."""
     if args.out:
         save(model, args.out)
     scores = problem.scores(model)
@@ -158,7 +162,7 @@ def finish(
     if args.report:
         write_report(args, problem, model, scores, classes, parts)
     if args.json:
-        print_json(summary(problem, model, scores, classes))
+        print_json(summary(problem, model, scores, classes) | fields)
         return
     hidden, links = model.network.size()
     print(

@@ -39,7 +39,9 @@ def write_formulas(model: Model) -> str:
     """The way from a row's cells to the prediction, one formula to a line."""
     used = used_inputs(model)
     text = [
-        visible(f"[{c.name}] = soft(({c.name} - {c.mean:g}) / {c.standard_deviation:g}, {c.tail:g})")
+        visible(
+            f"[{c.name}] = soft(({c.name} - {c.mean:g}) / {c.standard_deviation:g}, {c.tail:g})"
+        )
         for c in model.layout.columns
         if isinstance(c, Numbers) and c.name in used
     ]

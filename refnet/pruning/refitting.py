@@ -33,14 +33,18 @@ class BySamples:
 
     sign = -1
 
-    def __init__(self, network: Network, samples: Any, validation: Any = None, **options: Any) -> None:
+    def __init__(
+        self, network: Network, samples: Any, validation: Any = None, **options: Any
+    ) -> None:
         require_differentiable(network)
         loss = options.get("loss", "squared")
         self.loss = loss_named(loss, network)
         self.options = {"optimizer": "lbfgs", "epochs": EPOCHS, **options}
         self.samples = self.scored = checked_samples(network, samples, loss)
         if validation is not None:
-            self.scored = checked_samples(network, validation, loss, "validation sample")
+            self.scored = checked_samples(
+                network, validation, loss, "validation sample"
+            )
 
     def score(self, network: Network) -> float:
         return average_loss(network, self.scored, self.loss)
@@ -77,7 +81,9 @@ def measure_variance(numbers: Sequence[float]) -> float:
 class ByFitness:
     """`options` are those of `tune`."""
 
-    def __init__(self, fitness: Callable[..., float], seed: int | None, **options: Any) -> None:
+    def __init__(
+        self, fitness: Callable[..., float], seed: int | None, **options: Any
+    ) -> None:
         self.sign = -1 if options.get("minimize") else 1
         self.fitness = fitness
         self.rng = Rng(seed)
@@ -101,5 +107,7 @@ class ByFitness:
         seeds = [self.rng.choice(SEEDS) for _ in range(PROBES)]
         return sorted(
             list_weights(network),
-            key=lambda ends: -self.sign * self.score(remove_links(network, [ends]), seeds),
+            key=lambda ends: (
+                -self.sign * self.score(remove_links(network, [ends]), seeds)
+            ),
         )

@@ -2,12 +2,12 @@
 
 reading    sources, cells, rows, arff, header, marks, table
 encoding   kinds, columns, choices, layout
-fitting    model, scores, problem; then recipe for backprop, and fitness for NEAT
+fitting    model, scores, problem; then recipe for backprop, and shaping for evolve
 """
 
-from refnet.tables.fitness import Fitness, neat_settings
 from refnet.tables.model import Model
 from refnet.tables.problem import Problem
 from refnet.tables.recipe import train
+from refnet.tables.shaping import evolve
 
-__all__ = ["Fitness", "Model", "Problem", "neat_settings", "train"]
+__all__ = ["Model", "Problem", "evolve", "train"]

@@ -13,7 +13,7 @@ from typing import Any
 
 from refnet.backprop.training import mean_loss, train
 from refnet.errors import require_choice, require_number
-from refnet.neat.genome import Genome, express, hidden_nodes, write_back
+from refnet.neat.genome import Genome, express, hidden_nodes, node_gene, write_back
 from refnet.neat.innovation import Innovations
 from refnet.neat.mutation import add_node, mutate_weights, possible_sources, with_link
 from refnet.neat.settings import NeatSettings
@@ -22,10 +22,8 @@ from refnet.network import Network, input_ids
 from refnet.pruning.cuts import copy_network
 from refnet.pruning.stages import Stage, prune
 from refnet.rng import Rng
-from refnet.evolution.ancestors import genome_of
 from refnet.tables.model import Model
 from refnet.tables.problem import Problem
-from refnet.tables.recipe import guessing
 
 GENERATIONS = 10
 ROWS = 500  # Every step of every fit meets them all, so they set the pace.
@@ -97,18 +95,18 @@ class Shaper:
     def grow(self, generations: int, shape: Genome | None = None) -> Iterator[Stage]:
         """After each generation, the best network so far. It starts linear, or as `shape`."""
         require_number("generations", generations, 1, whole=True)
-        guess = guessing(self.problem, self.all_samples)
-        enough = GAIN * mean_loss(guess, self.validation, self.problem.loss)
+        blank = blank_genome(self.problem)
+        guess, _ = self.fit(blank)
         # New weights, since a shape's own may have learnt from today's held-out rows.
-        first = shape or self.add_links(genome_of(guess))
-        best, parent = self.fit(mutate_weights(first, self.settings, self.rng))
+        first = mutate_weights(shape or self.add_links(blank), self.settings, self.rng)
+        best, parent = self.fit(first)
         yield best
         stalled = 0
         for _ in range(generations - 1):
             children = [self.breed(parent) for _ in range(self.settings.size)]
             champion, parent = min(map(self.fit, children), key=lambda c: c[0].score)
             stalled += 1
-            if champion.score < best.score - enough:
+            if champion.score < best.score - GAIN * guess.score:
                 best, stalled = champion, 0
             yield best
             if stalled == PATIENCE:
@@ -117,7 +115,9 @@ class Shaper:
     def breed(self, genome: Genome) -> Genome:
         """Split a few links by new units."""
         for _ in range(NEW_UNITS):
-            genome = add_node(genome, self.settings, self.rng, innovations_after(genome))
+            genome = add_node(
+                genome, self.settings, self.rng, innovations_after(genome)
+            )
         return self.add_links(genome)
 
     def add_links(self, genome: Genome) -> Genome:
@@ -152,6 +152,20 @@ class Shaper:
         winner = copy_network(min(stages, key=cost).network)
         train(winner, self.all_samples, EPOCHS, **self.fit_options(self.all_samples))
         return winner, stages
+
+
+def blank_genome(problem: Problem) -> Genome:
+    """The outputs that the task needs, and no links."""
+    softmax = problem.output == "softmax"
+    output = node_gene(0.0, "identity" if softmax else problem.output)
+    return {
+        "inputs": problem.inputs,
+        "outputs": problem.outputs,
+        "recurrent": False,
+        "softmax": softmax,
+        "nodes": dict.fromkeys(range(problem.outputs), output),
+        "links": {},
+    }
 
 
 def innovations_after(genome: Genome) -> Innovations:

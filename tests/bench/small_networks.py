@@ -1,0 +1,52 @@
+"""`evolve` beside `train` on public tables: held-out score, links and CPU time.
+
+    python -m tests.bench.small_networks SEEDS FILE[:TARGET] ...
+
+docs/small-networks.md says where the tables come from. It prints Markdown.
+"""
+
+import sys
+import time
+from pathlib import Path
+from statistics import mean, median
+
+from refnet import tables
+
+
+def measure(fit, problem):
+    """Always guessing's score, the model's, its links, and the seconds of the fit."""
+    start = time.process_time()
+    model = fit(problem)
+    seconds = time.process_time() - start
+    scores = problem.scores(model)
+    return scores.baseline, scores.held_out, model.network.size()[1], seconds
+
+
+def print_row(name, trained, evolved):
+    _, train_scores, _, train_seconds = zip(*trained)
+    guesses, scores, links, seconds = zip(*evolved)
+    means = " | ".join(f"{mean(each):.3f}" for each in (guesses, train_scores, scores))
+    worst = min(score - guess for score, guess in zip(scores, guesses))
+    ratio = sum(seconds) / sum(train_seconds)
+    print(f"| {name} | {means} | {worst:+.3f} | {median(links):g} | {ratio:.1f} |")
+
+
+def main(seeds, *files):
+    print("| Table | Guess | `train` | `evolve` | Least lead | Links | Time |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    trained, evolved = [], []
+    count = int(seeds)
+    for file in files:
+        path, _, target = file.partition(":")
+        for seed in range(1, count + 1):
+            problem = tables.Problem(path, target or None, seed=seed)
+            trained.append(measure(tables.train, problem))
+            evolved.append(measure(tables.evolve, problem))
+        print_row(Path(path).name, trained[-count:], evolved[-count:])
+    print_row("all", trained, evolved)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])
