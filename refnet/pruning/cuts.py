@@ -10,7 +10,6 @@ from copy import copy
 from itertools import product
 
 from refnet.network import Link, Network
-from refnet.parameters import parameters, with_parameters
 
 Ends = tuple[int, int]
 
@@ -39,10 +38,6 @@ def list_weights(network: Network) -> dict[Ends, float]:
         for target, unit in enumerate(network.units, network.inputs)
         for link in unit.links
     }
-
-
-def copy_network(network: Network) -> Network:
-    return with_parameters(network, parameters(network))
 
 
 def remove_links(network: Network, links: Iterable[Ends]) -> Network:

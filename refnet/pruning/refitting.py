@@ -15,17 +15,16 @@ from refnet.backprop.batches import average_loss, run_passes
 from refnet.backprop.checks import checked_samples, require_differentiable
 from refnet.backprop.losses import loss_named
 from refnet.backprop.training import train
-from refnet.evolution.scoring import checked
-from refnet.evolution.tuner import tune
+from refnet.evolution.tune import tune
 from refnet.functions.basic import mean
 from refnet.network import Network
 from refnet.pruning.cuts import Ends, list_weights, remove_links
 from refnet.rng import Rng
+from refnet.search.search import SEEDS, check_fitnesses
 
 EPOCHS = 100  # of L-BFGS in a refit, at most
 CALLS = 100  # of a fitness that may be noisy, to score a network,
 PROBES = 5  # and to rank a link
-SEEDS = range(2**31)
 
 
 class BySamples:
@@ -94,7 +93,7 @@ class ByFitness:
         for seed in seeds[:1] if self.options.get("deterministic") else seeds:
             network.reset()
             arguments = [network, seed] if self.options.get("seeded") else [network]
-            scores += checked([self.fitness(*arguments)])
+            scores += check_fitnesses([self.fitness(*arguments)])
         return statistics.mean(scores)  # It is exact, so equal scores give themselves.
 
     def refit(self, network: Network, goal: float | None) -> tuple[float, bool]:

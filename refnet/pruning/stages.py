@@ -8,7 +8,8 @@ from typing import Any, Callable, NamedTuple
 
 from refnet.errors import RefnetError, require_number
 from refnet.network import Network
-from refnet.pruning.cuts import copy_network, propose_cuts
+from refnet.parameters import copy_network
+from refnet.pruning.cuts import propose_cuts
 from refnet.pruning.refitting import ByFitness, BySamples
 from refnet.watching import stops
 

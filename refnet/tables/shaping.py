@@ -19,7 +19,7 @@ from refnet.neat.mutation import add_node, mutate_weights, possible_sources, wit
 from refnet.neat.settings import NeatSettings
 from refnet.neat.start import layered_links
 from refnet.network import Network, input_ids
-from refnet.pruning.cuts import copy_network
+from refnet.parameters import copy_network
 from refnet.pruning.stages import Stage, prune
 from refnet.rng import Rng
 from refnet.tables.model import Model
