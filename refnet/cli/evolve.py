@@ -8,7 +8,6 @@ from textwrap import indent
 
 from refnet.cli import evolving, table_options, table_summary
 from refnet.cli.options import check_outputs, fix_seed, progress, whole
-from refnet.errors import RefnetError
 from refnet.pictures.pruned import size_chart, unused_columns, write_formulas
 from refnet.pictures.text import listed
 from refnet.pruning.stages import Stage
@@ -42,25 +41,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help=f"change one of {', '.join(SETTINGS)}; may be repeated",
     )
-    add("--resume", metavar="FILE", help="start from a checkpoint's best shape")
 
 
 def run(args: argparse.Namespace) -> int:
-    check_outputs([args.out, args.report], [args.table, args.resume])
-    shape = evolving.saved_run(args).best if args.resume else None
+    check_outputs([args.out, args.report], [args.table])
     fix_seed(args)
     problem = table_options.read_problem(args)
-    if shape and (shape["inputs"], shape["outputs"]) != (
-        problem.inputs,
-        problem.outputs,
-    ):
-        fault = "a run on another table, or with other table options"
-        raise RefnetError(f"{args.resume}: {fault}")
     shaper = Shaper(problem, args.sample, **dict(args.set))
     network = None
     stages: list[Stage] = []
     try:
-        for number, best in enumerate(shaper.grow(args.generations, shape), 1):
+        for number, best in enumerate(shaper.grow(args.generations), 1):
             network = best.network
             progress(f"generation {number}: {best}")
         network, stages = shaper.shrink(best.network)
@@ -83,9 +74,8 @@ def finish(
     formulas = write_formulas(model)
     unused = unused_columns(model)
     pictures = [*pictures, size_chart(stages, "validation loss")]
-    table_summary.finish(
-        args, problem, model, pictures, formulas=formulas, unused_columns=unused
-    )
+    fields = {"formulas": formulas, "unused_columns": unused}
+    table_summary.finish(args, problem, model, pictures, fields)
     if not args.json:
         print(f"Formulas:\n{indent(formulas, '  ')}")
         print(listed("Columns not needed: ", unused or ["none"]))

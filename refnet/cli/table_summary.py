@@ -174,7 +174,7 @@ def finish(
     problem: Problem,
     model: Model,
     parts: Sequence[str],
-    **fields: object,
+    fields: dict[str, Any] | None = None,
 ) -> None:
     """Save, score and report. `parts` and JSON `fields` are the command's own."""
     if args.out:
@@ -184,7 +184,7 @@ def finish(
     if args.report:
         write_report(args, problem, model, scores, classes, parts)
     if args.json:
-        print_json(summary(problem, model, scores, classes) | fields)
+        print_json(summary(problem, model, scores, classes) | (fields or {}))
         return
     hidden, links = model.network.size()
     print(

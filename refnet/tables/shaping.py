@@ -15,7 +15,7 @@ from refnet.backprop.training import mean_loss, train
 from refnet.errors import require_choice, require_number
 from refnet.neat.genome import Genome, express, hidden_nodes, node_gene, write_back
 from refnet.neat.innovation import Innovations
-from refnet.neat.mutation import add_node, mutate_weights, possible_sources, with_link
+from refnet.neat.mutation import add_node, possible_sources, with_link
 from refnet.neat.settings import NeatSettings
 from refnet.neat.start import layered_links
 from refnet.network import Network, input_ids
@@ -26,15 +26,15 @@ from refnet.tables.model import Model
 from refnet.tables.problem import Problem
 
 GENERATIONS = 10
-ROWS = 500  # Every step of every fit meets them all, so they set the pace.
+ROWS = 800  # Every step of every fit meets them all, so they set the pace.
 LAST_ROWS = 4  # times as many, for the one last fit
 NEW_UNITS = 2  # in each child
 EPOCHS = 25  # to fit a shape,
 REFIT_EPOCHS = 12  # and to refit it after a cut
-DECAY = 0.7  # shared out among the rows
+DECAY = 1.3  # shared out among the rows
 PATIENCE = 2  # generations that do not gain
 GAIN = 0.005  # of the loss of guessing.
-PRICE = 0.008  # Twice the links must gain this much of it,
+PRICE = 0.022  # Twice the links must gain this much of it,
 LUCK = 4  # and any links this many rows' loss, which chance seldom gives.
 # NEAT's settings that count here. `size` is the number of children in a generation.
 SETTINGS = {
@@ -67,7 +67,7 @@ class Shaper:
         for name in settings:
             require_choice("setting for a table", name, SETTINGS)
         chosen: dict[str, Any] = {**SETTINGS, **settings}
-        self.settings = NeatSettings(**chosen, logistic_gain=1.0, replace_rate=1.0)
+        self.settings = NeatSettings(**chosen, logistic_gain=1.0)
         self.problem = problem
         self.rng = Rng(problem.seed, 1)
         # A truth table has no splits, as it needs every row, and it has no noise.
@@ -92,14 +92,12 @@ class Shaper:
         loss = mean_loss(network, self.validation, self.problem.loss)
         return Stage(*network.size(), loss, network), write_back(genome, network)
 
-    def grow(self, generations: int, shape: Genome | None = None) -> Iterator[Stage]:
-        """After each generation, the best network so far. It starts linear, or as `shape`."""
+    def grow(self, generations: int) -> Iterator[Stage]:
+        """After each generation, the best network so far. The first is linear."""
         require_number("generations", generations, 1, whole=True)
         blank = blank_genome(self.problem)
         guess, _ = self.fit(blank)
-        # New weights, since a shape's own may have learnt from today's held-out rows.
-        first = mutate_weights(shape or self.add_links(blank), self.settings, self.rng)
-        best, parent = self.fit(first)
+        best, parent = self.fit(self.add_links(blank))
         yield best
         stalled = 0
         for _ in range(generations - 1):
