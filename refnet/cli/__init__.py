@@ -26,7 +26,7 @@ COMMANDS = {
     "maze": "escape a maze by novelty search",
     "boxes": "find the larger box with HyperNEAT",
     "train": "fit a table by backprop",
-    "evolve": "fit a table with NEAT",
+    "evolve": "grow and prune a small network for a table, and print its formulas",
     "predict": "apply a saved model to a table",
     "show": "describe, draw or step through a saved network",
     "export": "write a network or a model as C, JavaScript or Python",

@@ -5,13 +5,14 @@ from __future__ import annotations
 import argparse
 import math
 
-from refnet.cli import table_options, table_summary
+from refnet.cli import evolve, table_options, table_summary
 from refnet.cli.options import check_outputs, fix_seed, progress, status_line, whole
 from refnet.parameters import parameters, set_parameters
 from refnet.pictures import charts
 from refnet.tables import recipe
 from refnet.tables.model import Model
 from refnet.tables.problem import Problem
+from refnet.tables.shaping import Shaper
 
 POINTS = 40  # on a curve of the report. Each costs a pass over the rows.
 
@@ -37,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="R",
         help=f"Adam's learning rate (default: {recipe.RATE})",
     )
+    add("--prune", action="store_true", help="remove links, and print the formulas")
 
 
 def sizes(text: str) -> list[int]:
@@ -49,8 +51,13 @@ def run(args: argparse.Namespace) -> int:
     problem = table_options.read_problem(args)
     watch = Progress(problem, with_curves=bool(args.report))
     interrupted = False
+    shaper = Shaper(problem) if args.prune else None
+    seen = shaper.hide_validation() if shaper else problem
     try:
-        model = recipe.train(problem, args.hidden, args.epochs, args.rate, watch)
+        model = recipe.train(seen, args.hidden, args.epochs, args.rate, watch)
+        if shaper:
+            status_line("pruning")
+            network, stages = shaper.shrink(model.network)
     except KeyboardInterrupt:
         if watch.model is None:
             raise
@@ -65,7 +72,10 @@ def run(args: argparse.Namespace) -> int:
     if watch.curves:
         error = "share of rows wrong" if problem.task == "classes" else "1 - R squared"
         pictures.append(charts.lines("Error by epoch", "epoch", error, watch.curves))
-    table_summary.finish(args, problem, model, pictures)
+    if shaper and not interrupted:
+        evolve.finish(args, problem, problem.model(network), stages, pictures)
+    else:
+        table_summary.finish(args, problem, model, pictures)
     return int(interrupted)
 
 

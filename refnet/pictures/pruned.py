@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from refnet.pictures.charts import lines
 from refnet.pictures.markup import visible
-from refnet.pictures.text import operands, wrapped, z_formula
+from refnet.pictures.text import operands, signed, wrapped, z_formula
 from refnet.pictures.wiring import Wiring
 from refnet.pruning.stages import Stage
 from refnet.tables.columns import Numbers
@@ -14,7 +14,7 @@ from refnet.tables.model import Model
 
 LEGEND = [
     "[column=value] is 1 if the column has that value, and else 0. A missing one is ?.",
-    "soft(x, t) is x up to ±t, then ±(t + ln(1 + |x| - t)). It is 0 for a missing number.",
+    "soft(x, t) is x up to ±t, then ±(t + ln(1 + |x| - t)). It is 0 if x is missing.",
 ]
 
 
@@ -38,13 +38,8 @@ def unused_columns(model: Model) -> list[str]:
 def write_formulas(model: Model) -> str:
     """The way from a row's cells to the prediction, one formula to a line."""
     used = used_inputs(model)
-    text = [
-        visible(
-            f"[{c.name}] = soft(({c.name} - {c.mean:g}) / {c.standard_deviation:g}, {c.tail:g})"
-        )
-        for c in model.layout.columns
-        if isinstance(c, Numbers) and c.name in used
-    ]
+    numbers = [c for c in model.layout.columns if isinstance(c, Numbers)]
+    text = [write_scaling(column) for column in numbers if column.name in used]
     legend = [LEGEND[0]] * (len(used) > len(text)) + [LEGEND[1]] * bool(text)
     wiring = Wiring(model.network)
     written = operands(wiring)
@@ -53,6 +48,11 @@ def write_formulas(model: Model) -> str:
         start = f"{written[unit.id]} = {unit.activation}("
         text.append(wrapped(start, z_formula(wiring, unit, written)) + ")")
     return "\n".join([*text, visible(write_answer(model)), *legend])
+
+
+def write_scaling(column: Numbers) -> str:
+    scaled = f"({column.name} {signed(-column.mean)}) / {column.standard_deviation:g}"
+    return visible(f"[{column.name}] = soft({scaled}, {column.tail:g})")
 
 
 def write_answer(model: Model) -> str:

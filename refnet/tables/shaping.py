@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from copy import copy
 from typing import Any
 
 from refnet.backprop.training import mean_loss, train
@@ -81,12 +82,21 @@ class Shaper:
     def draw_samples(self, rows: list[int], most: int) -> list[Any]:
         return self.problem.samples(self.rng.shuffled(rows)[:most])
 
+    def hide_validation(self) -> Problem:
+        """The problem for a network that will be pruned: it must not see those rows."""
+        part = copy(self.problem)
+        rows = set(self.fit_rows)
+        if part.task == "classes":  # Each class needs a row, however rare it is.
+            rows.update({part.truths[row]: row for row in part.train_rows}.values())
+        part.train_rows = sorted(rows)
+        return part
+
     def fit_options(self, samples: list[Any]) -> dict[str, Any]:
         decay = 0.0 if self.is_exact else DECAY / len(samples)
         return {"loss": self.problem.loss, "optimizer": "lbfgs", "decay": decay}
 
     def fit(self, genome: Genome) -> tuple[Stage, Genome]:
-        """The fitted network with its validation loss, and the genome of its weights."""
+        """The fitted network with its validation loss, and its genome."""
         network = express(genome)
         train(network, self.samples, EPOCHS, **self.fit_options(self.samples))
         loss = mean_loss(network, self.validation, self.problem.loss)

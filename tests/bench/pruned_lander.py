@@ -1,6 +1,8 @@
-"""Evolve a LunarLander, prune it, and score both on episodes that neither has seen.
+"""Prune saved LunarLanders, and score them on episodes that no run has seen.
 
-    $(python -m tests.bench.peer_path gymnasium) -m tests.bench.pruned_lander SEED ...
+    $(python -m tests.bench.peer_path gymnasium) -m tests.bench.pruned_lander FILE ...
+
+Each file holds a network that was evolved on the episodes of `make noise`.
 """
 
 import sys
@@ -24,17 +26,10 @@ def describe(network):
     return f"{network.size()[1]} links, {score:.0f} on fresh episodes"
 
 
-def main(seed):
-    options = {"seeded": True, "seed": seed}
-    result = refnet.evolve(fitness, 8, 4, goal=230, evaluations=15_000, **options)
-    network = result.network
-    print(f"seed {seed}, {result.evaluations:,} episodes: {describe(network)}")
-    refnet.prune(
-        network, fitness=fitness, goal=200, evaluations=600, watch=print, **options
-    )
-    print(f"pruned: {describe(network)}")
-
-
 if __name__ == "__main__":
-    for word in sys.argv[1:] or sys.exit(__doc__):
-        main(int(word))
+    for path in sys.argv[1:] or sys.exit(__doc__):
+        network = refnet.load(path)
+        print(f"{path}: {describe(network)}")
+        options = {"seeded": True, "evaluations": 600, "watch": print}
+        refnet.prune(network, fitness=fitness, goal=200, seed=1, **options)
+        print(f"pruned: {describe(network)}")

@@ -10,12 +10,11 @@ import sys
 
 import pytest
 
-import refnet
 from refnet import Network, load, parameters, tables
 from tests.helpers import ROOT, cli
 from tests.tables.samples import HEADER, fruit, text_of, write
 
-QUICK = {"train": ["--epochs", 15], "evolve": ["--generations", 20, "--set", "size=30"]}
+QUICK = {"train": ["--epochs", 15], "evolve": ["--generations", 3]}
 
 
 def fit(folder, rows, *options, command="train"):
@@ -89,7 +88,7 @@ def test_json_and_report(tmp_path, command):
     html = page.read_text(encoding="utf-8")
     assert (
         "--seed 1" in html
-        and ("Error by epoch" if command == "train" else "pecies") in html
+        and ("Error by epoch" if command == "train" else "Score against size") in html
     )
 
 
@@ -235,36 +234,12 @@ def test_labels_survive_an_ascii_locale(tmp_path):
     assert done.stdout.decode().split()[-1] == "a,1,red,5,größe"
 
 
-def test_evolve_gives_the_same_bits_resumed_and_on_two_workers(tmp_path):
-    rows, run = [HEADER, *fruit()], tmp_path / "run.json"
-    whole = fit(tmp_path, rows, command="evolve")[0].read_bytes()
-    assert (
-        fit(tmp_path, rows, "--workers", 2, command="evolve")[0].read_bytes() == whole
-    )
-    model, _ = fit(
-        tmp_path, rows, "--generations", 3, "--checkpoint", run, command="evolve"
-    )
-    assert model.read_bytes() != whole
-    resume = ["--resume", run, "--generations", 20, "--out", model]
-    assert cli("evolve", tmp_path / "train.csv", *resume).status == 0
-    assert model.read_bytes() == whole
-    other = cli("evolve", write(tmp_path, [HEADER, *fruit(seed=2)]), *resume)
-    assert other.status == 2 and "a run on another table" in other.err
-    older = refnet.load(run)
-    older.task = None  # as from version 1, whose scores may be of another encoding
-    refnet.save(older, run)
-    assert cli("evolve", write(tmp_path, [HEADER, *fruit(seed=2)]), *resume).status == 0
-
-
 @pytest.mark.parametrize(
     ("words", "message"),
     [
         (["train", "table.csv", "--out", "table.csv"], "already uses it"),
-        (["evolve", "table.csv", "--checkpoint", "table.csv"], "already uses it"),
-        (
-            ["evolve", "table.csv", "--set", "minimize=false"],
-            "follows from the table",
-        ),
+        (["evolve", "table.csv", "--report", "table.csv"], "already uses it"),
+        (["evolve", "table.csv", "--set", "minimize=false"], "choose from size"),
         (["train", "table.csv", "--class-weights", "big"], "like A=5,B=2"),
         (["train", "table.csv", "--rate", "0"], "rate must be"),
         (["train", "absent.csv"], "absent.csv: cannot be read"),

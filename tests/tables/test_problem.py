@@ -8,10 +8,9 @@ import statistics
 
 import pytest
 
-import refnet
 from refnet import RefnetError
 from refnet.files import to_document
-from refnet.tables import Fitness, Problem, neat_settings, train
+from refnet.tables import Problem, evolve, train
 from refnet.tables.columns import Categories, Numbers
 from refnet.tables.scores import class_scores, score, standard_error
 from tests.tables.samples import HEADER, fruit
@@ -313,7 +312,7 @@ def test_held_out_rows_have_no_part_in_the_model(target):
         rows[row][1:4] = [f"77.{row}", "pink", "?"]
     after = Problem([HEADER, *rows], target, seed=1)
     assert to_document(train(after, epochs=3)) == to_document(train(before, epochs=3))
-    assert Fitness(after).samples == Fitness(before).samples
+    assert to_document(evolve(after)) == to_document(evolve(before))
 
 
 def made(count, width, rule):
@@ -418,12 +417,3 @@ def test_class_weights_move_the_odds(weights, probability):
     problem = Problem(rows, seed=1, holdout=0, class_weights=weights, header=False)
     model = train(problem, hidden=[], epochs=120)
     assert model.probabilities([1])["rare"] == pytest.approx(probability, abs=0.04)
-
-
-def test_neat_learns():
-    problem = Problem(made(60, 2, lambda x: 50 + 3 * x[0] - x[1]), seed=1)
-    settings = neat_settings(problem).changed(size=40)
-    result = refnet.evolve(
-        Fitness(problem), 2, 1, generations=30, seed=1, settings=settings
-    )
-    assert problem.scores(problem.model(result.network)).held_out > 0.9
