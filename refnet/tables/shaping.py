@@ -27,7 +27,7 @@ from refnet.tables.model import Model
 from refnet.tables.problem import Problem
 
 GENERATIONS = 10
-ROWS = 800  # Every step of every fit meets them all, so they set the pace.
+ROWS = 600  # Every step of every fit meets them all, so they set the pace.
 LAST_ROWS = 4  # times as many, for the one last fit
 NEW_UNITS = 2  # in each child
 EPOCHS = 25  # to fit a shape,
@@ -37,6 +37,7 @@ PATIENCE = 2  # generations that do not gain
 GAIN = 0.005  # of the loss of guessing.
 PRICE = 0.022  # Twice the links must gain this much of it,
 LUCK = 4  # and any links this many rows' loss, which chance seldom gives.
+TRUST = 0.2  # The fitted rows' share in a stage's loss, as a few others mislead.
 # NEAT's settings that count here. `size` is the number of children in a generation.
 SETTINGS = {
     "size": 2,
@@ -155,7 +156,9 @@ class Shaper:
 
         def cost(stage: Stage) -> float:
             size_cost = luck + price * math.log2(1 + stage.links)
-            return stage.score + (size_cost if stage.links else 0.0)
+            fitted = mean_loss(stage.network, self.samples, self.problem.loss)
+            loss = TRUST * fitted + (1 - TRUST) * stage.score
+            return loss + (size_cost if stage.links else 0.0)
 
         winner = copy_network(min(stages, key=cost).network)
         train(winner, self.all_samples, EPOCHS, **self.fit_options(self.all_samples))
