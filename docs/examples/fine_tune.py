@@ -16,6 +16,6 @@ result = refnet.evolve(
 )
 print(f"after evolution: {result.fitness:.6f}")
 
-refnet.train(result.network, samples, optimizer="lbfgs")
+refnet.train(result.network, samples, seed=1)
 genome = refnet.write_back(result.genome, result.network)
 print(f"after backprop:  {loss(refnet.decode(genome)):.6f}")
