@@ -10,6 +10,7 @@ from refnet.functions.own import add_activation
 from refnet.neat.genome import Genome, decode, write_back
 from refnet.network import Link, Network, Unit
 from refnet.parameters import parameters, set_parameters
+from refnet.pruning.stages import Stage, prune
 from refnet.reporting import report
 from refnet.search.history import Generation
 from refnet.search.population import Population
@@ -31,6 +32,7 @@ __all__ = [
     "Result",
     "Round",
     "Settings",
+    "Stage",
     "Unit",
     "add_activation",
     "decode",
@@ -41,6 +43,7 @@ __all__ = [
     "mean_loss",
     "parameters",
     "progress",
+    "prune",
     "report",
     "save",
     "set_parameters",

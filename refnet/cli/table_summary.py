@@ -170,9 +170,13 @@ def classes_title(problem: Problem) -> str:
 
 
 def finish(
-    args: argparse.Namespace, problem: Problem, model: Model, parts: Sequence[str]
+    args: argparse.Namespace,
+    problem: Problem,
+    model: Model,
+    parts: Sequence[str],
+    fields: dict[str, Any] | None = None,
 ) -> None:
-    """Save, score and report. `parts` are the command's own pictures."""
+    """Save, score and report. `parts` and JSON `fields` are the command's own."""
     if args.out:
         save(model, args.out)
     scores = problem.scores(model)
@@ -180,7 +184,7 @@ def finish(
     if args.report:
         write_report(args, problem, model, scores, classes, parts)
     if args.json:
-        print_json(summary(problem, model, scores, classes))
+        print_json(summary(problem, model, scores, classes) | (fields or {}))
         return
     hidden, links = model.network.size()
     print(
