@@ -97,7 +97,7 @@ class Fit:
         is_clear = deviation > CLEAR * noise or min(scores) == -math.inf < top
         # Luck averages out of the mean. But it would shrink sigma, and so drown the
         # samples' differences further (Hansen and others 2009).
-        self.strategy.tell(scores, adapt=is_clear)
+        self.strategy.tell(scores, is_clear)
         if not is_clear:
             self.strategy.sigma *= WIDER
         if not is_clear and noise:

@@ -27,6 +27,7 @@ LEAST_BLOCK = 4
 GROUP = 6  # draws are set at right angles to each other. More would be slow.
 HASTE = 2.5  # times the published rates at which M learns
 STRIDE = 1.5  # times the published move of the mean, which mirroring makes more exact
+NOISY_STRIDE = 0.5  # the same under noise, which a long stride would not average out
 
 
 class Rates:
@@ -82,8 +83,8 @@ class Strategy:
             points.append(add_scaled(self.mean, -self.sigma, d))
         return points[:count]
 
-    def tell(self, scores: Sequence[float], adapt: bool = True) -> None:
-        """Move the mean. With `adapt`, learn the step size and the matrix too."""
+    def tell(self, scores: Sequence[float], is_clear: bool = True) -> None:
+        """Move the mean. If the ranking is clear, learn sigma and the matrix too."""
         rates = get_rates(len(self.mean), len(scores))
         order = sorted(range(len(scores)), key=lambda index: -scores[index])
         pulls = [0.0] * len(self.draws)  # how far the better half lies along each draw
@@ -93,8 +94,9 @@ class Strategy:
             pulls[pair] += max(weight, 0.0) * (-1 if is_mirrored else 1)
             merits[pair] += weight
         step = add_weighted(pulls, self.steps)
-        self.mean = add_scaled(self.mean, STRIDE * self.sigma, step)
-        if adapt:
+        stride = STRIDE if is_clear else NOISY_STRIDE
+        self.mean = add_scaled(self.mean, stride * self.sigma, step)
+        if is_clear:
             self.adapt_sigma(add_weighted(pulls, self.draws), rates)
             self.adapt_matrix(merits, rates)
 
