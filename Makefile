@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: test test-all lint vectors peers bench evaluations pycma noise mutants
+.PHONY: test test-all lint spec vectors peers bench evaluations pycma noise mutants
 
 test: .venv/test
 	$(BIN)/python -m pytest -n auto
@@ -14,6 +14,9 @@ lint: .venv/lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+spec: .venv/test
+	$(BIN)/python -m tests.oracle.spec_tables
 
 vectors: .venv/test
 	$(BIN)/python -m refnet.oracle.vectors data/vectors

@@ -44,6 +44,15 @@ function activate({ genome, rows }) {
   return { outputs: rows.map((row) => network.activate(row.slice(0, -1))) };
 }
 
+function outputsOf(genome, row) {
+  try {
+    return new neat.Network(genome).activate(row.slice(0, -1));
+  } catch (error) {
+    if (error instanceof neat.CycleError) return null;
+    throw error;
+  }
+}
+
 const sample = ({ samples }, draw) => ({ genomes: Array.from({ length: samples }, draw).map(writeGenome) });
 
 /** An operation that calls `change` on a fresh copy of the genome for each sample. */
@@ -123,9 +132,10 @@ const operations = {
       const scored = population.genomes;
       scored.forEach((genome, i) => (genome.fitness = fitnesses[i % fitnesses.length]));
       const genomes = scored.map(writeGenome);
+      const outputs = scored.map((genome) => outputsOf(genome, request.row));
       population.breed();
       const species = population.species.map((s) => s.members.map((genome) => scored.indexOf(genome)));
-      return { genomes, species, best: writeGenome(population.best), best_fitness: population.best.fitness };
+      return { genomes, outputs, species, best: writeGenome(population.best), best_fitness: population.best.fitness };
     });
     return { generations };
   },

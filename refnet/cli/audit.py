@@ -17,6 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("log", metavar="LOG", help="one JSON line for each generation or step")
     add("--declare", metavar="FILE", help="a JSON file of settings and conventions")
+    add(
+        "--encoding", default="utf-8", metavar="NAME", help="of the log, such as utf-16"
+    )
     add_report_options(parser)
 
 
@@ -31,7 +34,11 @@ def run(args: argparse.Namespace) -> int:
     check_outputs([args.junit], [args.log, args.declare, args.known])
     try:
         report = audit(
-            args.log, declare=args.declare, known=args.known, watch=status_line
+            args.log,
+            declare=args.declare,
+            known=args.known,
+            encoding=args.encoding,
+            watch=status_line,
         )
     finally:
         status_line("")

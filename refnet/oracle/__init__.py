@@ -5,10 +5,11 @@ profile   what an implementation declares, in its handshake or its log
 draft     a case before it is tailored to a profile, which makes it a request
 finding   what a judge has against one reply, or one run
 failure   all the cases that fail for one cause, and the smallest of them
-verdict   a fault, a departure from the paper, or a warning
+verdict   a fault, a departure, or a warning
 
-For `check`, read runner, profile, operations, cases, tailoring, expected, judges and
-explaining. For `audit`, read auditing and generations.
+Each module in rules/ holds one section of the specification: see section.py. The
+pipeline of `check` is in runner.py: suite.py generates the cases, adapters.py asks,
+catalog.py judges, and explaining.py shrinks and explains. `audit` is in auditing.py.
 """
 
 from refnet.oracle.auditing import audit

@@ -16,6 +16,15 @@ from refnet.errors import RefnetError
 from refnet.files.fields import parse
 from refnet.oracle.profile import PROTOCOL, Json
 
+RULES = """
+P1 ours: The adapter stays alive, and replies to each request in 10 s (`--timeout`) and
+    32 MB. The handshake may take three times as long. Flush after each line.
+P2 ours: Standard output carries only replies: one JSON object a line, in UTF-8, with
+    the `id` of its request. Print anything else to standard error.
+P3 ours: A reply has the fields of its operation, with lists of the right length. Other
+    fields are ignored.
+"""
+
 HELLO = {"op": "hello", "protocol": PROTOCOL}
 MAX_REPLY = 32_000_000  # bytes
 MAX_STRAYS = 1000  # lines before one reply

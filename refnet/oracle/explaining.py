@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import math
+import re
 from typing import Callable
 
 from refnet.oracle.adapters import Channel
-from refnet.oracle.asking import Asker
-from refnet.oracle.blame import Trait, traits
-from refnet.oracle.cases.evaluation import activation_sweep
-from refnet.oracle.cases.parts import Case
-from refnet.oracle.judges.findings import Finding, RateFinding
+from refnet.oracle.catalog import family_of, list_traits
+from refnet.oracle.findings import Finding, RateFinding
+from refnet.oracle.hints import Asker, is_departure
 from refnet.oracle.known import Excuse
-from refnet.oracle.margins import tolerance_of
-from refnet.oracle.mistakes import Mistake, diagnose
-from refnet.oracle.operations import family_of
+from refnet.oracle.mistakes import Mistake
+from refnet.oracle.numbers import tolerance_of
 from refnet.oracle.profile import MAX_ACTIVATION_ERROR, Json, Profile
 from refnet.oracle.report import Failure
-from refnet.oracle.requests import NETWORK_OUTPUTS, Unsupported, graph_of
+from refnet.oracle.requests import NETWORK_OUTPUTS, Unsupported, graph_of, is_degenerate
+from refnet.oracle.rules.evaluation import make_sweep
+from refnet.oracle.rules.updates import diagnose
+from refnet.oracle.section import Case, Trait
 from refnet.oracle.shrinking import shrink
 
 MIN_ACTIVATION_ERROR = 1e-6  # A smaller one is the rounding of 32 bits.
@@ -34,7 +35,8 @@ class Explainer:
         self.failures: dict[Trait, Failure] = {}
         self.cases: dict[Failure, list[Case]] = {}
         self.passed: dict[str, list[Case]] = {}  # by family
-        self.blamed: dict[str, dict[Trait, str]] = {}  # by family, with the operation
+        # By family, and by whether the answer was a number. Each has its operation.
+        self.blamed: dict[tuple[str, bool], dict[Trait, str]] = {}
         self.approximations: dict[tuple[str, str], Failure | None] = {}
         self.mistakes: list[Mistake] = []
 
@@ -52,18 +54,21 @@ class Explainer:
                 failures.append(self.explain_rule(name, case, request, finding))
         for failure in failures:
             self.cases.setdefault(failure, []).append(case)
+            failure.is_degenerate &= is_degenerate(case.draft)
         return list(dict.fromkeys(failures))
 
     def find_hints(self) -> None:
         self.asker.lost = False
         for failure, failed in self.cases.items():
             passed = self.passed.get(family_of(failed[0].draft["op"]), [])
-            failure.hint = self.asker.hint_for(failure, failed, passed, self.declared)
+            failure.hint = self.asker.find_hint(failure, failed, passed, self.declared)
+            failure.is_departure = is_departure(failure.hint, self.declared)
 
     def record(
         self, cause: Trait, name: str, request: Json, finding: Finding
     ) -> Failure:
-        return self.failures.setdefault(cause, Failure(*cause, name, request, finding))
+        failure = Failure(*cause, name, request, finding, is_degenerate=True)
+        return self.failures.setdefault(cause, failure)
 
     def explain_rule(
         self, name: str, case: Case, request: Json, finding: Finding
@@ -84,24 +89,24 @@ class Explainer:
             return approximations
 
         op = request["op"]
-        blamed = self.blamed.setdefault(family_of(op), {})
-        for trait in reversed(traits(request, self.profile)):
+        blamed = self.blamed.setdefault((family_of(op), finding.error < math.inf), {})
+        for trait in reversed(list_traits(request, self.profile)):
             if trait in blamed and not self.is_excused(trait, op):
                 return [self.failures[trait]]
         mistakes = diagnose(request, finding.actual, self.profile, self.mistakes)
         if mistakes:
             return self.explain_mistakes(name, case, request, finding, mistakes)
         # Every case has some traits, so excusing one would excuse all that follows.
-        for trait in reversed(traits(request, self.profile)):
+        for trait in reversed(list_traits(request, self.profile)):
             if trait in blamed and (trait not in EVERY_CASE or blamed[trait] == op):
                 return [self.failures[trait]]
 
         def gains_no_trait(smaller: Json, _: Finding) -> bool:
-            return set(traits(smaller, self.profile)) <= original
+            return set(list_traits(smaller, self.profile)) <= original
 
-        original = set(traits(request, self.profile))
+        original = set(list_traits(request, self.profile))
         request, finding = self.smallest(case, request, finding, gains_no_trait)
-        cause = traits(request, self.profile)[0]
+        cause = list_traits(request, self.profile)[0]
         blamed[cause] = op
         return [self.record(cause, name, request, finding)]
 
@@ -123,7 +128,7 @@ class Explainer:
         for mistake in mistakes:
             if mistake not in self.mistakes:
                 least, found = self.smallest(case, request, finding, same_mistakes)
-                found.message = f"the answer {mistake.fitted()}"
+                found.message = f"the answer {mistake.describe()}"
                 self.record((mistake.rule, mistake.detail), name, least, found)
                 self.mistakes.append(mistake)
         return [self.failures[mistake.rule, mistake.detail] for mistake in mistakes]
@@ -143,18 +148,18 @@ class Explainer:
 
     def probe(self, name: str, op: str, activation: str) -> Failure | None:
         """Ask for one activation's values, and allow for its error from now on."""
-        case = Case(name, activation_sweep(op, activation))
+        case = Case(name, make_sweep(op, activation))
         try:
-            request, findings = self.asker.put(case, self.declared)
+            request, evidence = self.asker.put(case, self.declared)
         except Unsupported:
             return None
-        error = max([finding.error for finding in findings], default=0.0)
+        error = max([finding.error for finding in evidence.findings], default=0.0)
         if not MIN_ACTIVATION_ERROR < error <= MAX_ACTIVATION_ERROR / 2:
             return None
         # The sweep may miss the worst place, so double its error, and round it up.
         digit = 10 ** math.floor(math.log10(2 * error))
         tolerance = float(f"{math.ceil(2 * error / digit) * digit:.1g}")
-        request, finding = self.smallest(case, request, findings[0])
+        request, finding = self.smallest(case, request, evidence.findings[0])
         finding.message = f"{activation} is approximate: it is up to {error:.2g} off"
         finding.advice = {"tolerance": max(tolerance, self.profile.activation_error)}
         self.profile = self.profile.declaring(finding.advice)
@@ -173,10 +178,10 @@ class Explainer:
             nonlocal request, finding
             tried = Case(case.name, draft)
             try:
-                smaller, findings = self.asker.put(tried, self.profile, stable=True)
+                smaller, evidence = self.asker.put(tried, self.profile, stable=True)
             except Unsupported:
                 return False
-            for again in findings:
+            for again in evidence.findings:
                 if is_like(again, finding) and same_cause(smaller, again):
                     request = smaller
                     finding = again
@@ -192,5 +197,9 @@ def is_like(again: Finding, finding: Finding) -> bool:
     if isinstance(again, RateFinding):
         return False
     same_rule = (again.rule, again.detail) == (finding.rule, finding.detail)
-    both_answered = (again.actual is None) == (finding.actual is None)
-    return same_rule and both_answered and again.error >= finding.error / SLIDE
+    same_words = strip_numbers(again.message) == strip_numbers(finding.message)
+    return same_rule and same_words and again.error >= finding.error / SLIDE
+
+
+def strip_numbers(message: str) -> str:
+    return re.sub(r"-?\d[\d.,]*(e[-+]?\d+)?", "", message)

@@ -1,98 +1,143 @@
-"""What an implementation might declare, so that a failure goes away."""
+"""Further questions to an adapter, and the search for a hint that holds."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain
 
-from refnet.oracle.judges.findings import Finding
-from refnet.oracle.profile import CONVENTIONS, TOLERANCES, Json, Profile
+from refnet.oracle.adapters import Channel, Lost
+from refnet.oracle.catalog import CONVENTIONS, GUESSES, is_warning, judge, list_held
+from refnet.oracle.findings import Evidence, Finding
+from refnet.oracle.profile import Json, Profile
+from refnet.oracle.report import Failure
+from refnet.oracle.requests import Unsupported
+from refnet.oracle.section import Case
+from refnet.oracle.suite import request_of, require_stable
 
-# The rules that each convention bears on. A lone letter stands for all of its rules.
-OTHER_FORMULAS = {  # An answer that fits one of these was almost surely meant.
-    "bias": "E1 M5",
-    "recurrence": "E8 E1",
-    "integration": "E14",
-    "genes": "P3",
-    "inheritance": "X2",
-    "disabling": "X3",
-    "weight_noise": "M2",
-    "split": "M5",
-    "deletion": "M9 M10",
-    "enabling": "M13",
-    "mutations": "M12 R10",
-    "excess": "D",
-    "weight_difference": "D R12",
-    "placement": "S2",
-    "offspring": "O2",
-    "champions": "R5",
-    "progress": "R14 R15",
-    "squared_error": "L1 B1 U1",
-    "over_outputs": "L4 U1",
-    "over_rows": "L5 U1",
-    "decayed": "U7",
-    "adam_epsilon": "U6",
-}
-EXEMPTIONS = {  # These only judge less, which would excuse a fault as well.
-    "cycles": "G3 E13",
-    "node_ids": "I",
-    "inheritance": "R10 R11 R16",
-    "offspring": "R13",
-    "weights_changed": "M2 M12 R10",
-    "link_search": "M12 R10",
-    "distance_genes": "D R12",
-    "representative": "S R12",
-    "threshold": "R12",
-    "fitness": "O1 O3 R1",
-    "stagnant": "R14",
-    "best": "P3",
-}
-COMMON_VALUES: list[tuple[str, Json]] = [
-    ("D", {"settings": {"c1": 1, "c2": 1, "c3": 0.4}}),
-    ("D", {"settings": {"small_genome": 0}}),
-    ("D", {"settings": {"small_genome": 20}}),
-    ("D", {"settings": {"small_genome": 1_000_000}}),
-    ("R11", {"settings": {"crossover_rate": 1}}),
-    ("R11", {"settings": {"crossover_rate": 1, "interspecies_rate": 0}}),
-]
-COMMON_LIMITS: list[tuple[str, Json]] = [  # These too only judge less.
-    ("O2 R13", {"min_offspring": 2}),
-    ("R6 R13 R14", {"elites": 2}),
-    ("R13 R14 R15", {"stagnation_slack": 1}),
-]
-COMMON_GAINS = (1, 4.9, 5)  # of the logistic: the textbook's, the paper's, tutorials'
-NUMERIC = "E L B U"
+WITNESSES = 40  # cases that a hint must end, and that it must not break
+REMEMBERED = 4  # replies. Most hints change how a case is judged, and not its request.
 
 
-class Hint(NamedTuple):
-    declaration: Json  # a part of a handshake
-    fits: bool  # Does the answer fit it, or is it only let off?
+def list_hints(rule: str, finding: Finding, profile: Profile) -> Iterator[Json]:
+    """The declarations that may explain a failure, the likeliest first."""
 
-
-def candidates(rule: str, finding: Finding, profile: Profile) -> Iterator[Hint]:
-    """What is worth trying, the likeliest first."""
-
-    def bears_on(rules: str) -> bool:
+    def bears_on(rules: str) -> bool:  # A lone letter stands for all of its rules.
         return rule in rules.split() or rule[0] in rules.split()
 
-    def choices(table: dict[str, str], fits: bool) -> Iterator[Hint]:
-        for name, rules in table.items():
-            for choice in CONVENTIONS[name]:
-                if bears_on(rules) and not profile.follows(name, choice):
-                    yield Hint({"conventions": {name: choice}}, fits)
-
-    yield from choices(OTHER_FORMULAS, fits=True)
-    if bears_on(NUMERIC) and profile.rounding < TOLERANCES[32]:
-        yield Hint({"precision": 32}, fits=True)
+    for name, (values, explains) in CONVENTIONS.items():
+        for choice in str(values).split() if bears_on(explains) else []:
+            if not profile.follows(name, choice):
+                yield {"conventions": {name: choice}}
     if finding.advice:
-        yield Hint(finding.advice, fits=True)
-    for rules, declaration in COMMON_VALUES:
-        if bears_on(rules):
-            yield Hint(declaration, fits=True)
-    if bears_on("E1 E2 U1") and profile.gains.get("logistic"):
-        for gain in COMMON_GAINS:
-            yield Hint({"activations": {"logistic": gain}}, fits=True)
-    for rules, limit in COMMON_LIMITS:
-        if bears_on(rules):
-            yield Hint({"conventions": limit}, fits=False)
-    yield from choices(EXEMPTIONS, fits=False)
+        yield finding.advice
+    yield from (declaration for rules, declaration in GUESSES if bears_on(rules))
+
+
+def is_departure(hint: Json | None, profile: Profile) -> bool:
+    """Whether a hint names a choice of the implementation's own.
+
+    If it ignores a setting, or contradicts what it has declared, that is a fault.
+    """
+    if not hint or hint.keys() & {"settings", "activations"}:
+        return False
+    defaults = {name: str(c.values).split()[0] for name, c in CONVENTIONS.items()}
+    return all(
+        profile.follows(name, defaults[name]) for name in hint.get("conventions", {})
+    )
+
+
+class Asker:
+    def __init__(self, channel: Channel) -> None:
+        self.ask = lru_cache(REMEMBERED)(lambda text: channel.ask(json.loads(text)))
+        self.lost = False  # Then ask no more: each question could take a timeout.
+
+    def put(
+        self,
+        case: Case,
+        profile: Profile,
+        stable: bool = False,
+        settings: Json | None = None,
+    ) -> tuple[Json, Evidence]:
+        """A case's request and evidence. Raises Unsupported if it cannot be put.
+
+        The adapter is sent any `settings` in place of those that it is judged by.
+        """
+        if self.lost or case.draft["op"] not in profile.operations:
+            raise Unsupported("there is nothing to ask")
+        request = request_of(case, profile)
+        if stable:
+            require_stable(request, profile)
+        asked = request | {"settings": settings} if settings else request
+        try:
+            reply = self.ask(json.dumps(asked))
+        except Lost:
+            self.lost = True
+            raise Unsupported("the adapter was lost") from None
+        return request, judge(request, reply, profile)
+
+    def find_hint(
+        self,
+        failure: Failure,
+        failed: Sequence[Case],
+        passed: Sequence[Case],
+        declared: Profile,
+    ) -> Json | None:
+        """What explains every failed case, and breaks no related case that passed."""
+
+        def explains(hint: Json, case: Case) -> bool | None:
+            """None if the hint only lets the case off."""
+            profile = declared.declaring(hint)
+            try:
+                # It must hold whichever settings are asked for.
+                original = request_of(case, declared).get("settings")
+                answers = [
+                    self.put(case, profile, settings=s) for s in (None, original)
+                ]
+            except Unsupported:
+                return False if self.lost else None
+            if any(
+                f.rule in (None, failure.rule) for _, e in answers for f in e.findings
+            ):
+                return False
+            return failure.rule in list_held(*answers[0], profile) or None
+
+        def breaks(hint: Json, case: Case) -> bool:
+            with suppress(Unsupported):
+                _, evidence = self.put(case, declared.declaring(hint))
+                return not all(is_warning(each.rule) for each in evidence.findings)
+            return False
+
+        def is_fit(hint: Json) -> bool:
+            verdicts = set()
+            for case in failed[:WITNESSES]:
+                verdicts.add(explains(hint, case))
+                if False in verdicts:
+                    return False
+            witnesses = passed[:: 1 + len(passed) // WITNESSES]  # of every operation
+            return True in verdicts and not any(breaks(hint, c) for c in witnesses)
+
+        hints = list(list_hints(failure.rule, failure.finding, declared))
+        # The first case may need one convention, and the others a second one too.
+        starts = (
+            h["conventions"]
+            for h in hints
+            if "conventions" in h and explains(h, failed[0])
+        )
+        pairs = (
+            {"conventions": first | more}
+            for first in starts
+            for more in list_related(first)
+        )
+        return next(filter(is_fit, chain(hints, pairs)), None)
+
+
+def list_related(choice: Json) -> Iterator[Json]:
+    """The choices of other conventions that bear on one of the same rules."""
+    [own] = choice
+    rules = set(CONVENTIONS[own].explains.split())
+    for name, (values, explains) in CONVENTIONS.items():
+        if name != own and rules & set(explains.split()):
+            yield from ({name: value} for value in str(values).split()[1:])

@@ -5,14 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from refnet.oracle.rules import RULES
+from refnet.oracle.catalog import RULES
+from refnet.oracle.requests import DECLINED
 from refnet.oracle.showing import printable
 
 if TYPE_CHECKING:
     from refnet.oracle.report import Report
 
 
-def junit(report: Report) -> str:
+def write_junit(report: Report) -> str:
     suite = ElementTree.Element("testsuite", name=printable(report.name))
 
     def add_case(name: str) -> ElementTree.Element:
@@ -29,7 +30,7 @@ def junit(report: Report) -> str:
         unexcused = report.unexcused(result)
         if failures := [each for each in unexcused if each in report.failures]:
             first = min(failures, key=lambda each: each.verdict != "fault")
-            message = f"{first.title()}: {RULES[first.rule]}"
+            message = f"{first.title()}: {RULES[first.rule].summarize()}"
             text = "\n\n".join(texts[each] for each in failures)
             add(case, "failure", text, message=message, type=first.verdict)
         elif report.status(result) == "known":
@@ -42,6 +43,14 @@ def junit(report: Report) -> str:
     for stale in report.stale:
         message = "this known deviation no longer fails"
         add(add_case(f"known/{stale.rule}"), "failure", "", message=message)
+    for name, why in report.unjudged.items():
+        if why.startswith(DECLINED):
+            add(
+                add_case(f"declared/{name}"),
+                "failure",
+                "",
+                message=f"never judged: {why}",
+            )
     if not report.passed:
         add(add_case("check/passed"), "failure", "", message="nothing passed")
     suite.set("tests", str(len(suite)))

@@ -7,9 +7,7 @@ from typing import NamedTuple
 from refnet.disk import PathLike, read_text
 from refnet.errors import RefnetError, require_choice
 from refnet.files.fields import Fields, parse
-from refnet.oracle.operations import OPERATIONS
-from refnet.oracle.profile import RETIRED
-from refnet.oracle.rules import RETIRED_RULES, RULES
+from refnet.oracle.catalog import OPERATIONS, RULES
 
 MAX_BYTES = 1_000_000
 
@@ -34,8 +32,7 @@ def read_known(path: PathLike | None) -> list[Excuse]:
         if not isinstance(entries, list):
             example = '[{"rule": "E5", "reason": "..."}]'
             raise RefnetError(f"must be an array such as {example}")
-        excuses = map(read_excuse, Fields({"entry": entries}).objects("entry"))
-        return [e for e in excuses if e.rule in RULES and e.operation not in RETIRED]
+        return list(map(read_excuse, Fields({"entry": entries}).objects("entry")))
     except RefnetError as error:
         raise RefnetError(f"{path}: {error}") from None
 
@@ -45,10 +42,9 @@ def read_excuse(entry: Fields) -> Excuse:
         require_choice(f"key in {entry.where}:", key, Excuse._fields)
     if not entry.text("reason").strip():
         entry.refuse("reason", "a few words on why the deviation is accepted")
-    operations = [*OPERATIONS, *RETIRED]
     return Excuse(
-        entry.choice("rule", [*RULES, *RETIRED_RULES]),
+        entry.choice("rule", RULES),
         entry.text("reason"),
-        entry.choice("operation", operations) if "operation" in entry.data else None,
+        entry.choice("operation", OPERATIONS) if "operation" in entry.data else None,
         entry.text("detail") if "detail" in entry.data else None,
     )

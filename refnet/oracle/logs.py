@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from refnet.backprop.gradient import Sample
 from refnet.files.fields import numbers_to_json
 from refnet.files.networks import genome_to_json, network_to_json
 from refnet.network import Network
@@ -33,13 +33,16 @@ def generation_line(population: Population, fitnesses: Iterable[float]) -> str:
 def step_line(
     network: Network,
     before: Sequence[float],
-    samples: Sequence[Sample],
+    samples: Sequence[Any],
     **options: object,
 ) -> str:
     """A step that took the network's parameters from `before` to what they are.
 
     The options are those of `train` that the step used, such as `rate` and `loss`.
     """
+    if network.recurrent:  # A line holds one sequence.
+        [sequence] = samples
+        samples = list(zip(*sequence))
     line: Json = {
         "name": "refnet",
         "network": network_to_json(network),

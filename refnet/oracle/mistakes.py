@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Collection
 from typing import NamedTuple
 
 from refnet.backprop.gradient import Sample
 from refnet.backprop.losses import loss_named
 from refnet.functions import DERIVATIVES
 from refnet.network import Network
-from refnet.oracle import expected
-from refnet.oracle.margins import error_of, tolerance_of
-from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import Unsupported
-from refnet.parameters import parameters
+from refnet.oracle.profile import Json
 
 
 class Mistake(NamedTuple):
@@ -23,7 +17,7 @@ class Mistake(NamedTuple):
     detail: str
     description: str
 
-    def fitted(self) -> str:
+    def describe(self) -> str:
         return f"fits a known mistake: {self.description}"
 
 
@@ -44,96 +38,26 @@ FROZEN_LAYER = Mistake("B3", "first layer", "no error reaches the first hidden l
 EARLY_UPDATE = Mistake("U3", "", "the error goes back through weights already updated")
 FULL_BATCH = Mistake("U4", "short batch", "a short batch is divided by the full size")
 DROPPED_BATCH = Mistake("U4", "dropped batch", "a short last batch is left out")
-MISTAKES = [
-    UPHILL,
-    FROZEN_BIASES,
-    BIAS_SIGN,
-    SUMMED_OUTPUTS,
-    NO_OUTPUT_DERIVATIVE,
-    IGNORED_LOSS,
-    NO_HIDDEN_DERIVATIVE,
-    NO_GAIN,
-    LAST_ERROR,
-    FROZEN_LAYER,
-    EARLY_UPDATE,
-    FULL_BATCH,
-    DROPPED_BATCH,
-]
+MISTAKES = [UPHILL, FROZEN_BIASES, BIAS_SIGN, SUMMED_OUTPUTS, NO_OUTPUT_DERIVATIVE]
+MISTAKES += [IGNORED_LOSS, NO_HIDDEN_DERIVATIVE, NO_GAIN, LAST_ERROR, FROZEN_LAYER]
+MISTAKES += [EARLY_UPDATE, FULL_BATCH, DROPPED_BATCH]
 
 
-def combinations_with(found: Sequence[Mistake]) -> Iterator[list[Mistake]]:
-    """What other cases have shown, then each other mistake: alone, and beside that."""
-    others = [mistake for mistake in MISTAKES if mistake not in found]
-    yield from ([mistake] for mistake in found)
-    if len(found) > 1:
-        yield list(found)
-    yield from ([mistake] for mistake in others)
-    if found:
-        yield from ([*found, mistake] for mistake in others)
-
-
-def diagnose(
-    request: Json, actual: object, profile: Profile, found: Sequence[Mistake] = ()
-) -> list[Mistake]:
-    """The mistakes that would give a wrong answer to `gradient` or `train`, if any."""
-    if request["op"] not in ("gradient", "train") or not isinstance(actual, list):
-        return []
-    answer = expected.trained if request["op"] == "train" else expected.gradient
-    tolerance = tolerance_of(request, profile)
-    for mistakes in combinations_with(found):
-        with suppress(Unsupported):
-            reply = answer(request, profile, partial(mistaken_gradient, mistakes))
-            [numbers] = reply.values()
-            if error_of(actual, numbers) <= tolerance:
-                return mistakes
-    return []
-
-
-def mistaken_gradient(
-    mistakes: Collection[Mistake],
-    network: Network,
-    batch: Sequence[Sample],
-    request: Json,
-    profile: Profile,
-) -> list[float]:
-    size = request.get("batch", len(batch))
-    if SUMMED_OUTPUTS in mistakes:
-        profile = profile.declaring({"conventions": {"over_outputs": "sum"}})
-    factor = expected.loss_factor(request, network, len(batch), profile)
-    if IGNORED_LOSS in mistakes:
-        factor = 1.0
-    factor /= size if FULL_BATCH in mistakes else len(batch)
-    if DROPPED_BATCH in mistakes and len(batch) < size:
-        factor = 0.0
-    if UPHILL in mistakes:
-        factor = -factor
-    gradient = [0.0] * len(parameters(network))
-    for sample in batch:
-        own = backward(mistakes, network, sample, request, factor)
-        gradient = [total + g for total, g in zip(gradient, own)]
-    for index, is_bias in enumerate(expected.bias_flags(network)):
-        if is_bias and FROZEN_BIASES in mistakes:
-            gradient[index] = 0.0
-        if is_bias and BIAS_SIGN in mistakes:
-            gradient[index] = -gradient[index]
-    return gradient
-
-
-def backward(
+def run_backward(
     mistakes: Collection[Mistake],
     network: Network,
     sample: Sample,
     request: Json,
     factor: float,
+    errors: list[float],
 ) -> list[float]:
-    """One sample's gradient, times a factor."""
+    """One sample's gradient, times a factor. It adds to each position's `errors`."""
     _, terms = loss_named(request["loss"], network)(network, *sample)
     values = network.values
     if {NO_OUTPUT_DERIVATIVE, IGNORED_LOSS} & set(mistakes) and not network.softmax:
         terms = [values[i] - t for i, t in zip(network.outputs, sample[1])]
     output_terms = dict(zip(network.outputs, terms))
     early_rate = request.get("rate", 0.0) if EARLY_UPDATE in mistakes else 0.0
-    errors = [0.0] * len(values)
     gradient: list[float] = []
     for position, unit in reversed(list(enumerate(network.units, network.inputs))):
         term = errors[position]

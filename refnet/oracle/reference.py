@@ -18,15 +18,10 @@ from refnet.neat.genome import Genome
 from refnet.neat.innovation import Innovations
 from refnet.neat.reproduction import offspring_counts
 from refnet.neat.species import distance, speciate
-from refnet.oracle.expected import (
-    advanced,
-    genomes_of,
-    network_of,
-    rows_of,
-    samples_of,
-    time_constants_of,
-)
-from refnet.oracle.profile import FEATURES, PROTOCOL, SETTINGS, Json
+from refnet.oracle.handshake import FEATURES
+from refnet.oracle.profile import PROTOCOL, SETTINGS, Json
+from refnet.oracle.requests import network_of, rows_of, samples_of
+from refnet.oracle.rules.continuous import advance_rows, time_constants_of
 from refnet.parameters import parameters
 from refnet.rng import Rng
 from refnet.search.population import Population
@@ -78,6 +73,10 @@ def listed(genomes: list[Genome]) -> Json:
     return {"genomes": [genome_to_json(genome) for genome in genomes]}
 
 
+def genomes_of(request: Json, key: str = "genomes") -> list[Genome]:
+    return [genome_from_json(entry) for entry in Fields(request).objects(key)]
+
+
 def outputs(request: Json) -> Json:
     rows = map(network_of(request).activate, rows_of(request))
     return {"outputs": [[number_to_json(number) for number in row] for row in rows]}
@@ -85,7 +84,7 @@ def outputs(request: Json) -> Json:
 
 def advance(request: Json) -> Json:
     continuous = Continuous(network_of(request), time_constants_of(request))
-    return advanced(continuous, request)
+    return advance_rows(continuous, request)
 
 
 def species(request: Json) -> Json:
@@ -159,6 +158,8 @@ def generations(request: Json, pause: str = "none") -> list[Json]:
                 population = from_document(json.loads(saved))
         record = listed(population.genomes)
         record["species"] = [each.members for each in population.species]
+        if request["op"] == "run" and "row" in request:
+            record["outputs"] = [n.activate(request["row"]) for n in population.ask()]
         population.tell(map(float, fitnesses))
         assert population.best is not None
         record["best"] = genome_to_json(population.best)
@@ -182,23 +183,25 @@ def trained(request: Json) -> Json:
     return {"parameters": parameters(network)}
 
 
-def ends_split(request: Json) -> Json:
-    train, test = splits.ends_split(range(request["count"]), request["size"])
+def one_split(request: Json) -> Json:
+    times = request.get("times", [])
+    if times:
+        train, test = splits.ordered_split(range(len(times)), times, request["size"])
+    else:
+        train, test = splits.ends_split(range(request["count"]), request["size"])
     return {"train": train, "test": test}
 
 
 def drawn_splits(request: Json) -> Json:
-    rows = range(len(request["labels"]) if "labels" in request else request["count"])
+    marks = request.get("labels") or request.get("groups", [])
+    rows = range(request.get("count", len(marks)))
     seeds = range(request["seed"], request["seed"] + request.get("samples", 0))
     if request["op"] == "k_fold":
         parts = splits.k_fold(rows, request["k"], request["seed"])
-    elif request["op"] == "random_split":
-        parts = [splits.random_split(rows, request["size"], seed) for seed in seeds]
     else:
-        parts = [
-            splits.stratified_split(rows, request["labels"], request["size"], seed)
-            for seed in seeds
-        ]
+        split = getattr(splits, request["op"])
+        arguments = [rows, marks] if marks else [rows]
+        parts = [split(*arguments, request["size"], seed) for seed in seeds]
     return {"splits": [{"train": train, "test": test} for train, test in parts]}
 
 
@@ -211,14 +214,10 @@ ANSWERERS: dict[str, Callable[[Json], Json]] = {
     "speciate": species,
     "offspring": lambda r: {"counts": offspring_counts(r["fitnesses"], r["total"])},
     "crossover": children,
-    "mutate_weights": mutants,
-    "add_link": mutants,
-    "add_node": mutants,
-    "enable_link": mutants,
-    "delete_link": mutants,
-    "delete_node": mutants,
-    "mutate_activation": mutants,
-    "mutate": mutants,
+    **dict.fromkeys(["mutate_weights", "add_link", "add_node", "enable_link"], mutants),
+    **dict.fromkeys(
+        ["delete_link", "delete_node", "mutate_activation", "mutate"], mutants
+    ),
     "innovation": innovations,
     "start": lambda r: listed(population_of(r).genomes),
     "run": lambda r: {"generations": generations(r)},
@@ -227,8 +226,8 @@ ANSWERERS: dict[str, Callable[[Json], Json]] = {
     "loss": lambda r: {"loss": mean_loss(network_of(r), samples_of(r), r["loss"])},
     "gradient": last_gradient,
     "train": trained,
-    "random_split": drawn_splits,
-    "ends_split": ends_split,
-    "stratified_split": drawn_splits,
-    "k_fold": drawn_splits,
+    **dict.fromkeys(["ends_split", "ordered_split"], one_split),
+    **dict.fromkeys(
+        ["random_split", "stratified_split", "group_split", "k_fold"], drawn_splits
+    ),
 }

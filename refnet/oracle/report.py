@@ -5,24 +5,25 @@ from __future__ import annotations
 import json
 import textwrap
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Callable, NamedTuple
 
-from refnet.oracle.hints import Hint
-from refnet.oracle.judges.findings import Finding
-from refnet.oracle.junit import junit
+from refnet.oracle.catalog import RULES, is_warning
+from refnet.oracle.findings import Finding
+from refnet.oracle.junit import write_junit
 from refnet.oracle.known import Excuse
 from refnet.oracle.profile import Json
 from refnet.oracle.requests import DECLINED
-from refnet.oracle.rules import PAPER_CHOICES, RULES, WARNINGS
 from refnet.oracle.showing import printable, shown, strict, terse
 
 VERDICTS = {
     "fault": "a fault",
-    "departure": "a departure from the paper or the spec, which may be meant",
+    "departure": "a departure: another choice than the spec's, made consistently",
     "warning": "legal, but almost surely not meant",
 }
+SHARED_STATE = "R16"  # Its symptoms would otherwise be reported before it.
 MOST_REASONS = 4  # shown, of those for which an adapter declined cases
 WIDTH = 88  # of the summary's lines
 
@@ -36,15 +37,15 @@ class Failure:
     case: str  # the one that was shrunk
     request: Json | None
     finding: Finding
-    hint: Hint | None = None
+    hint: Json | None = None  # a declaration that explains all the answers
+    is_departure: bool = False
+    is_degenerate: bool = False  # whether only degenerate cases show it
 
     @property
     def verdict(self) -> str:
-        if self.rule in WARNINGS:
+        if is_warning(self.rule):
             return "warning"
-        if self.rule in PAPER_CHOICES or (self.hint and self.hint.fits):
-            return "departure"
-        return "fault"
+        return "departure" if self.is_departure else "fault"
 
     def title(self) -> str:
         return f"{self.rule} ({self.detail})" if self.detail else self.rule
@@ -55,6 +56,7 @@ class CaseResult(NamedTuple):
     failures: list[Failure]  # warnings among them
     skipped: str = ""  # why the case was not run
     held: frozenset[str] = frozenset()  # rules
+    about: frozenset[str] = frozenset()  # the operation and the features that it needs
 
     @property
     def operation(self) -> str:
@@ -69,11 +71,14 @@ class Report:
         name: str,
         facts: Json,
         results: list[CaseResult],
-        rules: Iterable[str],
+        gaps: dict[str, str],
         excuses: list[Excuse],
-        whole: bool,
+        declared: Sequence[str] = (),
     ) -> None:
-        """`rules` could have been checked. Only a `whole` check finds stale excuses."""
+        """`gaps` has each rule that could be checked, with why it might not be.
+
+        `declared` has the operations and features, if all cases were asked for.
+        """
         self.name = name
         self.facts = facts
         self.results = results
@@ -94,12 +99,19 @@ class Report:
             for failure in result.failures:
                 self.excused.update(self.excuses_for(result, failure))
             for failure in self.unexcused(result):
-                group = self.warnings if failure.rule in WARNINGS else self.failures
+                group = self.warnings if is_warning(failure.rule) else self.failures
                 group.setdefault(failure, []).append(result)
-        self.unchecked = [rule for rule in rules if rule not in checked]
-        unused = [e for e in excuses if not self.excused[e] and e.rule not in WARNINGS]
-        self.stale = unused if whole else []
-        self.ok = self.passed > 0 and not self.failed and not self.stale
+        causes = sorted(
+            self.failures, key=lambda f: (f.rule != SHARED_STATE, f.is_degenerate)
+        )
+        self.failures = {failure: self.failures[failure] for failure in causes}
+        self.gaps = {rule: why for rule, why in gaps.items() if rule not in checked}
+        self.unchecked = list(self.gaps)
+        self.unjudged = find_unjudged(declared, results)
+        unused = [e for e in excuses if not self.excused[e] and not is_warning(e.rule)]
+        self.stale = unused if declared else []
+        declined = any(why.startswith(DECLINED) for why in self.unjudged.values())
+        self.ok = self.passed > 0 and not (self.failed or self.stale or declined)
 
     def excuses_for(self, result: CaseResult, failure: Failure) -> list[Excuse]:
         where = (result.operation, failure.rule, failure.detail)
@@ -109,9 +121,9 @@ class Report:
         return [each for each in result.failures if not self.excuses_for(result, each)]
 
     def status(self, result: CaseResult) -> str:
-        if any(failure.rule not in WARNINGS for failure in self.unexcused(result)):
+        if any(not is_warning(failure.rule) for failure in self.unexcused(result)):
             return "failed"
-        if any(failure.rule not in WARNINGS for failure in result.failures):
+        if any(not is_warning(failure.rule) for failure in result.failures):
             return "known"
         return "unsupported" if result.skipped else "passed"
 
@@ -123,7 +135,7 @@ class Report:
 
     def __repr__(self) -> str:
         """The whole text, since this is what pytest shows of a failed assertion."""
-        failures = [f for verdict in VERDICTS for f in self.with_verdict(verdict)]
+        failures = self.failures | self.warnings
         blocks = [*map(self.describe, failures), "\n".join(self.summary())]
         return printable("\n\n".join(blocks))
 
@@ -133,23 +145,20 @@ class Report:
         cases = ", ".join(f"{count} in {op}" for op, count in where.items())
         if unrun := sum(bool(result.skipped) for result in results):
             cases += f" ({unrun} not run: the adapter kept failing)"
-        hint = None
-        if failure.hint:
-            hint = f"this passes if you declare {json.dumps(failure.hint.declaration)}"
-            if not failure.hint.fits:
-                hint += ", as less is then judged"
+        hint = failure.hint and f"this passes if you declare {json.dumps(failure.hint)}"
         rows = {
             "verdict": VERDICTS[failure.verdict],
             "cases": cases if "cases" in self.facts else None,
             "problem": failure.finding.message,
+            "differs": failure.finding.note or None,
             "request": terse(failure.request),
             "expected": failure.finding.expected,
             "actual": failure.finding.actual,
             "hint": hint,
             "rerun": self.rerun(failure.case),
         }
-        word = "WARNING" if failure.rule in WARNINGS else "FAILED"
-        lines = [f"{word} {failure.title()}: {RULES[failure.rule]}"]
+        word = "WARNING" if is_warning(failure.rule) else "FAILED"
+        lines = [f"{word} {failure.title()}: {RULES[failure.rule].summarize()}"]
         lines += [shown(key, value) for key, value in rows.items() if value is not None]
         return "\n".join(lines)
 
@@ -167,9 +176,8 @@ class Report:
             lines.append(f"{reason} ({count})")
         for name, value in self.facts.get("measured", {}).items():
             lines.append(f"measured {name}: {value:g}")
-        if self.unchecked:
-            unchecked = f"not checked: {' '.join(self.unchecked)}"
-            lines += textwrap.wrap(unchecked, WIDTH, subsequent_indent="  ")
+        for paragraph in self.describe_gaps():
+            lines += textwrap.wrap(paragraph, WIDTH, subsequent_indent="  ")
         verdicts = [plural(len(self.with_verdict(each)), each) for each in VERDICTS]
         if "cases" in self.facts:
             known = f", {self.known} known" if self.known else ""
@@ -181,6 +189,22 @@ class Report:
         if not self.passed:
             scope += ". Nothing passed, so this is no success"
         return [*lines, f"{self.name}: {', '.join(verdicts)}; {scope}"]
+
+    def describe_gaps(self) -> Iterator[str]:
+        """What was never judged, and why."""
+        for why in dict.fromkeys(self.unjudged.values()):
+            names = ", ".join(
+                name for name in self.unjudged if self.unjudged[name] == why
+            )
+            label = "NEVER JUDGED" if why.startswith(DECLINED) else "never judged"
+            yield f"{label}, though declared: {names} ({why})"
+        for why in dict.fromkeys(self.gaps.values()):
+            rules = [rule for rule in self.gaps if self.gaps[rule] == why]
+            sections = groupby(
+                rules, lambda rule: RULES[rule].section.replace("_", " ")
+            )
+            names = ", ".join(f"{name} ({' '.join(own)})" for name, own in sections)
+            yield f"not checked, as {why}: {names}"
 
     def to_json(self) -> Json:
         operations: dict[str, Counter[str]] = {}
@@ -196,6 +220,7 @@ class Report:
             "failures": [self.entry(*each) for each in self.failures.items()],
             "warnings": [self.entry(*each) for each in self.warnings.items()],
             "unchecked": self.unchecked,
+            "unjudged": self.unjudged,
             "stale": [excuse._asdict() for excuse in self.stale],
         }
         return {"name": self.name} | self.facts | counts
@@ -205,19 +230,31 @@ class Report:
             "rule": failure.rule,
             "detail": failure.detail,
             "verdict": failure.verdict,
-            "rule_text": RULES[failure.rule],
+            "rule_text": RULES[failure.rule].summarize(),
             "cases": [result.name for result in results],
             "problem": failure.finding.message,
+            "differs": failure.finding.note,
             "request": strict(failure.request),
             "expected": strict(failure.finding.expected),
             "actual": strict(failure.finding.actual),
-            "declare": failure.hint.declaration if failure.hint else None,
+            "declare": failure.hint,
             "rerun": self.rerun(failure.case),
         }
 
     def to_junit(self) -> str:
-        return junit(self)
+        return write_junit(self)
 
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def find_unjudged(declared: Sequence[str], results: list[CaseResult]) -> dict[str, str]:
+    """Each declared name that no judged case needed, with the reason."""
+    judged = set().union(*(result.about for result in results if not result.skipped))
+    unjudged = {}
+    for name in [name for name in declared if name not in judged]:
+        reasons = Counter(result.skipped for result in results if name in result.about)
+        usual = "no case of the declared operations needs it"
+        unjudged[name] = max(reasons, key=reasons.__getitem__, default=usual)
+    return unjudged

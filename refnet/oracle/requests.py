@@ -1,12 +1,16 @@
-"""What can be read off a request: its graph, and the features that it needs."""
+"""What can be read off a request: its network, and the features that it needs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
-from refnet.network import input_ids
-from refnet.oracle.profile import Json
+from refnet.files.fields import Fields
+from refnet.files.networks import genome_from_json, network_from_json
+from refnet.neat.genome import express
+from refnet.network import Network, input_ids
+from refnet.oracle.profile import Json, Profile
 
 GENOME_OUTPUTS = ("forward", "trace", "advance", "decode")
 NETWORK_OUTPUTS = ("predict", "loss", "gradient", "train")
@@ -30,6 +34,13 @@ class Graph(NamedTuple):
         """The nodes whose activation is a choice. Under softmax an output's is not."""
         fixed = self.outputs if self.softmax else []
         return [node for node in self.nodes if node["id"] not in fixed]
+
+    def count_readers(self) -> Counter[int]:
+        """For each unit that feeds a unit, how many links leave it."""
+        return Counter(link["source"] for link in self.links if link["source"] >= 0)
+
+    def has_depth(self) -> bool:
+        return bool(self.count_readers()) or len(self.nodes) > len(self.outputs)
 
 
 def graph_of(request: Json) -> Graph:
@@ -69,6 +80,31 @@ def genomes_in(request: Json) -> list[Json]:
     return [*one, *request.get("representatives", []), *request.get("genomes", [])]
 
 
+def network_of(request: Json) -> Network:
+    if "network" in request:
+        return network_from_json(Fields(request["network"]))
+    return express(genome_from_json(Fields(request["genome"])))
+
+
+def rows_of(request: Json) -> list[list[float]]:
+    return [[float(number) for number in row] for row in request["rows"]]
+
+
+def samples_of(request: Json) -> list[Any]:
+    """For a recurrent network, the rows are the steps of one sequence."""
+    if request["network"]["recurrent"]:
+        return [(request["rows"], request["targets"])]
+    return list(zip(request["rows"], request["targets"]))
+
+
+def run_rows(request: Json, profile: Profile) -> Iterator[Network]:
+    """The request's network, after each forward pass."""
+    network = network_of(request)
+    for row in rows_of(request):
+        network.activate(row)
+        yield network
+
+
 def layers_of(network: Json) -> list[int] | None:
     """The sizes of a dense network's layers, the inputs first. None if not dense."""
     layers = [input_ids(network["inputs"])]
@@ -93,6 +129,11 @@ def has_nan(request: Json) -> bool:
     return any(isinstance(row, list) and "NaN" in row for row in rows)
 
 
+def is_degenerate(draft: Json) -> bool:
+    """Whether a case has what real runs seldom do: a NaN, or a genome with no link."""
+    return has_nan(draft) or not all(genome["links"] for genome in genomes_in(draft))
+
+
 def has_unreachable_target(request: Json) -> bool:
     """Whether a target is beyond 0 to 1, and the outputs are not linear."""
     if all(0 <= target <= 1 for row in request.get("targets", []) for target in row):
@@ -112,6 +153,7 @@ def needs(request: Json) -> set[str]:
     genomes = genomes_in(request)
     numbers = [[link["innovation"] for link in genome["links"]] for genome in genomes]
     unsorted = any(listed != sorted(listed) for listed in numbers)
+    through_time = "network" in request and request["network"]["recurrent"]
     wanted = {
         "any_order": unsorted and "rows" in request,
         "unsorted_genes": unsorted and "rows" not in request,
@@ -124,7 +166,8 @@ def needs(request: Json) -> set[str]:
         "initial_hidden": request.get("hidden"),
         "minimize": request.get("minimize"),
         "saving": request.get("pause", "none") != "none",
-        "graph": "network" in request and not request["layers"],
+        "graph": "network" in request and not (request["layers"] or through_time),
+        "through_time": through_time,
         "cross_entropy": request.get("loss") == "cross_entropy",
         "batch": request.get("batch", 1) > 1,
         "momentum": request.get("momentum"),

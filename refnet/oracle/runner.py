@@ -9,16 +9,23 @@ from typing import Any, Callable
 from refnet.disk import PathLike
 from refnet.errors import RefnetError, require_choice, require_number
 from refnet.oracle.adapters import HELLO, Channel, Function, Hung, Lost, Process
-from refnet.oracle.blame import traits
+from refnet.oracle.catalog import (
+    MAX_QUOTED,
+    OPERATIONS,
+    RULES,
+    SECTIONS,
+    judge,
+    list_held,
+)
 from refnet.oracle.explaining import Explainer
-from refnet.oracle.judges.findings import Finding
+from refnet.oracle.findings import Finding
+from refnet.oracle.handshake import read_profile
 from refnet.oracle.known import Excuse, read_known
-from refnet.oracle.operations import MAX_QUOTED, OPERATIONS, judge
-from refnet.oracle.profile import Json, Profile, read_profile
+from refnet.oracle.profile import Json, Profile
 from refnet.oracle.report import CaseResult, Failure, Report
-from refnet.oracle.requests import Unsupported
-from refnet.oracle.rules import RULES
-from refnet.oracle.suite import Prepared, suite
+from refnet.oracle.requests import Unsupported, needs
+from refnet.oracle.section import Rule
+from refnet.oracle.suite import Prepared, list_suite
 
 CASES = 30
 MAX_CASES = 100_000
@@ -60,9 +67,9 @@ def check(
     channel = Function(adapter) if callable(adapter) else Process(adapter, timeout)
     results = []
     with closing(channel):
-        profile = handshake(channel)
+        profile = shake_hands(channel)
         runner = Runner(channel, profile, excuses)
-        plan = planned(profile, seed, cases, chosen)
+        plan = make_plan(profile, seed, cases, chosen)
         for number, (name, prepare) in enumerate(plan.items(), 1):
             if watch:
                 watch(f"case {number:,} of {len(plan):,}: {name}")
@@ -75,30 +82,32 @@ def check(
         results.append(CaseResult("protocol/stray-line", [failure]))
 
     facts = {"seed": seed, "cases": cases}
-    report = Report(profile.name, facts, results, RULES, excuses, whole=not chosen)
+    gaps = {rule: explain_gap(RULES[rule], profile, chosen) for rule in RULES}
+    declared = [] if chosen else [*profile.operations, *sorted(profile.features)]
+    report = Report(profile.name, facts, results, gaps, excuses, declared)
     report.rerun = lambda case: f"check(adapter, {seed=}, {cases=}, only=[{case!r}])"
     return report
 
 
-def handshake(channel: Channel) -> Profile:
+def shake_hands(channel: Channel) -> Profile:
     try:
         reply = channel.ask(HELLO)
         if "error" in reply:
             raise RefnetError(f"the adapter failed: {reply['error']!s:.{MAX_QUOTED}}")
-        return read_profile(reply, OPERATIONS)
+        return read_profile(reply)
     except (Lost, RefnetError) as error:
         raise RefnetError(f"in the handshake: {error}") from None
 
 
-def planned(
+def make_plan(
     profile: Profile, seed: int, cases: int, chosen: list[str]
 ) -> dict[str, Callable[[], Prepared]]:
     plan: dict[str, Callable[[], Prepared]] = {}
     for op in OPERATIONS:
         if not chosen or op in chosen:
-            plan.update(suite(op, profile, seed, cases))
+            plan.update(list_suite(op, profile, seed, cases))
         elif wanted := [name for name in chosen if name.startswith(f"{op}/")]:
-            own = dict(suite(op, profile, seed, cases))
+            own = dict(list_suite(op, profile, seed, cases))
             for name in wanted:
                 require_choice("case", name, own)
             plan.update((name, own[name]) for name in own if name in wanted)
@@ -114,10 +123,12 @@ class Runner:
 
     def try_case(self, name: str, prepare: Callable[[], Prepared]) -> CaseResult:
         op = name.partition("/")[0]
+        about = frozenset[str]()
         try:
             if op not in self.profile.operations:
                 raise Unsupported("operation not declared")
             case, request = prepare()
+            about = frozenset({op, *needs(request), *case.about})
             if self.has_given_up(op):
                 _, _, failure = self.losses[-1]
                 return CaseResult(name, [failure], "the adapter kept failing")
@@ -125,19 +136,16 @@ class Runner:
             self.losses = []
             evidence = judge(request, reply, self.profile)
         except Unsupported as unsupported:
-            return CaseResult(name, [], str(unsupported))
+            return CaseResult(name, [], str(unsupported), about=about)
         except Lost as lost:
             finding = Finding(lost.rule, str(lost))
             failure = self.explainer.record((lost.rule, op), name, request, finding)
+            failure.is_degenerate = False
             self.losses.append((op, lost, failure))
-            return CaseResult(name, [failure])
+            return CaseResult(name, [failure], about=about)
         failures = self.explainer.explain(name, case, request, evidence.findings)
-        held = evidence.held | {"P1", "P2", "P3"}
-        if not failures:
-            held |= {rule for rule, _ in traits(request, self.profile)}
-        if self.profile.follows("cycles", "allowed"):
-            held.discard("G3")
-        return CaseResult(name, failures, held=frozenset(held))
+        held = frozenset(list_held(request, evidence, self.profile))
+        return CaseResult(name, failures, held=held, about=about)
 
     def has_given_up(self, op: str) -> bool:
         losses = [lost for where, lost, _ in self.losses if where == op]
@@ -147,3 +155,15 @@ class Runner:
             or hangs.count(op) >= HANGS_TO_END_OPERATION
             or len(hangs) >= HANGS_TO_END_CHECK
         )
+
+
+def explain_gap(rule: Rule, profile: Profile, chosen: list[str]) -> str:
+    """Why a rule would go unchecked. A section with no operation is judged in runs."""
+    if chosen:
+        return "only some cases were asked for"
+    [section] = [
+        each for each in SECTIONS if each.__name__.endswith(f".{rule.section}")
+    ]
+    if set(getattr(section, "OPERATIONS", ["run"])).isdisjoint(profile.operations):
+        return "the adapter declares no operation for them"
+    return "they need an operation or a feature that is not declared, or more evidence"

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, Callable
 
 from refnet.network import input_ids
-from refnet.oracle.cases.parts import PLAIN
+from refnet.oracle.drafts import PLAIN
 from refnet.oracle.profile import Json
 
 MAX_TRIES = 600  # enough to take each gene from two genomes of a hundred
@@ -141,7 +141,7 @@ def all_enabled(genome: Json) -> Json:
     return genome | {"links": [link | {"enabled": True} for link in genome["links"]]}
 
 
-def bypassed(genome: Json, id: int) -> Json:
+def bypass_node(genome: Json, id: int) -> Json:
     """Without a node: what it fed is fed by the first input instead."""
     rest = without_node(genome, id)
     fed = {id} | {link["target"] for link in rest["links"] if link["source"] == -1}
@@ -156,7 +156,7 @@ def smaller_genomes(genome: Json) -> Iterator[Json]:
     hidden = nodes[genome["outputs"] :]
     for node in hidden:
         yield without_node(genome, node["id"])
-        yield bypassed(genome, node["id"])
+        yield bypass_node(genome, node["id"])
     for index in range(len(genome["links"])):
         yield genome | {"links": without(genome["links"], index)}
     for layer in (outputs, hidden):  # A dense network needs one activation in each.

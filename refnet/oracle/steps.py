@@ -10,14 +10,14 @@ from refnet.files.fields import Fields
 from refnet.files.networks import network_from_json, network_to_json
 from refnet.functions import ACTIVATIONS
 from refnet.network import Link, Network, Unit
-from refnet.oracle.blame import traits
-from refnet.oracle.expected import Stepper, samples_of, true_gradient
-from refnet.oracle.judges.findings import Evidence, Finding, counted
-from refnet.oracle.judges.genes import finite
-from refnet.oracle.margins import error_of, tolerance_of
-from refnet.oracle.mistakes import diagnose
+from refnet.oracle.catalog import list_traits
+from refnet.oracle.findings import Evidence, Finding, require_count
+from refnet.oracle.numbers import error_of, locate_difference, tolerance_of
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import layers_of
+from refnet.oracle.requests import layers_of, samples_of
+from refnet.oracle.rules.genomes import read_finite
+from refnet.oracle.rules.gradients import find_gradient
+from refnet.oracle.rules.updates import Stepper, diagnose
 from refnet.parameters import parameters, set_parameters
 
 TRAINING: Json = {  # What a line may say. It holds until another says otherwise.
@@ -33,7 +33,6 @@ TRAINING: Json = {  # What a line may say. It holds until another says otherwise
     "momentum": 0.0,
     "decay": 0.0,
 }
-STEP_RULES = "E1 E2 E9 L1 L2 L3 L4 L5 B1 B2 B3 B4 B5 U1 U2 U3 U4 U5 U6 U7"
 OPTION_RULES = {"U5", "U6", "U7"}  # momentum, Adam and decay
 SMALL_ERROR = 0.001  # in a step, which an approximate activation may explain
 
@@ -42,13 +41,13 @@ class StepJudge:
     """Judges up to the first wrong step: the optimizer's state is unknown after it."""
 
     kind = "step"
-    rules = STEP_RULES.split()
 
     def __init__(self, declaration: Json, profile: Profile) -> None:
         self.profile = profile
         self.training = TRAINING | declaration
         self.evidence = Evidence()
         self.stepper: Stepper | None = None
+        self.earlier: Json | None = None  # the request of the step before
         self.size = 0  # the number of parameters
         self.along = 0.0  # For the rate that fits best: the sum of step * direction,
         self.length = 0.0  # and of direction * direction.
@@ -56,32 +55,41 @@ class StepJudge:
     def read(self, entry: Fields, number: int) -> None:
         self.training |= {key: entry.data[key] for key in TRAINING if key in entry.data}
         before = finite_numbers(entry, "before")
-        after = counted(entry.numbers("after"), len(before), "after")
+        after = require_count(entry.numbers("after"), len(before), "after")
         self.size = self.size or len(before)
         network = read_network(Fields(self.training), self.profile, before)
-        counted(before, self.size, "before")
+        require_count(before, self.size, "before")
         request = read_request(entry, Fields(self.training), network)
+        request["earlier"] = self.earlier
+        self.earlier = request | {"earlier": None}
         if self.evidence.findings:
             return
 
         # Every optimizer's step is the rate times a direction.
         self.stepper = self.stepper or Stepper(network, request, self.profile)
-        gradient = true_gradient(network, samples_of(request), request, self.profile)
+        gradient = find_gradient(
+            [], network, samples_of(request), request, self.profile
+        )
         moved = self.stepper.step(before, gradient)
         direction = [new - old for old, new in zip(before, moved)]
         self.fit_rate(network, before, after, direction)
-        request["rate"] = self.measured().get("rate", 0.0)
+        request["rate"] = self.list_rates().get("rate", 0.0)
         if self.training["rate"] is not None:
-            request["rate"] = finite(Fields(self.training), "rate")
+            request["rate"] = read_finite(Fields(self.training), "rate")
         expected = [w + abs(request["rate"]) * d for w, d in zip(before, direction)]
 
         tolerance = tolerance_of(request, self.profile)
         if error_of(after, expected) > tolerance:
             self.blame(request, number, expected, after)
         elif error_of(before, expected) > tolerance:  # A smaller step shows nothing.
-            rules = {rule for rule, _ in traits(request, self.profile)} | {"U2", "E2"}
+            rules = {rule for rule, _ in list_traits(request, self.profile)} | {
+                "U2",
+                "E2",
+            }
             rules |= {"B2", "U3"} if "B3" in rules else {"B2"}
-            self.evidence.held |= rules | {"B5"} if number > 1 else rules
+            self.evidence.held |= rules
+            if number > 1:
+                self.evidence.held.add("B8" if network.recurrent else "B5")
 
     def fit_rate(
         self,
@@ -98,51 +106,54 @@ class StepJudge:
             self.along += (after[index] - before[index]) * direction[index]
             self.length += direction[index] * direction[index]
 
-    def measured(self) -> dict[str, float]:
+    def list_rates(self) -> dict[str, float]:
         rate = self.along / self.length if self.length else math.nan
         return {"rate": rate} if math.isfinite(rate) else {}
 
     def blame(
         self, request: Json, number: int, expected: list[float], after: list[float]
     ) -> None:
-        rate = request["rate"]
-        request["rate"] = abs(rate)
+        rate = request["rate"] = abs(request["rate"])
+        tolerance = tolerance_of(request, self.profile)
+        note = locate_difference(request, after, expected, tolerance)
         mistakes = diagnose(request, after, self.profile)
         for mistake in mistakes:
-            message = f"step {number} {mistake.fitted()}"
+            message = f"step {number} {mistake.describe()}"
             finding = Finding(mistake.rule, message, expected, after, mistake.detail)
+            finding.note = note
             self.evidence.add(finding)
         if mistakes:
             return
         last = 1 + len(request["network"]["units"][-1]["links"])
-        tolerance = tolerance_of(request, self.profile)
-        options = [r for r, _ in traits(request, self.profile) if r in OPTION_RULES]
+        options = [
+            r for r, _ in list_traits(request, self.profile) if r in OPTION_RULES
+        ]
         if len(after) > last and error_of(after[-last:], expected[-last:]) <= tolerance:
             rule = "B3"  # The last unit is right.
         else:
             rule = options[0] if options else "U1"
-        message = f"the parameters after step {number}, at rate {abs(rate):.6g}"
+        message = f"the parameters after step {number}, at rate {rate:.6g}"
         if self.training["rate"] is None:
             message += " (if the rate changes, or there is momentum, log it)"
         finding = Finding(rule, message, expected, after)
+        finding.note = note
         if error_of(after, expected) < SMALL_ERROR:
             finding.advice = {"tolerance": SMALL_ERROR}
         self.evidence.add(finding)
 
-    def conclude(self) -> Evidence:
-        return self.evidence
-
 
 def finite_numbers(fields: Fields, key: str | int) -> list[float]:
     items = fields.array(key)
-    return [finite(items, index) for index in items.data]
+    return [read_finite(items, index) for index in items.data]
 
 
 def read_table(entry: Fields, key: str, width: int) -> list[list[float]]:
     rows = entry.array(key)
     if not rows.data:
         entry.refuse(key, "one or more rows")
-    return [counted(finite_numbers(rows, i), width, rows.path(i)) for i in rows.data]
+    return [
+        require_count(finite_numbers(rows, i), width, rows.path(i)) for i in rows.data
+    ]
 
 
 def read_request(entry: Fields, training: Fields, network: Network) -> Json:
@@ -154,16 +165,16 @@ def read_request(entry: Fields, training: Fields, network: Network) -> Json:
     return {
         "op": "train",
         "network": document,
-        "layers": layers_of(document),
+        "layers": None if network.recurrent else layers_of(document),
         "rows": rows,
-        "targets": counted(targets, len(rows), "targets"),
+        "targets": require_count(targets, len(rows), "targets"),
         "loss": training.choice("loss", ["squared", "cross_entropy"]),
         "optimizer": training.choice("optimizer", ["descent", "adam"]),
         "rate": 1.0,
         "epochs": 1,
-        "batch": max(batch, len(rows)),
-        "momentum": finite(training, "momentum"),
-        "decay": finite(training, "decay"),
+        "batch": 1 if network.recurrent else max(batch, len(rows)),
+        "momentum": read_finite(training, "momentum"),
+        "decay": read_finite(training, "decay"),
     }
 
 
@@ -171,11 +182,9 @@ def read_network(training: Fields, profile: Profile, numbers: list[float]) -> Ne
     if training.data["network"] is not None:
         network = network_from_json(training.object("network"))
         require_differentiable(network)
-        if network.recurrent:
-            raise RefnetError("a logged step needs a feed-forward network")
     else:
         network = dense_network(training, profile, len(numbers))
-    set_parameters(network, counted(numbers, len(parameters(network)), "before"))
+    set_parameters(network, require_count(numbers, len(parameters(network)), "before"))
     return network
 
 

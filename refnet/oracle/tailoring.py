@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from refnet.oracle.cases.parts import link
+from refnet.oracle.catalog import OPERATIONS
+from refnet.oracle.drafts import link
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import (
     GENOME_OUTPUTS,
@@ -15,6 +16,7 @@ from refnet.oracle.requests import (
     layers_of,
     needs,
 )
+from refnet.oracle.rules.evaluation import plain_activation
 
 
 def tailor(draft: Json, profile: Profile, about: Iterable[str] = ()) -> Json:
@@ -35,10 +37,8 @@ def tailor(draft: Json, profile: Profile, about: Iterable[str] = ()) -> Json:
 
     if op in GENOME_OUTPUTS and profile.follows("bias", "input"):
         request["rows"] = [[*row, 1.0] for row in draft["rows"]]
-    if op in ("distance", "speciate"):
-        tailor_distance(request, profile)
-    if op == "offspring":
-        request["total"] = sum(map(len, draft["fitnesses"]))
+    if tailor_further := OPERATIONS[op].tailor:
+        tailor_further(request, profile)
     if op in ("add_link", "add_node", "innovation", "mutate"):
         genomes = genomes_in(request)
         ids = [node["id"] for genome in genomes for node in genome["nodes"]]
@@ -58,15 +58,6 @@ def require_supported(request: Json, profile: Profile, about: Iterable[str]) -> 
         raise Unsupported(f"needs {lacking[0]}")
     if profile.follows("fitness", "non_negative") and has_negative_fitness(request):
         raise Unsupported("needs negative fitness")
-    if op == "mutate_weights":
-        sizes = [abs(each["weight"]) for each in request["genome"]["links"]]
-        if max(sizes, default=0) >= profile.conventions["weight_limit"]:
-            raise Unsupported("needs a weight beyond the declared weight_limit")
-
-
-def plain_activation(op: str, profile: Profile) -> str:
-    """Identity is the easiest to follow by hand, but would hide a derivative."""
-    return profile.plain("logistic" if op in NETWORK_OUTPUTS else "identity")
 
 
 def tailor_node(node: Json, profile: Profile, plain: str) -> Json:
@@ -98,21 +89,6 @@ def tailor_genome(genome: Json, profile: Profile, evaluated: bool) -> Json:
     return genome | {"inputs": inputs, "nodes": nodes, "links": links}
 
 
-def tailor_distance(request: Json, profile: Profile) -> None:
-    """Leave out of the case whatever the conventions would make a matter of taste."""
-    settings = request["settings"]
-    if profile.follows("excess", "disjoint"):
-        settings["c1"] = settings["c2"] = profile.settings.get("c1", settings["c2"])
-    if profile.follows("distance_genes", "all"):
-        genomes = genomes_in(request)
-        nodes = {node["id"]: node for genome in genomes for node in genome["nodes"]}
-        for genome in genomes:
-            genome["nodes"] = [nodes[id] | {"bias": 0.0} for id in sorted(nodes)]
-            genome["links"] = [each | {"enabled": True} for each in genome["links"]]
-    if "representatives" in request and profile.follows("representative", "closest"):
-        request["genomes"] = request["representatives"] + request["genomes"]
-
-
 def as_network(draft: Json, profile: Profile) -> Json:
     """The draft's genome as a network: hidden units by id, then the outputs."""
     genome = draft["genome"]
@@ -123,11 +99,12 @@ def as_network(draft: Json, profile: Profile) -> Json:
     network = {
         "inputs": genome["inputs"],
         "outputs": outputs,
-        "recurrent": False,
+        "recurrent": genome["recurrent"],
         "softmax": genome["softmax"],
         "units": [as_unit(node, draft, profile) for node in nodes],
     }
-    request = {"op": draft["op"], "network": network, "layers": layers_of(network)}
+    layers = None if genome["recurrent"] else layers_of(network)
+    request = {"op": draft["op"], "network": network, "layers": layers}
     request.update(draft)
     del request["genome"]
     if genome["softmax"] and "targets" in draft:  # One class a row.

@@ -8,16 +8,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from refnet.disk import write_text
-from refnet.oracle.expected import ANSWERS
-from refnet.oracle.judges.numbers import flaw_of, hangs_on_order
-from refnet.oracle.operations import OPERATIONS
-from refnet.oracle.profile import PROTOCOL, TOLERANCES, Json, Profile, read_profile
+from refnet.oracle.catalog import OPERATIONS
+from refnet.oracle.handshake import read_profile
+from refnet.oracle.profile import PROTOCOL, TOLERANCES, Json, Profile
 from refnet.oracle.reference import hello
 from refnet.oracle.requests import GENOME_OUTPUTS, Unsupported, graph_of, needs
+from refnet.oracle.rules.evaluation import find_flaw, hangs_on_order
 from refnet.oracle.showing import strict
-from refnet.oracle.suite import suite
+from refnet.oracle.suite import list_suite
 
 VERSION = 1
+ANSWERS = {op: o.answer for op, o in OPERATIONS.items() if o.answer and op != "decode"}
 DRAWN = {"": 30, "-small": 15}  # cases, by the suffix of their names
 
 
@@ -31,10 +32,11 @@ def profiles(op: str) -> dict[str, Profile]:
     }
     everything = hello()
     everything["features"].remove("unsorted_genes")  # Few readers could use those.
-    full = {"": read_profile(everything, OPERATIONS)}
+    everything["features"].remove("through_time")
+    full = {"": read_profile(everything)}
     if op in ("distance", "speciate", "ends_split"):
         return full
-    return full | {"-small": read_profile(small, OPERATIONS)}
+    return full | {"-small": read_profile(small)}
 
 
 def tags(request: Json) -> set[str]:
@@ -50,12 +52,12 @@ def tags(request: Json) -> set[str]:
 def vectors(op: str) -> list[Json]:
     cases = []
     for suffix, profile in profiles(op).items():
-        for name, prepare in suite(op, profile, seed=0, cases=DRAWN[suffix]):
+        for name, prepare in list_suite(op, profile, seed=0, cases=DRAWN[suffix]):
             with suppress(Unsupported):
                 case, request = prepare()
                 if op == "forward" and hangs_on_order(request):
                     continue  # It has no one right answer.
-                if op == "forward" and (flaw := flaw_of(request)):
+                if op == "forward" and (flaw := find_flaw(request)):
                     reply = {"refused": flaw}
                 else:
                     reply = strict(ANSWERS[op](request, profile))

@@ -67,6 +67,7 @@ NOISE_RULES = {
     "the allowance for luck": "LUCK=0",
     "unclear rounds": "CLEAR=0",
     "the longer wait in unclear rounds": "UNCLEAR_WINDOW=1",
+    "the short stride": "NOISY_STRIDE=1.5",
     "the limit on the step": "NOISY_SIGMA=1e9",
 }
 

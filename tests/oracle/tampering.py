@@ -59,6 +59,12 @@ def redirected(change):
     )
 
 
+def has_formula(conventions):
+    lenient = "cycles node_ids fitness stagnation_slack stagnant best weights_changed"
+    lenient += " distance_genes representative link_search"
+    return conventions.keys().isdisjoint(lenient.split())
+
+
 def rules(report):
     return [failure.rule for failure in report.failures]
 

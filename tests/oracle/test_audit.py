@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 import refnet
 from refnet.errors import RefnetError
+from refnet.files.fields import Fields
+from refnet.files.networks import genome_from_json
 from refnet.oracle import audit, generation_line, step_line
 from refnet.parameters import parameters
 from tests.helpers import cli
@@ -20,8 +22,8 @@ XOR = [([0, 0], [0]), ([0, 1], [1]), ([1, 0], [1]), ([1, 1], [0])]
 
 
 @cache
-def neat_text(generations, size):
-    settings = refnet.PRESETS["paper"].changed(size=size)
+def neat_text(generations, size, **changes):
+    settings = refnet.PRESETS["paper"].changed(size=size, **changes)
     population = refnet.Population(2, 1, settings=settings, seed=1)
     lines = []
     for _ in range(generations):
@@ -34,8 +36,8 @@ def neat_text(generations, size):
     return lines
 
 
-def neat_lines(generations=20, size=150):
-    return [json.loads(line) for line in neat_text(generations, size)]
+def neat_lines(generations=20, size=150, **changes):
+    return [json.loads(line) for line in neat_text(generations, size, **changes)]
 
 
 def backprop_lines(**options):
@@ -95,17 +97,73 @@ def test_without_settings_the_rates_are_measured(log):
     measured = report.to_json()["measured"]
     assert measured["weight_rate"] == pytest.approx(0.8, abs=0.04)
     assert measured["add_node_rate"] == pytest.approx(0.03, abs=0.012)
-    assert measured["crossover_rate"] == pytest.approx(0.75, abs=0.15)
     assert f"measured weight_rate: {measured['weight_rate']}" in str(report)
 
 
-def test_a_declared_file_overrules_the_log_and_the_hint_is_the_true_rate(log, tmp_path):
+def test_a_declared_file_overrules_the_log_and_a_wrong_rate_is_a_fault(log, tmp_path):
     declared = tmp_path / "declared.json"
     declared.write_text('{"settings": {"weight_rate": 0.5}}')
     status, out, _ = cli("audit", log(neat_lines(6)), "--declare", declared, "--json")
     [failure] = json.loads(out)["failures"]
-    assert (status, failure["rule"], failure["verdict"]) == (1, "R10", "departure")
-    assert failure["declare"]["settings"]["weight_rate"] == pytest.approx(0.8, abs=0.05)
+    assert (status, failure["rule"], failure["verdict"]) == (1, "R10", "fault")
+    assert failure["declare"] is None
+    assert json.loads(out)["measured"]["weight_rate"] == pytest.approx(0.8, abs=0.05)
+
+
+def test_a_rate_that_cannot_be_traced_is_not_given(log):
+    def renumber(genome):  # A genome counts its own hidden nodes, from 1.
+        ids = {node["id"]: place for place, node in enumerate(genome["nodes"])}
+        ends = [
+            [ids.get(e[k], e[k]) for k in ("source", "target")] for e in genome["links"]
+        ]
+        pairs = zip(ends, genome["links"])
+        return {
+            "links": [
+                {
+                    "source": a,
+                    "target": b,
+                    "weight": e["weight"],
+                    "enabled": e["enabled"],
+                }
+                for (a, b), e in pairs
+            ]
+        }
+
+    lines = [
+        bare(line) | {"genomes": list(map(renumber, line["genomes"]))}
+        for line in neat_lines(30, add_node_rate=0.3)
+    ]
+    measured = audit(log(lines)).to_json()["measured"]
+    assert "weight_rate" in measured and "add_node_rate" not in measured
+
+
+def test_weak_evidence_leaves_a_rule_unchecked(log):
+    report = audit(log(neat_lines()))
+    assert "R13" in report.unchecked
+    assert "as the log has too little evidence" in str(report)
+
+
+def test_a_network_that_is_not_its_genomes_is_caught(log):
+    lines = neat_lines(3, 40)
+    for line in lines:
+        networks = [refnet.decode(genome_from_json(Fields(g))) for g in line["genomes"]]
+        line |= {"row": [1, 0.5], "outputs": [n.activate([1, 0.5]) for n in networks]}
+    declared = {"activations": {"logistic": 4.9}}
+    assert "R17" not in audit(log([declared, *lines])).unchecked
+    assert audit(log([declared, *lines])).ok
+    lines[2]["outputs"][7][0] += 0.002
+    [failure] = audit(log([declared, *lines])).failures
+    assert (
+        failure.rule == "R17" and "genome 7 of generation 3" in failure.finding.message
+    )
+
+
+def test_a_log_in_another_encoding_is_read_when_that_is_named(log):
+    path = log(neat_lines(4, 40))
+    plain = cli("audit", path)
+    path.write_bytes(path.read_text().encode("utf-16"))
+    assert cli("audit", path, "--encoding", "utf-16") == plain
+    assert "unknown encoding 'utf-17'" in cli("audit", path, "--encoding", "utf-17").err
 
 
 def test_a_log_from_windows_gives_the_same_verdict(log):
@@ -178,7 +236,7 @@ def test_a_malformed_line_is_named(log, change, words):
         (b"[1]", "line 1: must be a JSON object"),
         (b'{"setings": {}}', "line 1: .*did you mean 'settings'"),
         (b'{"before": [], "after": []}', 'line 1: a step needs "layers"'),
-        ("{}".encode("utf-16"), "write the log as UTF-8"),
+        ("{}".encode("utf-16"), "not UTF-8 text; give --encoding"),
     ],
 )
 def test_a_file_that_is_no_log_is_refused(tmp_path, data, words):

@@ -6,7 +6,7 @@ import pytest
 
 from refnet.oracle import check
 from tests.oracle.javascript import adapter, needs_node, planted
-from tests.oracle.tampering import rules, tampered
+from tests.oracle.tampering import has_formula, rules, tampered
 
 MUTATE = """if (chance(config.weightRate)) this.mutateWeights(config);
     if (chance(config.addNodeRate)) this.addNode(history);
@@ -23,7 +23,25 @@ IN_ORDER = [
     ("if (!genome.recurrent) incoming", "incoming"),
     ("recurrent ? new Map(this.values) : this.values", "this.values"),
 ]
+SINGLE_POINT = [
+    (
+        "const matches =",
+        "let left = Math.random() * child.genes.length;\n  const matches =",
+    ),
+    (
+        "for (const gene of child.genes)",
+        "for (const gene of child.genes.sort((x, y) => x.innovation - y.innovation))",
+    ),
+    ("if (chance(0.5))", "if (left-- < 1)"),
+]
+BY_RANK = "means.map((m) => means.filter((other) => other <= m).length);"
 CHOICES = [
+    ({"inheritance": "single_point"}, "crossover run/inheritance", SINGLE_POINT),
+    (
+        {"offspring": "rank"},
+        "offspring run/shared-fitness",
+        [("sum(means) > 0 ? means : means.map(() => 1);", BY_RANK)],
+    ),
     (
         {"mutations": "exclusive"},
         "mutate/high-rates run/mutation-rates",
@@ -77,14 +95,15 @@ CHOICES = [
 @pytest.mark.parametrize(
     ("declared", "only", "edits"), CHOICES, ids=[min(each[0]) for each in CHOICES]
 )
-def test_a_choice_fails_with_a_hint_until_it_is_declared(
-    declared, only, edits, tmp_path
-):
+def test_a_choice_fails_until_it_is_declared(declared, only, edits, tmp_path):
     edits = [("neat.js", *edit) for edit in edits]
     options = {"only": only.split(), "cases": 4}
     report = check(adapter(planted(tmp_path / "undeclared", *edits)), **options)
     hints = [failure["declare"] for failure in report.to_json()["failures"]]
-    assert {"conventions": declared} in hints, report
+    # A convention that only has less judged would excuse a bug, and is not suggested.
+    assert hints and ({"conventions": declared} in hints) == has_formula(declared), (
+        report
+    )
     conventions = json.dumps({"bias": "input"} | declared)
     edits.append(("adapter.js", '{ bias: "input" }', conventions))
     report = check(adapter(planted(tmp_path, *edits)), **options)
@@ -96,7 +115,7 @@ def test_a_library_that_always_mates_is_told_what_to_declare():
     report = check(always, only=["run/no-mutation"])
     [failure] = report.to_json()["failures"]
     assert failure["declare"] == {"settings": {"crossover_rate": 1}}
-    assert (failure["rule"], failure["verdict"]) == ("R11", "departure")
+    assert (failure["rule"], failure["verdict"]) == ("R11", "fault")
 
 
 def prune(request, reply):
@@ -133,7 +152,8 @@ def forget_best(request, reply):
 )
 def test_a_choice_that_the_example_has_no_part_for(declared, edit, only):
     report = check(tampered(edit), only=only.split(), cases=4)
-    assert report.to_json()["failures"][0]["declare"] == {"conventions": declared}
+    hint = {"conventions": declared} if has_formula(declared) else None
+    assert report.to_json()["failures"][0]["declare"] == hint
     report = check(tampered(edit, conventions=declared), only=only.split(), cases=4)
     assert report.ok, report
 

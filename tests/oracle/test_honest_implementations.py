@@ -6,13 +6,13 @@ import sys
 
 import pytest
 
-from refnet.oracle import check
-from refnet.oracle.profile import LIMITS
+from refnet.oracle import catalog, check
 from refnet.oracle.reference import answer
 from tests.helpers import cli
 from tests.oracle.library import HELLO, Library
-from tests.oracle.tampering import tampered
+from tests.oracle.tampering import has_formula, tampered
 
+LIMITS = [n for n, c in catalog.CONVENTIONS.items() if not isinstance(c.values, str)]
 BACKPROP = "loss gradient train"
 SPECIES = "distance speciate"
 
@@ -186,10 +186,16 @@ def test_a_convention_passes_once_it_is_declared(declared, make, only):
     assert check(make(declared), only=only.split(), cases=6)
     undeclared = check(make({}), only=only.split(), cases=3 * ("distance" in only))
     assert undeclared.failed
-    # There is no guessing a limit, and a lower rate explains few links as well.
-    if declared.keys().isdisjoint([*LIMITS, "link_search"]):
+    # There is no guessing a limit.
+    if declared.keys().isdisjoint(LIMITS):
         hints = [each["declare"] for each in undeclared.to_json()["failures"]]
-        assert {"conventions": declared} in hints, undeclared
+        assert ({"conventions": declared} in hints) == has_formula(declared), undeclared
+
+
+def test_two_conventions_are_suggested_together_if_both_are_needed():
+    report = check(Library("whole", "mean over outputs"), only=["loss"], cases=0)
+    both = {"squared_error": "whole", "over_outputs": "mean"}
+    assert next(iter(report.failures)).hint == {"conventions": both}
 
 
 def test_a_rate_is_whatever_the_implementation_declares():

@@ -133,6 +133,38 @@ FAULTS = {
         2,
         [(NEAT, FIRST_WEIGHT, "this.history.gene(from, to, 0.5 - from / 4)")],
     ),
+    "each first genome has one weight": (
+        "W3",
+        "start/variety",
+        2,
+        [
+            (
+                NEAT,
+                "range(size).map(() => {",
+                "range(size).map(() => {\nconst w = within(1);",
+            ),
+            (NEAT, FIRST_WEIGHT, "this.history.gene(from, to, w)"),
+        ],
+    ),
+    "a representative is never renewed": (
+        "R12",
+        "run/drift",
+        None,
+        [(NEAT, "s.representative = pick(s.members);", "")],
+    ),
+    "the scored network lacks the newest link": (
+        "R17",
+        "run/growth",
+        None,
+        [
+            (
+                "adapter.js",
+                "Network(genome).activate",
+                "Network(new neat.Genome({ ...genome, genes: genome.genes.slice(0, 5) }))"
+                ".activate",
+            )
+        ],
+    ),
     "a distance goes wrong beyond 20 genes": (
         "D3",
         "distance",
@@ -248,6 +280,39 @@ def test_audit_names_the_fault(name, tmp_path):
 def test_check_names_a_fault_that_was_written_blind(fault, tmp_path):
     report = check(adapter(planted(tmp_path, fault["edit"])), only=[fault["case"]])
     assert fault["rule"] in rules(report), report
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("this.hidden = [...hidden];", "this.hidden = hidden;"),
+        ("genes.map((gene) => ({ ...gene }))", "genes"),
+        ("genes.map((gene) => ({ ...gene }))", "[...genes]"),
+        (": new Genome(mother);", ": mother;"),
+    ],
+)
+def test_shared_state_is_reported_before_its_symptoms(old, new, tmp_path):
+    only = ["crossover/disabled-in-fitter", "run/rising-fitness", "run/mutated-copies"]
+    assert (
+        rules(check(adapter(planted(tmp_path, (NEAT, old, new))), only=only))[0]
+        == "R16"
+    )
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("this.members.sort((a, b) => b.fitness - a.fitness)", "this.members"),
+        (
+            "fertile) : home).parent(config)",
+            "fertile) : home).parent({ parentShare: 1 })",
+        ),
+    ],
+)
+def test_a_plain_bug_is_a_fault_and_gets_no_hint(old, new, tmp_path):
+    only = ["run/mating-rate", "run/smallest-with-a-champion"]
+    report = check(adapter(planted(tmp_path, (NEAT, old, new))), only=only)
+    assert {(each.verdict, each.hint) for each in report.failures} == {("fault", None)}
 
 
 def test_an_excused_approximation_hides_no_other_fault(tmp_path):

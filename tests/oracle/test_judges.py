@@ -5,10 +5,11 @@ from fractions import Fraction
 
 import pytest
 
-from refnet.oracle.cases.parts import DRAWS, genome, node
-from refnet.oracle.judges.findings import plausible
-from refnet.oracle.operations import OPERATIONS, judge
-from refnet.oracle.profile import SETTINGS, read_profile
+from refnet.oracle.catalog import judge
+from refnet.oracle.drafts import DRAWS, genome, node
+from refnet.oracle.findings import is_plausible
+from refnet.oracle.handshake import read_profile
+from refnet.oracle.profile import SETTINGS
 from refnet.oracle.reference import hello
 from refnet.oracle.requests import Unsupported
 from refnet.oracle.tailoring import tailor
@@ -18,7 +19,7 @@ OFF = False
 
 def finding(op, request, reply, precision=64, **conventions):
     declared = {**hello(), "precision": precision, "conventions": conventions}
-    profile = read_profile(declared, OPERATIONS)
+    profile = read_profile(declared)
     findings = judge(tailor({"op": op} | request, profile), reply, profile).findings
     found = findings[0] if findings else None
     assert not found or (found.message and "None" not in found.message)
@@ -137,14 +138,14 @@ def binomial(draws, rate, counts):
 
 def test_the_rate_test_keeps_its_stated_chances():
     """Against the exact binomial distribution."""
-    accepted = {hits for hits in range(DRAWS + 1) if plausible(hits, DRAWS, 0.75)}
+    accepted = {hits for hits in range(DRAWS + 1) if is_plausible(hits, DRAWS, 0.75)}
     assert binomial(DRAWS, 0.75, set(range(DRAWS + 1)) - accepted) < 1e-9
     assert binomial(DRAWS, 0.80, accepted) < 1e-6
     # 2 * 2^-31 is the first chance of all heads or all tails that is below 1e-9.
-    assert [plausible(n, n, 0.5) for n in (30, 31)] == [True, False]
-    assert [plausible(0, n, 0.5) for n in (30, 31)] == [True, False]
-    assert [plausible(hits, 9, 0.0) for hits in (0, 1)] == [True, False]
-    assert [plausible(hits, 9, 1.0) for hits in (9, 8)] == [True, False]
+    assert [is_plausible(n, n, 0.5) for n in (30, 31)] == [True, False]
+    assert [is_plausible(0, n, 0.5) for n in (30, 31)] == [True, False]
+    assert [is_plausible(hits, 9, 0.0) for hits in (0, 1)] == [True, False]
+    assert [is_plausible(hits, 9, 1.0) for hits in (9, 8)] == [True, False]
 
 
 THREE_TO_ONE = [
@@ -554,19 +555,17 @@ def test_champions():
     without_champion = generation([10, *NEW], 6, 6)
     assert run(first, without_champion) == "R5"
     assert run(first, without_champion, champion_size=7) is None
-    # Equal means earn 3 offspring each. Beside a fitter one, a species may earn none.
-    only_six = generation([6, *NEW], 6, 6, [[0], [1, 2, 3, 4, 5]])
-    equal = generation(SIX, 6, 6, [[0, 5], [1, 2, 3, 4]])
-    unequal = generation(SIX, 6, 6, [[0, 1, 2], [3, 4, 5]])
+    # Only a species that can be seen to have had offspring needs its champion.
+    old = generation([w + 0.5 for w in SIX], 6.5, 6, [[0, 5], [1, 2, 3, 4]])
 
-    def broken(old):
-        request = run_request(champion_size=1)
-        reply = {"generations": [old, only_six]}
-        profile = read_profile(hello(), OPERATIONS)
-        return [f.rule for f in judge({"op": "run"} | request, reply, profile).findings]
+    def broken(*copies):
+        new = generation([*copies, *NEW][:6], 6.5, 6, [[0], [1, 2, 3, 4, 5]])
+        request = {"op": "run"} | run_request(champion_size=1)
+        evidence = judge(request, {"generations": [old, new]}, read_profile(hello()))
+        return [each.rule for each in evidence.findings]
 
-    assert "R5" in broken(equal)
-    assert "R5" not in broken(unequal)
+    assert "R5" in broken(6.5, 2.5)
+    assert "R5" not in broken(6.5) + broken(6.5, 5.5)
 
 
 def said(op, request, reply):

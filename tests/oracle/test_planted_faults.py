@@ -5,8 +5,9 @@ import random
 import pytest
 
 from refnet.oracle import check
+from refnet.oracle.catalog import RULES
 from refnet.oracle.reference import answer
-from refnet.oracle.rules import RULES
+from tests.oracle.elman import Elman
 from tests.oracle.library import Library
 from tests.oracle.tampering import redirected, rules, tampered
 from tests.oracle.test_javascript import FAULTS as JAVASCRIPT
@@ -417,6 +418,15 @@ AROUND_REFNET = {
         "T3",
     ),
     "not stratified": (each_split(first_rows), "stratified_split", "T4"),
+    "a group is cut in two": (each_split(first_rows), "group_split", "T6"),
+    "rows of one time are parted": (
+        tampered(lambda request, reply: first_rows(reply, request)),
+        "ordered_split",
+        "T7",
+    ),
+    "no error goes back in time": (Elman("not passed"), "gradient", "B6"),
+    "only the last step counts": (Elman("last step only"), "gradient", "B7"),
+    "a sequence starts where the last ended": (Elman("not reset"), "gradient", "B8"),
     "same fold each time": (each_split(first_rows), "k_fold", "T5"),
 }
 FAULTS = AROUND_REFNET | {

@@ -75,7 +75,8 @@ def test_a_good_adapter_is_started_once_and_undeclared_operations_are_counted_ap
     adapter,
 ):
     report = check(adapter(), cases=2)
-    assert (report.ok, report.passed, report.failed) == (True, 7, 0)
+    assert (report.passed, report.failed) == (7, 0)
+    assert report.unjudged["k_fold"] == "the adapter says: not yet" and not report.ok
     assert report.unsupported > 300
     assert len(adapter.started()) == 1
 

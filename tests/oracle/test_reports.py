@@ -13,14 +13,16 @@ from hypothesis import strategies as st
 from refnet.errors import RefnetError
 from refnet.functions import ACTIVATIONS, AGGREGATIONS
 from refnet.oracle import check, profile
+from refnet.oracle.catalog import CONVENTIONS, OPERATIONS, RULES
+from refnet.oracle.handshake import FEATURES
 from refnet.oracle.known import read_known
-from refnet.oracle.operations import OPERATIONS
 from refnet.oracle.reference import answer
-from refnet.oracle.rules import RULES
 from tests.helpers import ROOT
+from tests.oracle import spec_tables
 from tests.oracle.library import Library
 from tests.oracle.tampering import ANY, rules, spoil, tampered
 
+LIMITS = [name for name, c in CONVENTIONS.items() if not isinstance(c.values, str)]
 HELLO = {"protocol": 1, "operations": ["forward"]}
 FAULTY = Library(
     "skips units without source", "steep tanh", operations=["forward", "trace"]
@@ -99,7 +101,9 @@ def test_an_answer_of_nan_fails(nan):
 
 def test_a_failure_shows_its_rule_its_case_both_answers_and_how_to_rerun_it():
     text = str(check(FAULTY, cases=0, only=["forward/output-without-links"]))
-    assert text.startswith(f"FAILED E5: {RULES['E5']}\n  verdict  a fault\n")
+    assert text.startswith(
+        f"FAILED E5: {RULES['E5'].summarize()}\n  verdict  a fault\n"
+    )
     assert "  cases    1 in forward\n" in text
     assert (
         '"nodes": [{"id": 0, "bias": 0.25, "activation": "identity"}], "links": []'
@@ -176,15 +180,6 @@ def test_an_excused_mistake_does_not_excuse_another(tmp_path):
     ]
 
 
-def test_what_version_1_could_declare_and_excuse_is_still_taken(tmp_path):
-    operations = ["forward", "next_threshold", "add_side_node", "recenter"]
-    library = Library(operations=operations, features=["step_spread"])
-    known = known_file(
-        tmp_path, {"rule": "M14"}, {"rule": "M1", "operation": "scale_weights"}
-    )
-    assert check(library, cases=0, known=known).ok
-
-
 def test_the_three_verdicts_are_apart_in_every_output():
     def edit(request, reply):
         if request["op"] == "ends_split":
@@ -192,15 +187,15 @@ def test_the_three_verdicts_are_apart_in_every_output():
         if request["op"] == "start":
             reply["genomes"] = reply["genomes"][:1] * request["size"]
 
-    adapter = tampered(edit, settings={"stay_disabled_rate": 0.5})
+    adapter = tampered(edit, settings={"stay_disabled_rate": 0.875})
     only = ["crossover/disabled-in-fitter", "start/variety", "ends_split/odd"]
     report = check(adapter, only=only)
     headings = re.findall(
         r"^([A-Z]+ \w+).*\n  verdict  (\w+ \w+|legal)", str(report), re.M
     )
     assert headings == [
-        ("FAILED T1", "a fault"),
         ("FAILED X3", "a departure"),
+        ("FAILED T1", "a fault"),
         ("WARNING W3", "legal"),
     ]
     assert "1 fault, 1 departure, 1 warning; 1 passed, 2 failed" in str(report)
@@ -218,7 +213,65 @@ def test_a_pass_names_the_rules_that_were_not_checked():
     report = check(Library(operations=["distance"]), cases=0)
     checked = ["P1", "P2", "P3", "D1", "D2", "D3", "D4"]
     assert report.unchecked == [rule for rule in RULES if rule not in checked]
-    assert "not checked: G1 G2" in str(report) and "unsupported" not in str(report)
+    words = " ".join(str(report).split())
+    assert "as the adapter declares no operation for them: genomes (G1 G2 G3)" in words
+
+
+def test_a_declared_activation_that_is_never_judged_is_no_success():
+    library = Library(operations=["predict"])
+
+    def adapter(request):
+        names = {
+            unit["activation"] for unit in request.get("network", {}).get("units", [])
+        }
+        return {"unsupported": "not yet"} if "relu" in names else library(request)
+
+    report = check(adapter, cases=0)
+    assert not report.ok and not report.failed
+    assert "NEVER JUDGED, though declared: activation:relu (the adapter" in str(report)
+    assert ElementTree.fromstring(report.to_junit()).get("failures") == "1"
+    assert "needs it" in report.unjudged["adam"] and check(library, cases=0).ok
+
+
+def test_a_library_with_one_activation_for_all_layers_is_judged_on_each():
+    library = Library("steep tanh", operations=["predict"])
+
+    def adapter(request):
+        names = {
+            unit["activation"] for unit in request.get("network", {}).get("units", [])
+        }
+        return {"unsupported": "mixed"} if len(names) > 1 else library(request)
+
+    assert [each.title() for each in check(adapter, cases=0).failures] == ["E2 (tanh)"]
+
+
+def spoil_biases(request, reply):
+    reply["gradient"][0] += len(reply["gradient"]) - 1
+
+
+@pytest.mark.parametrize(
+    "library, only, words",
+    [
+        (Library("half steps"), "train/one-unit", "the bias of unit 0 has"),
+        (tampered(spoil_biases), "gradient/two-inputs", "only in the biases; the bias"),
+        (Library("unweighted"), "gradient/many-layers", "only in the first layer"),
+        (Library("loose threshold"), "speciate/far", "are 1.125, at threshold 1"),
+    ],
+)
+def test_a_wrong_answer_says_where_it_differs(library, only, words):
+    assert words in check(library, only=[only]).to_json()["failures"][0]["differs"]
+
+
+def test_shrinking_keeps_to_one_bug_and_degenerate_cases_come_last():
+    library = Library("divides by shorter")
+
+    def adapter(request):
+        is_empty = any(not each["links"] for each in request.get("genomes", []))
+        return {"distance": "NaN"} if is_empty else library(request)
+
+    first, second = check(adapter, only=["distance"], cases=0).to_json()["failures"]
+    assert first["rule"] == "D3" and first["actual"] != "NaN"
+    assert (second["detail"], second["actual"]) == ("no matching gene", "NaN")
 
 
 def test_progress_counts_the_cases():
@@ -275,7 +328,7 @@ NUMBERS = st.sampled_from([0, 1, 5e-324, 1e-9, 0.5, 3, 1e6, 1e30, 1e308])
 
 @given(
     st.dictionaries(st.sampled_from(list(profile.SETTINGS)), NUMBERS, max_size=2),
-    st.dictionaries(st.sampled_from(list(profile.LIMITS)), NUMBERS, max_size=1),
+    st.dictionaries(st.sampled_from(LIMITS), NUMBERS, max_size=1),
     st.none() | st.tuples(st.lists(st.integers(0, 9), max_size=3), ANY),
 )
 def test_any_handshake_gives_a_verdict_or_a_refusal(fixed, limits, damage):
@@ -309,14 +362,17 @@ def test_any_file_of_known_deviations_is_read_or_refused(tmp_path, data):
         assert "known.json" in str(error)
 
 
+@pytest.mark.parametrize("page", spec_tables.PAGES, ids=lambda page: page.name)
+def test_the_docs_have_the_rules_as_the_code_has_them(page):
+    assert spec_tables.fill_tables(page.read_text()) == page.read_text(), "make spec"
+
+
 def test_the_docs_have_every_rule_and_every_name():
-    text = "".join(
-        (ROOT / "docs" / page).read_text() for page in ("spec.md", "protocol.md")
-    )
-    assert sorted(re.findall(r"^\| ([A-Z]\d+) \|", text, re.MULTILINE)) == sorted(RULES)
-    choices = [choice for choices in profile.CONVENTIONS.values() for choice in choices]
-    names = [*OPERATIONS, *ACTIVATIONS, *AGGREGATIONS, *choices, *profile.FEATURES]
-    names += [*profile.CONVENTIONS, *profile.LIMITS, *profile.SETTINGS]
+    text = "".join(page.read_text() for page in spec_tables.PAGES)
+    assert sorted(re.findall(r"^\| ([A-Z]\d+)\*? \|", text, re.M)) == sorted(RULES)
+    choices = " ".join(c.values for n, c in CONVENTIONS.items() if n not in LIMITS)
+    names = [*OPERATIONS, *ACTIVATIONS, *AGGREGATIONS, *choices.split(), *FEATURES]
+    names += [*CONVENTIONS, *profile.SETTINGS]
     assert [name for name in names if f"`{name}`" not in text] == []
 
 

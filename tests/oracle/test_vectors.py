@@ -8,8 +8,7 @@ from statistics import median
 
 import pytest
 
-from refnet.oracle.expected import ANSWERS
-from refnet.oracle.vectors import file_text
+from refnet.oracle.vectors import ANSWERS, file_text
 from tests.helpers import ROOT
 from tests.oracle.library import HELLO, Library
 

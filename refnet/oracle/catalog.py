@@ -1,0 +1,110 @@
+"""All the sections together: their rules, conventions and operations."""
+
+from __future__ import annotations
+
+from types import ModuleType
+
+from refnet.errors import RefnetError
+from refnet.files.fields import Fields
+from refnet.oracle import adapters
+from refnet.oracle.findings import Evidence, Finding
+from refnet.oracle.profile import Json, Profile
+from refnet.oracle.requests import (
+    DECLINED,
+    Unsupported,
+    graph_of,
+    has_nan,
+    has_unreachable_target,
+)
+from refnet.oracle.rules import (
+    continuous,
+    crossover,
+    distance,
+    evaluation,
+    genomes,
+    gradients,
+    innovation,
+    losses,
+    mating,
+    offspring,
+    rates,
+    recurrence,
+    runs,
+    selection,
+    species,
+    splits,
+    structure,
+    through_time,
+    updates,
+    weights,
+)
+from refnet.oracle.section import Convention, Operation, Rule, Trait, read_rules
+
+# Each builds on those before it, so that a cause is met before its symptoms.
+SECTIONS: list[ModuleType] = [adapters, genomes, evaluation, recurrence, continuous]
+SECTIONS += [distance, species, offspring, crossover, weights, structure, rates]
+SECTIONS += [innovation, runs, mating, selection]
+SECTIONS += [losses, gradients, through_time, updates, splits]
+MAX_QUOTED = 500  # characters of an adapter's own words
+
+RULES: dict[str, Rule] = {}
+CONVENTIONS: dict[str, Convention] = {}
+GUESSES: list[tuple[str, Json]] = []
+OPERATIONS: dict[str, Operation] = {}
+for section in SECTIONS:
+    RULES |= read_rules(section.RULES, section.__name__.rpartition(".")[2])
+    CONVENTIONS |= getattr(section, "CONVENTIONS", {})
+    GUESSES += getattr(section, "GUESSES", [])
+    OPERATIONS |= getattr(section, "OPERATIONS", {})
+
+
+def is_warning(rule: str | None) -> bool:
+    return str(rule).startswith("W")
+
+
+def family_of(op: str) -> str:
+    return OPERATIONS[op].family or op
+
+
+def judge(request: Json, reply: Json, profile: Profile) -> Evidence:
+    """Raises Unsupported if the adapter declined the case."""
+    if "unsupported" in reply:
+        raise Unsupported(f"{DECLINED}{reply['unsupported']!s:.{MAX_QUOTED}}")
+    if "refused" in reply and has_unreachable_target(request):
+        raise Unsupported("a target that an output cannot reach may be refused")
+    try:
+        if request["op"] == "forward" and (flaw := evaluation.find_flaw(request)):
+            return evaluation.judge_malformed(flaw, reply, profile)
+        if "refused" in reply and has_nan(request):
+            return Evidence("E11" if "rows" in request else "R4")
+        for key, verb in [("refused", "refused a valid case"), ("error", "failed")]:
+            if key in reply:
+                words = f"{reply[key]!s:.{MAX_QUOTED}}"
+                raise Finding(None, f"the implementation {verb}: {words}")
+        return OPERATIONS[request["op"]].judge(request, Fields(reply), profile)
+    except Finding as finding:
+        return Evidence(found=finding)
+    except RefnetError as error:
+        return Evidence(found=Finding("P3", f"in the reply, {error}", actual=reply))
+
+
+def list_traits(request: Json, profile: Profile) -> list[Trait]:
+    """The most particular first. Of one rank, that is the later section's."""
+    operation = OPERATIONS[request["op"]]
+    candidates = operation.traits(request, profile) if operation.traits else []
+    if "rows" in request:
+        graph = graph_of(request)
+        for section in reversed(SECTIONS):
+            if hasattr(section, "list_traits"):
+                candidates += section.list_traits(request, graph, profile)
+    candidates.sort(key=lambda candidate: candidate[0])
+    traits = [(rule, detail) for _, rule, detail, applies in candidates if applies]
+    return traits or [(operation.rule, "")]
+
+
+def list_held(request: Json, evidence: Evidence, profile: Profile) -> set[str]:
+    """The rules that a case has put to the test."""
+    held = evidence.held | {"P1", "P2", "P3"}
+    if not evidence.findings:
+        held |= {rule for rule, _ in list_traits(request, profile)}
+    return held - {"G3"} if profile.follows("cycles", "allowed") else held

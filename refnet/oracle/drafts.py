@@ -1,0 +1,167 @@
+"""What cases are made of. Numbers are sixteenths, which 32 bits hold exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from refnet.oracle.profile import SETTINGS, Json, Profile
+from refnet.rng import Rng
+
+PLAIN = "plain"  # Stands for the simplest activation that the implementation has.
+DRAWS = 10_000  # behind a rate
+FEW = 10  # samples, where each is judged by itself
+LARGE_GENOME = 100  # link genes
+SWEEP = [[-2.5], [-0.75], [-0.125], [0.25], [0.625], [3.0]]  # both sides of every kink
+ONE_SPECIES = 100.0  # a threshold that no two genomes are beyond
+OWN_SPECIES = 1 / 1024  # one that only copies are within
+UNCHANGED = {"weight_rate": 0.0, "add_node_rate": 0.0, "add_link_rate": 0.0}
+COPIES = UNCHANGED | {"crossover_rate": 0.0}
+
+Wire = tuple[Any, ...]  # source, target, weight, and False if disabled
+
+
+def node(id: int, bias: float = 0.0, activation: str = PLAIN, **more: Any) -> Json:
+    usual = {"gain": 1.0, "response": 1.0, "aggregation": "sum"}
+    return {"id": id, "bias": bias, "activation": activation} | usual | more
+
+
+def link(
+    innovation: int, source: int, target: int, weight: float, enabled: bool = True
+) -> Json:
+    return {
+        "innovation": innovation,
+        "source": source,
+        "target": target,
+        "weight": weight,
+        "enabled": enabled,
+    }
+
+
+def genome(
+    wires: Sequence[Wire] | Mapping[int, Wire],
+    *nodes: Json,
+    outputs: int = 1,
+    **more: Any,
+) -> Json:
+    """It has the inputs that its links use. A node that is not given is a plain one."""
+    numbered = wires.items() if isinstance(wires, Mapping) else enumerate(wires)
+    links = [link(number, *wire) for number, wire in numbered]
+    ids = set(range(outputs)) | ids_in(links)
+    genes = {id: node(id) for id in ids if id >= 0}
+    genes.update((each["id"], each) for each in nodes)
+    made = {
+        "inputs": max(1, -min(ids)),
+        "outputs": outputs,
+        "recurrent": False,
+        "softmax": False,
+        "nodes": [genes[id] for id in sorted(genes)],
+        "links": links,
+    }
+    return made | more
+
+
+def ids_in(links: Iterable[Json]) -> set[int]:
+    return {each[end] for each in links for end in ("source", "target")}
+
+
+def fan(
+    numbers: Iterable[int], weight: float = 0.5, enabled: bool = True, inputs: int = 6
+) -> Json:
+    """A genome whose gene n links input -n to the output."""
+    return genome({n: (-n, 0, weight, enabled) for n in numbers}, inputs=inputs)
+
+
+def settings(*names: str, **changes: float) -> Json:
+    return {name: SETTINGS[name] for name in names} | changes
+
+
+def whole(rng: Rng, low: int, high: int) -> int:
+    return rng.choice(range(low, high + 1))
+
+
+def sixteenths(rng: Rng, size: float = 2.0) -> float:
+    return round(16 * rng.within(size)) / 16
+
+
+def table(rng: Rng, rows: int, columns: int, size: float = 2.0) -> list[list[float]]:
+    return [[sixteenths(rng, size) for _ in range(columns)] for _ in range(rows)]
+
+
+def random_genome(
+    rng: Rng, profile: Profile, recurrent: bool = False, most: int = 4
+) -> Json:
+    """Of plain nodes. Neither ids nor listing follow the order of evaluation."""
+    inputs = whole(rng, 1, 3)
+    outputs = whole(rng, 1, 3)
+    hidden = rng.shuffled(range(outputs, outputs + 2 * most))[: whole(rng, 0, most)]
+    order = [*hidden, *range(outputs)]
+    senders = hidden
+    if "output_links" in profile.features and rng.chance(0.3):
+        order = senders = rng.shuffled(order)
+    wires = []
+    for place, target in enumerate(order):
+        sources = list(range(-inputs, 0)) + (order if recurrent else senders[:place])
+        chosen = [source for source in sources if rng.chance(0.5)]
+        if not chosen and rng.chance(0.8):
+            chosen = [rng.choice(sources)]
+        for source in chosen:
+            wires.append((source, target, sixteenths(rng), rng.chance(0.9)))
+    numbered = dict(zip(rng.shuffled(range(len(wires))), wires))
+    nodes = [node(id, sixteenths(rng, 1.0)) for id in order]
+    return genome(numbered, *nodes, inputs=inputs, outputs=outputs, recurrent=recurrent)
+
+
+def large_genome(rng: Rng, recurrent: bool = False) -> Json:
+    """Ids and numbers of several digits, and weights too small to saturate a unit."""
+    inputs = list(range(-12, 0))
+    outputs = [0, 1, 2]
+    hidden = rng.shuffled(range(3, 300))[:14]
+    order = hidden + outputs
+    pairs = [(rng.choice(inputs + hidden[:i]), id) for i, id in enumerate(order)]
+    while len(pairs) < LARGE_GENOME:
+        place = whole(rng, 0, len(order) - 1)
+        source = rng.choice(inputs + (order if recurrent else hidden[:place]))
+        if (source, order[place]) not in pairs:
+            pairs.append((source, order[place]))
+    wires = [(a, b, sixteenths(rng, 0.375) or 0.0625) for a, b in pairs]
+    numbered = dict(zip(rng.shuffled(range(12 * LARGE_GENOME)), wires))
+    return genome(numbered, inputs=12, outputs=3, recurrent=recurrent)
+
+
+def relative(rng: Rng, ancestor: Json) -> Json:
+    """Some of a genome's links with new values. Their numbers keep their meanings."""
+    share = rng.choice([0.5, 0.8, 1.0])
+    links = [
+        each | {"weight": sixteenths(rng), "enabled": rng.chance(0.8)}
+        for each in ancestor["links"]
+        if rng.chance(share)
+    ]
+    used = ids_in(links) | set(range(ancestor["outputs"]))
+    kept = [each for each in ancestor["nodes"] if each["id"] in used]
+    nodes = [each | {"bias": sixteenths(rng)} for each in kept]
+    return ancestor | {"nodes": nodes, "links": links}
+
+
+def deal_run(fitnesses: list[list[float]], inputs: int = 3, **changes: float) -> Json:
+    """Fitness is dealt by place, whatever the genome, so an adapter needs no task."""
+    busy = {"add_node_rate": 0.25, "add_link_rate": 0.5}
+    return {
+        "inputs": inputs,
+        "outputs": 1,
+        "size": len(fitnesses[0]),
+        "minimize": False,
+        "fitnesses": fitnesses,
+        "row": [0.75, -0.5, 0.25, -1.0, 0.5, -0.25, 0.125][: inputs - 1] + [1.0],
+        "settings": settings(*SETTINGS) | busy | changes,
+    }
+
+
+def shuffle_fitnesses(
+    rng: Rng, size: int, generations: int, trend: float = 0.0
+) -> list[list[float]]:
+    """Fitnesses that all differ, and move by `trend` in each generation."""
+    return [
+        [4.0 + trend * number + rank / 16 for rank in rng.shuffled(range(size))]
+        for number in range(generations)
+    ]

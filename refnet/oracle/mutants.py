@@ -1,0 +1,136 @@
+"""The cases that the mutations share, and how a child differs from its parent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from refnet.files.fields import Fields
+from refnet.oracle.drafts import (
+    FEW,
+    genome,
+    large_genome,
+    node,
+    random_genome,
+    settings,
+)
+from refnet.oracle.findings import MANY, Finding
+from refnet.oracle.profile import Json, Profile
+from refnet.oracle.rules.genomes import (
+    Ends,
+    Genes,
+    arrow,
+    bias_input,
+    read_genomes,
+    read_given,
+)
+from refnet.oracle.section import Case
+from refnet.rng import Rng
+
+EVERY_PLACE = 1000  # samples, in which each legal place should come up
+CHAIN = [(-1, 1, 0.5), (1, 2, -0.75), (2, 0, 1.5)]
+TAKEN = {  # the settings of the mutations that have any
+    "mutate_weights": ("replace_rate", "step", "weight_range"),
+    "mutate": ("weight_rate", "add_node_rate", "add_link_rate"),
+}
+
+
+def make_mutation(
+    op: str, profile: Profile, made: Json, samples: int = FEW, **changes: float
+) -> Json:
+    draft = {"genome": made, "samples": samples}
+    if op == "mutate_activation":
+        draft["activations"] = list(profile.gains)[:3]
+    if op in TAKEN:
+        draft["settings"] = settings(*TAKEN[op], **changes)
+    return draft
+
+
+def list_mutation_cases(op: str, profile: Profile) -> Iterator[Case]:
+    draft = partial(make_mutation, op, profile)
+    yield Case("one-link", draft(genome([(-1, 0, 0.5)])))
+    yield Case("no-links", draft(genome([])))
+    yield Case("only-link-disabled", draft(genome([(-1, 0, 0.5, False)])))
+    yield Case("chain", draft(genome(CHAIN), 5 * FEW))
+    yield Case("lone-hidden-node", draft(genome([(-1, 0, 0.5)], node(1))))
+    if "trace" in profile.operations:
+        yield Case("self-loop", draft(genome([(0, 0, 0.5)], recurrent=True)))
+    choices = genome([*CHAIN, (-1, 0, 0.25, False), (-1, 2, -1.0, False)], inputs=3)
+    yield Case("many-choices", draft(choices, 2 * MANY))
+    yield Case("hundred-genes", draft(large_genome(Rng(1))))
+
+
+def draw_mutation(op: str, profile: Profile, rng: Rng) -> Json:
+    recurrent = "trace" in profile.operations and rng.chance(0.3)
+    made = random_genome(rng, profile, recurrent, most=3)
+    return make_mutation(op, profile, made, FEW // 2)
+
+
+class Change(NamedTuple):
+    parent: Genes
+    child: Genes
+    request: Json
+    new_nodes: list[int]
+    lost_nodes: list[int]
+    new_links: list[Ends]
+    lost_links: list[Ends]
+    switched: list[Ends]  # enabled or disabled
+    reactivated: list[int]  # nodes with another activation
+
+    def counts(self) -> dict[str, int]:
+        """The length of each list that is not empty."""
+        fields = self._asdict().items()
+        return {name: len(v) for name, v in fields if isinstance(v, list) and v}
+
+    def require(self, legal: object, rule: str, message: str) -> None:
+        if not legal:
+            raise Finding(rule, message, actual=self.child.text())
+
+
+def read_changes(request: Json, reply: Fields, profile: Profile) -> list[Change]:
+    parent = read_given(request["genome"], profile)
+    children = read_genomes(reply, request["samples"], request["genome"], profile)
+    return [change_of(parent, child, request, profile) for child in children]
+
+
+def change_of(parent: Genes, child: Genes, request: Json, profile: Profile) -> Change:
+    nodes = child.nodes
+    links = child.links
+    new_nodes = [id for id in nodes if id not in parent.nodes]
+    new_links = [ends for ends in links if ends not in parent.links]
+    if profile.follows("split", "bias_link"):  # That link comes with the node.
+        for id in new_nodes:
+            incoming = [ends for ends in new_links if ends[1] == id]
+            extra = [e for e in incoming if e[0] == bias_input(request, profile)]
+            if extra and len(incoming) > 1:
+                new_links.remove(extra[0])
+    kept_nodes = [id for id in parent.nodes if id in nodes]
+    kept_links = [ends for ends in parent.links if ends in links]
+    return Change(
+        parent,
+        child,
+        request,
+        new_nodes,
+        [id for id in parent.nodes if id not in nodes],
+        new_links,
+        [ends for ends in parent.links if ends not in links],
+        [e for e in kept_links if links[e].enabled != parent.links[e].enabled],
+        [n for n in kept_nodes if nodes[n].activation != parent.nodes[n].activation],
+    )
+
+
+def require_kept(change: Change, weights: bool) -> None:
+    """What parent and child share keeps its number, and perhaps its weight or bias."""
+
+    def changed(what: str) -> Finding:
+        texts = change.parent.text(), change.child.text()
+        return Finding("M1", f"{what} has changed", *texts)
+
+    for ends, old in change.parent.links.items():
+        new = change.child.links.get(ends, old)
+        if new.number != old.number or (weights and new.weight != old.weight):
+            raise changed(f"link {arrow(ends)}")
+    for id, gene in change.parent.nodes.items():
+        if weights and change.child.nodes.get(id, gene).bias != gene.bias:
+            raise changed(f"the bias of node {id}")

@@ -1,0 +1,1 @@
+"""The specification, a module for each section. section.py says what a module holds."""

@@ -1,0 +1,171 @@
+"""A genome's outputs in continuous time: the operation `advance`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from refnet.files.continuous import Lagging
+from refnet.files.fields import Fields
+from refnet.network import Network
+from refnet.oracle.drafts import (
+    PLAIN,
+    genome,
+    large_genome,
+    node,
+    random_genome,
+    table,
+    whole,
+)
+from refnet.oracle.findings import Evidence, Finding
+from refnet.oracle.mistakes import Mistake
+from refnet.oracle.numbers import comparing, error_of, tolerance_of
+from refnet.oracle.profile import Json, Profile
+from refnet.oracle.requests import Graph, needs, network_of, rows_of
+from refnet.oracle.section import DEPTH, OPTION, Candidate, Case, Convention, Operation
+from refnet.rng import Rng
+from refnet.variants.continuous import Continuous
+
+RULES = """
+E14 Beer 1995, with Euler's steps: In continuous time, all units move at once by
+    `dt / time_constant * (activation(z) - y)`. They start at 0. In one step of `dt`
+    seconds, every unit takes its `z` from the inputs and the values of the step before.
+    The outputs are the new values. `recurrence` plays no part. Convention:
+    `integration`.
+"""
+CONVENTIONS = {"integration": Convention("euler exponential", explains="E14")}
+# Powers of 2, so that no clock gathers a rounding error. No step overshoots.
+DTS = [1 / 16, 1 / 8, 1 / 4]
+TIME_CONSTANTS = [0.5, 1.0, 2.0]
+# A wrong step could make a steeper activation overflow, which would then be blamed.
+TAME = [PLAIN, "logistic", "tanh"]
+LAG = Mistake(
+    "E14",
+    "lagging",
+    "a unit moves on from its value of two steps before, and outputs come a step late",
+)
+LAG_SHOWS = 3  # steps. Over fewer, other faults give the same answer.
+
+
+def make_timed(
+    made: Json,
+    rows: list[list[float]],
+    time_constants: list[float],
+    steps: int = 4,
+    dt: float = 1 / 4,
+) -> Json:
+    """A draft in which the nodes take the time constants in turn."""
+    nodes = [
+        each | {"time_constant": time_constants[place % len(time_constants)]}
+        for place, each in enumerate(made["nodes"])
+    ]
+    made = made | {"nodes": nodes, "recurrent": True}
+    return {"genome": made, "rows": rows, "steps": steps, "dt": dt}
+
+
+def list_timed_cases(op: str, profile: Profile) -> Iterator[Case]:
+    follower = genome([(-1, 0, 1.0)])
+    # With identity, this comes within 1% of the equation's own 1 - 1/e.
+    yield Case("one-time-constant", make_timed(follower, [[1.0]], [1.0], 64, 1 / 64))
+    yield Case("slow-unit", make_timed(follower, [[1.0]], [2.0]))
+    yield Case("input-changes", make_timed(follower, [[1.0], [0.0], [-0.5]], [1.0]))
+    yield Case("single-steps", make_timed(follower, [[1.0], [0.0], [-0.5]], [1.0], 1))
+
+    chain = [(-1, 1, 0.5), (1, 0, -0.75)]
+    for name, made in {
+        "logistic": genome([(-1, 0, 0.5)], node(0, 0.25, "logistic")),
+        "disabled-link": genome([(-1, 0, 0.5), (-1, 1, 1.0), (1, 0, 2.0, False)]),
+        "hidden-unit": genome(chain, node(1, 0.25)),
+        "self-loop": genome([(-1, 0, 0.5), (0, 0, -0.75)]),
+        "loop-of-two": genome([*chain, (0, 1, 1.0)]),
+        "unit-without-source": genome([(-1, 0, 1.0), (1, 0, 2.0)], node(1, 0.5)),
+    }.items():
+        yield Case(name, make_timed(made, [[1.0]], [1.0]))
+    yield Case("own-time-constants", make_timed(genome(chain), [[1.0]], [0.5, 2.0]))
+
+    rng = Rng(1)
+    large = large_genome(rng, recurrent=True)
+    yield Case(
+        "hundred-genes", make_timed(large, table(rng, 2, large["inputs"]), [0.5])
+    )
+
+
+def draw_timed_case(op: str, profile: Profile, rng: Rng) -> Json:
+    made = random_genome(rng, profile, recurrent=True)
+    for unit in made["nodes"]:
+        unit["activation"] = rng.choice(TAME)
+    rows = table(rng, whole(rng, 2, 5), made["inputs"])
+    count = len(made["nodes"]) if "time_constants" in profile.features else 1
+    time_constants = [rng.choice(TIME_CONSTANTS) for _ in range(count)]
+    return make_timed(made, rows, time_constants, whole(rng, 2, 4), rng.choice(DTS))
+
+
+def time_constants_of(request: Json) -> dict[int, float]:
+    return {node["id"]: node["time_constant"] for node in request["genome"]["nodes"]}
+
+
+def continuous_of(request: Json, profile: Profile) -> Continuous:
+    """An exponential step is Euler's, with a slightly longer time constant."""
+    taus = time_constants_of(request)
+    dt = request["dt"]
+    if profile.follows("integration", "exponential"):
+        taus = {id: dt / (1 - math.exp(-dt / tau)) for id, tau in taus.items()}
+    return Continuous(network_of(request), taus)
+
+
+def advance_rows(continuous: Continuous, request: Json) -> Json:
+    dt = request["dt"]
+    seconds = request["steps"] * dt
+    return {
+        "outputs": [continuous.advance(row, seconds, dt) for row in request["rows"]]
+    }
+
+
+def compute_advance(request: Json, profile: Profile) -> Json:
+    return advance_rows(continuous_of(request, profile), request)
+
+
+def run_steps(request: Json, profile: Profile) -> Iterator[Network]:
+    continuous = continuous_of(request, profile)
+    for row in rows_of(request):
+        for _ in range(request["steps"]):
+            continuous.advance(row, request["dt"], request["dt"])
+            yield continuous.network
+
+
+def judge_advance(request: Json, reply: Fields, profile: Profile) -> Evidence:
+    try:
+        return comparing(compute_advance)(request, reply, profile)
+    except Finding as finding:
+        if is_lagging(request, finding.actual, profile):
+            finding.rule = LAG.rule
+            finding.detail = LAG.detail
+            finding.message = f"the answer {LAG.describe()}"
+        raise
+
+
+def is_lagging(request: Json, actual: object, profile: Profile) -> bool:
+    if len(request["rows"]) * request["steps"] < LAG_SHOWS:
+        return False
+    lagging = Lagging(network_of(request), time_constants_of(request))
+    lagged = advance_rows(lagging, request)["outputs"]
+    return error_of(actual, lagged) <= tolerance_of(request, profile)
+
+
+def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
+    if request["op"] == "advance":
+        yield OPTION, "E14", "time constants", "time_constants" in needs(request)
+        yield DEPTH, "E14", "", True
+
+
+OPERATIONS = {
+    "advance": Operation(
+        list_timed_cases,
+        draw_timed_case,
+        judge_advance,
+        "E14",
+        "genomes",
+        compute_advance,
+        passes=run_steps,
+    )
+}

@@ -1,0 +1,154 @@
+"""The compatibility distance: c1 * E / N + c2 * D / N + c3 * W (equation 1)."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+from refnet.oracle.drafts import (
+    fan,
+    large_genome,
+    random_genome,
+    relative,
+    settings,
+    whole,
+)
+from refnet.oracle.numbers import comparing
+from refnet.oracle.profile import Json, Profile
+from refnet.oracle.requests import genomes_in
+from refnet.oracle.section import BASIC, SHAPE, Candidate, Case, Convention, Operation
+from refnet.rng import Rng
+
+RULES = """
+D1 paper 3.3: `W` is the mean absolute weight difference of matching genes. It is 0 if
+    none match, which is our choice. Convention: `weight_difference`.
+D2 paper 3.3: `E` counts the excess genes of both genomes, and `D` the disjoint ones.
+    Convention: `excess`.
+D3 paper 3.3: `N` is the longer genome's number of link genes, or 1 if that is 0 or
+    below `small_genome`. To divide always, set `small_genome` to 0; never, to 1000000.
+D4 paper 3.3: A disabled gene counts in the distance like any other. Convention:
+    `distance_genes`.
+"""
+CONVENTIONS = {
+    "distance_genes": Convention("links all"),
+    "excess": Convention("apart disjoint", explains="D"),
+    "weight_difference": Convention("mean sum over_n", explains="D R12"),
+}
+GUESSES: list[tuple[str, Json]] = [("D", {"settings": {"c1": 1, "c2": 1, "c3": 0.4}})]
+GUESSES += [("D", {"settings": {"small_genome": n}}) for n in (0, 20, 1_000_000)]
+DISTANCE = ("c1", "c2", "c3", "small_genome")
+
+Weights = dict[Any, float]  # by innovation number, or by ends
+
+
+def list_distance_cases(op: str, profile: Profile) -> Iterator[Case]:
+    def case(name: str, a: Json, b: Json, **changes: float) -> Case:
+        values = settings(*DISTANCE, c1=2.0, c2=0.75) | changes
+        return Case(name, {"genomes": [a, b], "settings": values})
+
+    yield case("one-weight", fan([1]), fan([1], -1.0))
+    yield case("two-weights", fan([1, 2]), fan([1, 2], -1.0))
+    yield case("same-genome", fan([1, 2]), fan([1, 2]))
+    yield case("excess-in-first", fan([1, 2]), fan([1]))
+    yield case("excess-in-second", fan([1]), fan([1, 2]))
+    yield case("disjoint", fan([1, 2, 3]), fan([1, 3]))
+    yield case("disjoint-in-both", fan([1, 4]), fan([2, 3, 4], 1.0))
+    yield case("no-match", fan([1]), fan([2]))
+    yield case("one-empty", fan([]), fan([1, 2]))
+    yield case("both-empty", fan([]), fan([]))
+    # As text, 10 would come before 2 and 9.
+    yield case("two-digits", fan([2, 10], inputs=11), fan([10], -1.0, inputs=11))
+    yield case("excess-of-two-digits", fan([9], inputs=11), fan([9, 10], inputs=11))
+    yield case("unsorted", fan([3, 1]), fan([2, 1]))
+    yield case("far-apart", fan([1, 2], 40.0), fan([1, 2], -25.0))
+    yield case("disabled", fan([1, 2], enabled=False), fan([1], -1.0))
+    yield case("always-divided", fan([1, 2, 3]), fan([1]), small_genome=0)
+    for size in (19, 20, 21):
+        pair = fan(range(1, size + 1), inputs=size), fan([1, 3], 1.0, inputs=size)
+        yield case(f"{size}-genes", *pair)
+    rng = Rng(1)
+    large = large_genome(rng)
+    for number in range(1, 4):
+        pair = relative(rng, large), relative(rng, large)
+        yield case(f"hundred-genes-{number}", *pair)
+
+
+def draw_distance(op: str, profile: Profile, rng: Rng, count: int = 2) -> Json:
+    most = rng.choice([2, 4, 6]) if count == 2 else 2
+    ancestor = random_genome(rng, profile, most=most)
+    values = {name: whole(rng, 1, 8) / 4 for name in ("c1", "c2", "c3")}
+    return {
+        "genomes": [relative(rng, ancestor) for _ in range(count)],
+        "settings": {**values, "small_genome": rng.choice([0, 20])},
+    }
+
+
+def tailor_distance(request: Json, profile: Profile) -> None:
+    """Leave out of the case whatever the conventions would make a matter of taste."""
+    settings = request["settings"]
+    if profile.follows("excess", "disjoint"):
+        settings["c1"] = settings["c2"] = profile.settings.get("c1", settings["c2"])
+    if profile.follows("distance_genes", "all"):
+        genomes = genomes_in(request)
+        nodes = {node["id"]: node for genome in genomes for node in genome["nodes"]}
+        for genome in genomes:
+            genome["nodes"] = [nodes[id] | {"bias": 0.0} for id in sorted(nodes)]
+            genome["links"] = [each | {"enabled": True} for each in genome["links"]]
+    if "representatives" in request and profile.follows("representative", "closest"):
+        request["genomes"] = request["representatives"] + request["genomes"]
+
+
+def measure_distance(a: Weights, b: Weights, settings: Json, profile: Profile) -> float:
+    c1, c2, c3 = settings["c1"], settings["c2"], settings["c3"]
+    matching = a.keys() & b.keys()
+    unmatched = c2 * (len(a) + len(b) - 2 * len(matching))
+    if c1 != c2:
+        last = min(max(a, default=-1), max(b, default=-1))
+        unmatched += (c1 - c2) * sum(n > last for n in a.keys() ^ b.keys())
+    longest = max(len(a), len(b), 1)
+    n = 1 if longest < settings["small_genome"] else longest
+    divisors = {"mean": len(matching) or 1, "sum": 1, "over_n": n}
+    divisor = divisors[profile.conventions["weight_difference"]]
+    difference = math.fsum([abs(a[key] - b[key]) / divisor for key in matching])
+    return float(unmatched / n + c3 * difference)
+
+
+def list_weights(genomes: list[Json]) -> list[Weights]:
+    return [{e["innovation"]: e["weight"] for e in each["links"]} for each in genomes]
+
+
+def compute_distance(request: Json, profile: Profile) -> Json:
+    a, b = list_weights(request["genomes"])
+    return {"distance": measure_distance(a, b, request["settings"], profile)}
+
+
+def list_distance_traits(request: Json, profile: Profile) -> list[Candidate]:
+    genomes = genomes_in(request)
+    numbers = [set(weights) for weights in list_weights(genomes)]
+    pairs = list(combinations(numbers, 2))
+    unmatched = any(a != b for a, b in pairs)
+    divided = max(map(len, numbers)) >= max(2, request["settings"]["small_genome"])
+    enabled = all(link["enabled"] for genome in genomes for link in genome["links"])
+    return [
+        (SHAPE, "D4", "", not enabled),
+        (SHAPE, "D3", "", unmatched and divided),
+        (SHAPE, "D1", "no matching gene", any(not a & b for a, b in pairs)),
+        (SHAPE, "D2", "", unmatched),
+        (BASIC, "D1", "", True),
+    ]
+
+
+OPERATIONS = {
+    "distance": Operation(
+        list_distance_cases,
+        draw_distance,
+        comparing(compute_distance),
+        "D1",
+        "distances",
+        compute_distance,
+        tailor_distance,
+        list_distance_traits,
+    )
+}

@@ -1,0 +1,192 @@
+"""Genomes as the judges see them. No code is shared with refnet's operators."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Hashable
+from graphlib import CycleError, TopologicalSorter
+from itertools import product
+from typing import Any, NamedTuple
+
+from refnet.files.fields import LARGEST_WHOLE, Fields
+from refnet.oracle.findings import Finding, require_count
+from refnet.oracle.profile import Json, Profile
+from refnet.oracle.section import Convention
+
+RULES = """
+G1* paper 3.1: Each output has a node, and each link leads from an input or a node to a
+    node. No link leads into an input.
+G2* ours: No node id, innovation number or pair of ends occurs twice in a genome.
+    Disabled links are included.
+G3* ours: Unless a genome is `recurrent`, its enabled links form no cycle. A link from a
+    node to itself is a cycle. Convention: `cycles`.
+"""
+CONVENTIONS = {
+    "cycles": Convention("refused allowed"),
+    "genes": Convention("innovation ends", explains="P3"),
+}
+
+Ends = tuple[int, int]  # source and target
+
+
+class SeenNode(NamedTuple):
+    bias: float
+    activation: str
+
+
+class SeenLink(NamedTuple):
+    number: int | None  # None where genes are known by their ends alone
+    weight: float
+    enabled: bool
+
+
+class Genes(NamedTuple):
+    nodes: dict[int, SeenNode]
+    links: dict[Ends, SeenLink]
+
+    def frozen(self) -> Hashable:
+        return frozenset(self.nodes.items()), frozenset(self.links.items())
+
+    def text(self) -> str:
+        nodes = [f"{id} (bias {n.bias:g})" for id, n in sorted(self.nodes.items())]
+        links = []
+        for ends, link in self.links.items():
+            number = "" if link.number is None else f"#{link.number} "
+            state = "" if link.enabled else ", disabled"
+            links.append(f"{number}{arrow(ends)} ({link.weight:g}{state})")
+        return f"nodes {', '.join(nodes)}; links {', '.join(links) or 'none'}"
+
+
+def arrow(ends: Ends) -> str:
+    return f"{ends[0]} -> {ends[1]}"
+
+
+def spans(id: int, links: Collection[Ends]) -> list[Ends]:
+    """The ends that these links join by way of a node."""
+    sources = [source for source, target in links if target == id]
+    targets = [target for source, target in links if source == id]
+    return list(product(sources, targets))
+
+
+def read_finite(fields: Fields, key: str | int, *default: float) -> float:
+    number = fields.number(key, *default)
+    return number if math.isfinite(number) else fields.refuse(key, "a finite number")
+
+
+def read_link(link: Fields, numbered: bool) -> tuple[Ends, SeenLink]:
+    ends = link.whole("source", -LARGEST_WHOLE), link.whole("target", -LARGEST_WHOLE)
+    number = link.whole("innovation") if numbered else None
+    enabled = link.data.get("enabled", True)
+    if enabled not in (0, 1):  # which C writes for false and true
+        link.refuse("enabled", "true or false")
+    return ends, SeenLink(number, read_finite(link, "weight"), bool(enabled))
+
+
+def read_links(genome: Fields, numbered: bool) -> dict[Ends, SeenLink]:
+    entries = genome.array("links")
+    links = {}
+    for index, entry in entries.data.items():
+        # A log has millions of links, so one of the usual types is taken as it is.
+        get: Any = entry.get if isinstance(entry, dict) else {}.get
+        ends = get("source"), get("target")
+        number = get("innovation") if numbered else None
+        weight = get("weight")
+        enabled = get("enabled", True)
+        if (
+            type(ends[0]) is type(ends[1]) is int
+            and (not numbered or (type(number) is int and number >= 0))
+            and type(weight) is float
+            and math.isfinite(weight)
+            and type(enabled) is bool
+        ):
+            links[ends] = SeenLink(number, weight, enabled)
+        else:
+            ends, link = read_link(entries.object(index), numbered)
+            links[ends] = link
+    return links
+
+
+def parse_genes(genome: Fields, numbered: bool, profile: Profile) -> Genes:
+    """A genome as it is, sound or not. Without `nodes`, each link's target is one."""
+    links = read_links(genome, numbered)
+    if "nodes" not in genome.data:
+        return Genes({target: SeenNode(0.0, "") for _, target in links}, links)
+    plain = profile.plain("identity")
+    nodes = {}
+    for node in genome.objects("nodes"):
+        bias = read_finite(node, "bias", 0.0)
+        nodes[node.whole("id")] = SeenNode(bias, node.text("activation", plain))
+    return Genes(nodes, links)
+
+
+def require_sound(genes: Genes, written: Json, shape: Json, profile: Profile) -> None:
+    """`shape` has the genome's `inputs`, `outputs` and `recurrent`."""
+    numbers = {link.number for link in genes.links.values()}
+    for fault, is_there in [
+        (
+            "two nodes have the same id",
+            len(genes.nodes) < len(written.get("nodes", [])),
+        ),
+        ("two links have the same ends", len(genes.links) < len(written["links"])),
+        (
+            "two links have the same number",
+            len(numbers) < len(genes.links) and None not in numbers,
+        ),
+    ]:
+        if is_there:
+            raise Finding("G2", fault, actual=written)
+    if "nodes" in written:
+        require_whole(genes, shape["inputs"], shape["outputs"])
+    if not shape.get("recurrent") and profile.follows("cycles", "refused"):
+        require_acyclic(genes)
+
+
+def require_whole(genes: Genes, inputs: int, outputs: int) -> None:
+    for id in range(outputs):
+        if id not in genes.nodes:
+            raise Finding("G1", f"output {id} has no node", actual=genes.text())
+    for source, target in genes.links:
+        has_source = -inputs <= source < 0 or source in genes.nodes
+        if not has_source or target not in genes.nodes:
+            message = f"link {source} -> {target} has a loose end"
+            raise Finding("G1", message, actual=genes.text())
+
+
+def require_acyclic(genes: Genes) -> None:
+    links = genes.links.items()
+    inner = [ends for ends, link in links if ends[0] >= 0 and link.enabled]
+    if not {a for a, _ in inner} & {b for _, b in inner}:  # No path has two steps.
+        return
+    sorter: TopologicalSorter[int] = TopologicalSorter()
+    for source, target in inner:
+        sorter.add(target, source)
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        cycle = " -> ".join(map(str, error.args[1]))
+        raise Finding("G3", f"there is a cycle: {cycle}", actual=genes.text()) from None
+
+
+def read_genes(genome: Fields, shape: Json, profile: Profile) -> Genes:
+    """A sound genome of a reply."""
+    genome.array("nodes")  # Only a log may leave them out.
+    genes = parse_genes(genome, profile.follows("genes", "innovation"), profile)
+    require_sound(genes, genome.data, shape, profile)
+    return genes
+
+
+def read_given(genome: Json, profile: Profile) -> Genes:
+    return read_genes(Fields(genome), genome, profile)
+
+
+def read_genomes(
+    reply: Fields, count: int, shape: Json, profile: Profile
+) -> list[Genes]:
+    entries = require_count(reply.objects("genomes"), count, "genomes")
+    return [read_genes(entry, shape, profile) for entry in entries]
+
+
+def bias_input(request: Json, profile: Profile) -> int | None:
+    """The id of the request's bias input, if it has one."""
+    shape = request.get("genome") or request["genomes"][0]
+    return -shape["inputs"] if profile.follows("bias", "input") else None

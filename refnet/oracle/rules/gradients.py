@@ -1,0 +1,137 @@
+"""Backpropagation: the operation `gradient`. mistakes.py has the wrong formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+
+from refnet.backprop.batches import mean_gradient
+from refnet.backprop.gradient import Sample
+from refnet.backprop.losses import loss_named
+from refnet.functions.basic import add_up
+from refnet.network import Network
+from refnet.oracle.layers import dense, draw_layered_case, list_layered_cases, make_case
+from refnet.oracle.mistakes import (
+    BIAS_SIGN,
+    DROPPED_BATCH,
+    FROZEN_BIASES,
+    FULL_BATCH,
+    IGNORED_LOSS,
+    SUMMED_OUTPUTS,
+    UPHILL,
+    Mistake,
+    run_backward,
+)
+from refnet.oracle.numbers import comparing
+from refnet.oracle.profile import Json, Profile
+from refnet.oracle.requests import Graph, network_of, samples_of
+from refnet.oracle.rules.evaluation import list_functions
+from refnet.oracle.rules.losses import loss_factor
+from refnet.oracle.rules.through_time import list_sequence_cases, run_through_time
+from refnet.oracle.section import (
+    BASIC,
+    DEPTH,
+    FUNCTION,
+    OPTION,
+    SHAPE,
+    Candidate,
+    Case,
+    Operation,
+)
+from refnet.rng import Rng
+
+RULES = """
+B1* standard: The gradient is the derivative of the loss by each bias and weight. It
+    points uphill.
+B2* standard: The chain rule takes each unit's own derivative, gain and response.
+B3* standard: A hidden unit's error comes back to it through its outgoing weights.
+B4* standard: A unit that feeds several others gets the sum of their errors.
+B5* standard: Each backward pass starts from zero. Nothing is left over from the one
+    before.
+"""
+
+
+def list_gradient_cases(op: str, profile: Profile) -> Iterator[Case]:
+    yield from list_layered_cases(op, profile)
+    yield make_case(op, "second-pass", dense([1, 1], Rng(1)), passes=2)
+    yield from list_sequence_cases(op)
+
+
+def bias_flags(network: Network) -> list[bool]:
+    """For each parameter, whether it is a bias."""
+    return [i == 0 for unit in network.units for i in range(1 + len(unit.links))]
+
+
+def find_gradient(
+    mistakes: Collection[Mistake],
+    network: Network,
+    batch: Sequence[Sample],
+    request: Json,
+    profile: Profile,
+) -> list[float]:
+    """A batch's gradient under the conventions, and with these mistakes if any."""
+    rows = len(request["rows"] if network.recurrent else batch)
+    size = rows if network.recurrent else request.get("batch", rows)
+    if SUMMED_OUTPUTS in mistakes:
+        profile = profile.declaring({"conventions": {"over_outputs": "sum"}})
+    factor = loss_factor(request, network, rows, profile)
+    if not mistakes and not network.recurrent:
+        _, gradient = mean_gradient(
+            network, batch, loss_named(request["loss"], network)
+        )
+        return [factor * g for g in gradient]
+    if IGNORED_LOSS in mistakes:
+        factor = 1.0
+    factor /= size if FULL_BATCH in mistakes else rows
+    if DROPPED_BATCH in mistakes and rows < size:
+        factor = 0.0
+    if UPHILL in mistakes:
+        factor = -factor
+    if network.recurrent:
+        parts = run_through_time(mistakes, network, request, factor, profile)
+    else:
+        width = len(network.values)
+        parts = [
+            run_backward(mistakes, network, each, request, factor, [0.0] * width)
+            for each in batch
+        ]
+    gradient = list(map(add_up, zip(*parts)))
+    for index, is_bias in enumerate(bias_flags(network)):
+        if is_bias and FROZEN_BIASES in mistakes:
+            gradient[index] = 0.0
+        if is_bias and BIAS_SIGN in mistakes:
+            gradient[index] = -gradient[index]
+    return gradient
+
+
+def compute_gradient(
+    request: Json, profile: Profile, mistakes: Collection[Mistake] = ()
+) -> Json:
+    network = network_of(request)
+    for _ in range(request["passes"] if mistakes else 1):
+        gradient = find_gradient(
+            mistakes, network, samples_of(request), request, profile
+        )
+    return {"gradient": gradient}
+
+
+def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
+    if request["op"] in ("gradient", "train"):
+        yield OPTION, "B5", "", request.get("passes", 1) > 1
+        yield SHAPE, "B2", "identity", graph.softmax  # as the units under softmax are
+        yield SHAPE, "B4", "", max(graph.count_readers().values(), default=0) > 1
+        for name in list_functions(graph, request["op"], profile):
+            yield FUNCTION, "B2", name, True
+        yield DEPTH, "B3", "", graph.has_depth()
+        yield BASIC, "B1", "", True
+
+
+OPERATIONS = {
+    "gradient": Operation(
+        list_gradient_cases,
+        draw_layered_case,
+        comparing(compute_gradient, "B2"),
+        "B1",
+        "networks",
+        compute_gradient,
+    )
+}

@@ -1,0 +1,160 @@
+"""Which genomes become parents, and whether their children are mated."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+from refnet.oracle.drafts import (
+    COPIES,
+    ONE_SPECIES,
+    OWN_SPECIES,
+    UNCHANGED,
+    deal_run,
+    shuffle_fitnesses,
+)
+from refnet.oracle.findings import RateFinding
+from refnet.oracle.lineage import Breeding, Child, ScoredGeneration
+from refnet.oracle.profile import Profile
+from refnet.oracle.section import Case, Convention
+from refnet.oracle.tallies import TOKEN_RATE, Tally
+from refnet.rng import Rng
+
+RULES = """
+R6* paper 3.3; the share ours: Parents come from the best `parent_share` of their
+    species. That is rounded up, and there may be one more. If any member can be a
+    parent, the share is 1. Convention: `elites`.
+R11* paper 4.1: A child is bred by crossover at `crossover_rate`, and is otherwise
+    copied from one parent. The mate is drawn from any species at `interspecies_rate`. A
+    parent may be its own mate.
+"""
+CONVENTIONS = {"elites": Convention(0.0)}
+GUESSES = [
+    ("R11", {"settings": {"crossover_rate": 1}}),
+    ("R11", {"settings": {"crossover_rate": 1, "interspecies_rate": 0}}),
+]
+SAFETY = 0.85  # of the matings that should show must show, as that count is an estimate
+FOREIGN = 0.5  # of mates from any species must be foreign, of those that could be
+LARGE_POOL = 10  # parents
+BROOD = 3  # With so many children for each parent of a large pool, 1 in 3 must breed.
+
+Couple = tuple[int, int]  # indices of genomes
+
+
+def list_runs(rng: Rng, profile: Profile) -> Iterator[Case]:
+    """Large first generations, in which every weight tells whose it is."""
+    copies = COPIES | {"threshold": ONE_SPECIES}
+    yield Case("no-mutation", deal_run(shuffle_fitnesses(rng, 40, 2), 3, **copies))
+    mated = UNCHANGED | {"threshold": ONE_SPECIES}
+    yield Case("mating-rate", deal_run(shuffle_fitnesses(rng, 400, 2), 8, **mated))
+    for name, rate in [("own", 0.0), ("foreign", 1.0)]:
+        values = UNCHANGED | {"threshold": OWN_SPECIES, "interspecies_rate": rate}
+        yield Case(
+            f"{name}-mates", deal_run(shuffle_fitnesses(rng, 120, 2), 6, **values)
+        )
+
+
+def judge_breeding(breeding: Breeding) -> None:
+    if breeding.traced and "parent_share" in breeding.settings:
+        judge_parents(breeding)
+    judge_mating(breeding)
+
+
+def judge_mating(breeding: Breeding) -> None:
+    """A mated child shows as one whose weights no single genome had."""
+    old, _, _, traced, *_, settings, profile, tallies = breeding
+    rate = settings.get("crossover_rate")
+    what = "crossover: unmutated children that mix two parents' weights"
+    if profile.follows("inheritance", "either"):
+        seen = Tally()
+        due = TOKEN_RATE if rate is None else SAFETY * rate
+        bred = [child for child in traced if not child.is_champion]
+        for child, couple in guess_couples(old, bred).items():
+            chance, is_exact = chances_to_mix(old, child, couple)
+            mixed = not child.lone_parents
+            if is_exact:  # Otherwise the guess at the mate would decide the figure.
+                tallies.measure("crossover_rate", mixed, chance)
+            if not child.maybe_elite:
+                seen.add(Tally(mixed, 1, due * chance, due * chance / 2))
+        tallies.test("R11", what, "at least", seen)
+    # With exclusive mutations, a mated child may be likelier to stay unmutated.
+    if rate is not None and profile.follows("mutations", "independent"):
+        every = [not child.lone_parents for child in traced]
+        tallies.at_most("R11", what, every, rate)
+
+    foreign = [not child.lone_species for child in traced if not child.lone_parents]
+    if len(old.species) > 1:
+        tallies.measure("interspecies_rate", sum(foreign), len(foreign))
+    if (rate := settings.get("interspecies_rate")) is not None:
+        what = "interspecies: children of two species"
+        every = [not child.lone_species for child in traced]
+        tallies.at_most("R11", what, every, rate)
+        homes = [min(child.possible_species) for child in traced]
+        largest = max(map(homes.count, set(homes)), default=0)
+        elsewhere = 1 - largest / len(homes) if homes else 0.0
+        least = FOREIGN * elsewhere * rate
+        tallies.at_least("R11", what, foreign, least)
+
+
+def guess_couples(
+    old: ScoredGeneration, traced: Sequence[Child]
+) -> dict[Child, Couple]:
+    """Each child's mother, and a mate that she might have had.
+
+    That is the mother of another child of her species, so an only child is left out.
+    """
+    broods: dict[int, list[tuple[Child, int]]] = {}  # by species, with their mothers
+    for child in traced:
+        mothers = child.lone_parents or child.possible_parents
+        first_owners = next(iter(child.inherited.values()))
+        mother = min(mothers.intersection(first_owners))
+        broods.setdefault(old.species_of[mother], []).append((child, mother))
+    return {
+        child: (mother, brood[index - 1][1])
+        for brood in broods.values()
+        for index, (child, mother) in enumerate(brood)
+        if len(brood) > 1
+    }
+
+
+def chances_to_mix(
+    old: ScoredGeneration, child: Child, couple: Couple
+) -> tuple[float, bool]:
+    """The least chance that mating would have shown, and whether that is exact.
+
+    Of k genes in which the parents differ, all come from one in 2 cases of 2^k. But a
+    relative may have the same mix, unless those weights are the parents' alone.
+    """
+    hers, his = (old.genomes[parent].links for parent in couple)
+    theirs_alone = 0
+    for ends in child.inherited.keys() & hers.keys() & his.keys():
+        weights = {hers[ends].weight, his[ends].weight}
+        if len(weights) == 2:
+            theirs_alone += all(len(old.owners[ends, w]) == 1 for w in weights)
+    return max(0.0, 1 - 2 * 0.5**theirs_alone), theirs_alone == len(child.inherited)
+
+
+def judge_parents(breeding: Breeding) -> None:
+    old, _, _, traced, *_, settings, profile, tallies = breeding
+    parent_share = settings["parent_share"]
+    eligible: set[int] = set()
+    for place, members in enumerate(old.species):
+        scores = sorted((old.scores[index] for index in members), reverse=True)
+        lowest = scores[: math.ceil(parent_share * len(members)) + 1][-1]
+        eligible.update(index for index in members if old.scores[index] >= lowest)
+
+        pool = math.floor(parent_share * len(members))
+        if pool >= LARGE_POOL:
+            brood = [child for child in traced if child.sure_species() == place]
+            parents = set().union(*(child.possible_parents for child in brood))
+            if len(brood) >= BROOD * pool and len(parents) < pool / BROOD:
+                message = (
+                    f"in generation {old.number}, {len(brood)} children came from "
+                    f"{len(parents)} of a species' best {pool}"
+                )
+                tallies.add(RateFinding("W1", message, detail="parents"))
+    if profile.conventions["elites"]:
+        traced = [child for child in traced if not child.maybe_elite]
+    outside = [any(map(eligible.isdisjoint, c.inherited.values())) for c in traced]
+    what = "children of a parent from outside the best of its species"
+    tallies.at_most("R6", what, outside, 0.0)

@@ -1,0 +1,200 @@
+"""How often each mutation happens: in the operation `mutate`, and in a run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from refnet.files.fields import Fields
+from refnet.oracle.drafts import DRAWS, ONE_SPECIES, deal_run, genome, shuffle_fitnesses
+from refnet.oracle.findings import MANY, Evidence, find_wrong_rate
+from refnet.oracle.lineage import Breeding, Child
+from refnet.oracle.mutants import (
+    EVERY_PLACE,
+    Change,
+    draw_mutation,
+    list_mutation_cases,
+    make_mutation,
+    read_changes,
+    require_kept,
+)
+from refnet.oracle.profile import Json, Profile
+from refnet.oracle.section import Case, Convention, Operation
+from refnet.oracle.tallies import DOUBT, TOKEN_RATE
+from refnet.rng import Rng
+
+RULES = """
+M12 ours: An offspring has its weights mutated at `weight_rate`, gains a node at
+    `add_node_rate`, and gains a link at `add_link_rate`. The paper gives these rates
+    (4.1), but not how they combine: here each is a share of all offspring, in any
+    order. Conventions: `link_search`, `mutations`.
+R10* paper 4.1: A generation's children, copied champions aside, are mutated at the
+    rates of M12.
+"""
+CONVENTIONS = {
+    "link_search": Convention("thorough one_try"),
+    "mutations": Convention("independent exclusive", explains="M12 R10"),
+}
+TOKEN_NODE_RATE = 0.002  # Undeclared, it must be this at least: the paper's is 0.03.
+FOUND = 0.1  # of searches for a new link must succeed, where there is room for one
+FAIR_PART = 0.2  # of new links must have a negative weight
+
+
+def list_rate_cases(op: str, profile: Profile) -> Iterator[Case]:
+    yield from list_mutation_cases(op, profile)
+    draft = partial(make_mutation, op, profile, genome([(-1, 0, 0.5)], inputs=3))
+    yield Case("rates", draft(DRAWS))
+    high = {"weight_rate": 0.5, "add_node_rate": 0.4, "add_link_rate": 0.6}
+    yield Case("high-rates", draft(EVERY_PLACE, **high))
+
+
+def list_runs(rng: Rng, profile: Profile) -> Iterator[Case]:
+    yield Case(
+        "mutation-rates",
+        deal_run(shuffle_fitnesses(rng, 500, 2), 4, threshold=ONE_SPECIES),
+    )
+
+
+def mutation_chances(settings: Json, profile: Profile) -> dict[str, float]:
+    """By setting, the part of all offspring that each declared mutation reaches."""
+    chances: dict[str, float] = {}
+    left = 1.0
+    for name in ("add_node_rate", "add_link_rate", "weight_rate"):
+        if name in settings:
+            chances[name] = left * settings[name]
+            if profile.follows("mutations", "exclusive"):
+                left -= chances[name]
+    return chances
+
+
+def has_new_weights(change: Change) -> bool:
+    links = change.child.links
+    return any(
+        links.get(e, old).weight != old.weight for e, old in change.parent.links.items()
+    )
+
+
+def judge_rates(request: Json, reply: Fields, profile: Profile) -> Evidence:
+    results = read_changes(request, reply, profile)
+    for change in results:
+        require_kept(change, weights=False)
+    evidence = Evidence("M1")
+    if len(results) < MANY:
+        return evidence
+    chances = mutation_chances(request["settings"], profile)
+
+    def compare(setting: str, what: str, outcomes: list[bool]) -> None:
+        what = f"genomes with {what}"
+        finding = find_wrong_rate(
+            "M12", what, outcomes, chances[setting], setting=setting
+        )
+        evidence.add(finding)
+
+    compare("add_node_rate", "a new node", [bool(c.new_nodes) for c in results])
+    linked = [len(c.new_links) > 2 * len(c.new_nodes) for c in results]
+    fewer = sum(linked) < chances["add_link_rate"] * len(linked)
+    # A search may give up, and adding a link may enable a disabled one instead.
+    disabled = not all(link.enabled for link in results[0].parent.links.values())
+    if not (fewer and (disabled or profile.follows("link_search", "one_try"))):
+        compare("add_link_rate", "a new link", linked)
+    if profile.follows("weights_changed", "all"):
+        compare("weight_rate", "changed weights", [has_new_weights(c) for c in results])
+    return evidence
+
+
+def judge_breeding(breeding: Breeding) -> None:
+    chances = mutation_chances(breeding.settings, breeding.profile)
+    judge_new_weights(breeding, chances.get("weight_rate"))
+    judge_new_nodes(breeding, chances.get("add_node_rate"))
+    judge_new_links(breeding, chances.get("add_link_rate"))
+
+
+def judge_new_weights(breeding: Breeding, rate: float | None) -> None:
+    *_, profile, tallies = breeding
+    children = [child for child in breeding.children if child.telling]
+    what = "weights: children whose weights were mutated"
+    bred = [not child.traced for child in children if not child.maybe_elite]
+    if rate is not None and profile.follows("weights_changed", "all"):
+        tallies.at_least("R10", what, bred, rate - DOUBT)
+        if profile.follows("inheritance", "either"):
+            every = [not child.traced for child in children]
+            tallies.at_most("R10", what, every, rate + DOUBT)
+    else:
+        changed = [bool(child.mutated) for child in children if not child.maybe_elite]
+        token = TOKEN_RATE if rate is None else TOKEN_RATE * rate
+        tallies.at_least("R10", what, changed, token)
+    champions = sum(child.is_champion for child in children)
+    tallies.measure("weight_rate", sum(bred), len(children) - champions)
+
+
+def judge_new_nodes(breeding: Breeding, rate: float | None) -> None:
+    old, _, children, *_, tallies = breeding
+    shapes = {frozenset(genome.nodes) for genome in old.genomes}
+
+    def may_have_split(child: Child) -> bool:
+        """A split may get an id that is remembered from an earlier generation."""
+        nodes = frozenset(child.genes.nodes)
+        return nodes not in shapes or any(nodes - {id} in shapes for id in nodes)
+
+    what = "nodes: children with a new node"
+    possibly = [may_have_split(child) for child in children if not child.maybe_elite]
+    surely = [bool(child.new_nodes) for child in children]
+    if rate is None:
+        tallies.at_least("R10", what, possibly, TOKEN_NODE_RATE)
+    else:
+        tallies.at_least("R10", what, possibly, rate * (1 - DOUBT))
+        tallies.at_most("R10", what, surely, rate)
+    champions = sum(child.is_champion for child in children)
+    tallies.measure("add_node_rate", sum(surely), len(children) - champions)
+    # A new node may have an id that other genomes use, so check against the parents.
+    bred = [child for child in breeding.traced if not child.is_champion]
+    parents = [
+        [old.genomes[i] for i in c.lone_parents or c.possible_parents] for c in bred
+    ]
+    grown = [
+        all(c.genes.nodes.keys() - p.nodes for p in own)
+        for c, own in zip(bred, parents)
+    ]
+    tallies.measure("add_node_rate", sum(grown), len(grown), "beside the parents")
+
+
+def judge_new_links(breeding: Breeding, rate: float | None) -> None:
+    old, _, children, _, inputs, outputs, _, profile, tallies = breeding
+    # A sum of hashes stands for a set of links, so that one can be taken out quickly.
+    shapes = {sum(map(hash, genome.links)) for genome in old.genomes}
+    possibly = []
+    unlike = 0
+    into_hidden = []
+    unsplit = [child for child in children if not child.new_nodes]
+    for child in unsplit:
+        links = child.genes.links
+        hidden = {target for _, target in links} - outputs
+        shape = sum(map(hash, links))
+        from_inputs = [target for source, target in links if source in inputs]
+        has_room = len(from_inputs) < len(inputs) * len(hidden | outputs)
+        if not child.maybe_elite and (has_room or shape not in shapes):
+            unlike += shape not in shapes
+            parents = (shape - hash(ends) for ends in links)
+            possibly.append(shape not in shapes or not shapes.isdisjoint(parents))
+        fed = [target for target in from_inputs if target in hidden]
+        if fed and len(inputs) > 1:  # A split gives a node only one link from an input.
+            into_hidden.append(len(fed) > len(set(fed)))
+
+    what = "links: children with a new link"
+    if rate is not None and profile.follows("mutations", "independent"):
+        surely = [bool(child.new_links) for child in unsplit]
+        tallies.at_most("R10", what, surely, rate)
+    if rate is not None and profile.follows("link_search", "thorough"):
+        tallies.at_least("R10", what, possibly, FOUND * rate)
+    tallies.measure("add_link_rate", unlike, len(possibly))
+    what = "add_link: children with a further link from an input into a hidden node"
+    least = TOKEN_RATE if rate is None else min(rate, TOKEN_RATE)
+    tallies.at_least("W1", what, into_hidden, FOUND * least)
+    # A weight mutation that follows would hide the sign that was drawn.
+    traced = [child for child in unsplit if child.traced]
+    weights = {c.genes.links[ends].weight for c in traced for ends in c.new_links}
+    what = "new links: new links whose weight is negative"
+    tallies.at_least("W2", what, [weight < 0 for weight in weights], FAIR_PART)
+
+
+OPERATIONS = {"mutate": Operation(list_rate_cases, draw_mutation, judge_rates, "M12")}

@@ -1,0 +1,332 @@
+"""Whether each species has the offspring that it has earned, until it stagnates."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from statistics import fmean
+from typing import Callable, NamedTuple
+
+from refnet.oracle.drafts import (
+    COPIES,
+    ONE_SPECIES,
+    OWN_SPECIES,
+    deal_run,
+    shuffle_fitnesses,
+)
+from refnet.oracle.findings import Finding, RateFinding
+from refnet.oracle.lineage import Child, ScoredGeneration
+from refnet.oracle.profile import Json, Profile
+from refnet.oracle.rules.offspring import list_quotas, room_for_rounding
+from refnet.oracle.section import Case, Convention
+from refnet.oracle.tallies import DOUBT, Tallies, Tally
+from refnet.rng import Rng
+
+RULES = """
+R5* paper 4.1: The champion of a species of `champion_size` or more members is copied
+    unchanged, if that species has offspring. Other genomes may be copied too.
+    Convention: `champions`.
+R13* paper 3.3: A species has the offspring that its shared fitness earns by O2. That
+    holds until `stagnation`.
+R14* paper 4.1: A species whose best fitness has not risen for `stagnation` generations
+    has no offspring. Two may be spared, so that a run never dies out; refnet spares the
+    one with the generation's best. Conventions: `progress`, `stagnant`,
+    `spared_species`, `stagnation_slack`.
+R15* paper 4.1: Each rise starts a species' count of `stagnation` again, and it goes on
+    breeding. When the whole population has stalled, two species may take all the
+    offspring (the paper's footnote 2).
+"""
+CONVENTIONS = {
+    "champions": Convention("by_size by_offspring", explains="R5"),
+    "progress": Convention("best mean", explains="R14 R15"),
+    "stagnant": Convention("barren penalized"),
+    "spared_species": Convention(2.0),
+    "stagnation_slack": Convention(0.0),
+}
+LINES = 8  # species of copies, in the cases that follow each through a run
+LINE_SIZE = 16  # twice the room for rounding
+SHORT_STAGNATION = 4
+LONGEST_RUN = 61  # generations
+SURE_QUOTA = 3  # A species that has earned fewer may be rounded down to none.
+# The paper's footnote 2: after so long without a record, so many species take all.
+REFOCUS = 20
+TOP_SPECIES = 2
+SURE_BROOD = 2  # One child may be a foreign one that takes after its father.
+ROUNDED_OFF = 0.5  # children from a species, on average, if every quota is rounded down
+SAFETY = 0.9  # times the part of all children that is traced, for any one species
+
+
+def deal_lines(
+    generations: int, fitness: Callable[[int, int], float], **more: float
+) -> Json:
+    """A few species of copies. Most implementations list children species by species,
+    so `fitness(generation, line)` reaches one species, more or less.
+
+    A zero at one place makes it all one whether fitness counts from 0 or the lowest.
+    """
+    places = range(LINES * LINE_SIZE)
+    rows = [[8.0 if place % LINE_SIZE == 0 else 0.0 for place in places]]
+    for number in range(1, generations):
+        rows.append([fitness(number, place // LINE_SIZE) for place in places])
+        rows[-1][rows[-1].index(max(rows[-1]))] = 0.0
+    return deal_run(rows, 2, threshold=OWN_SPECIES, **COPIES, **more) | {"outputs": 2}
+
+
+def list_runs(rng: Rng, profile: Profile) -> Iterator[Case]:
+    fitnesses = shuffle_fitnesses(rng, 6, 3, 1.0)
+    smallest = deal_run(fitnesses, threshold=ONE_SPECIES, weight_rate=1.0)
+    yield Case("smallest-with-a-champion", smallest)
+
+    def seesaw(number: int, line: int) -> float:
+        """The fit end changes, so that the fit species are soon the small ones."""
+        return 8.0 * number + 8.0 * number * (line if number % 2 else LINES - line)
+
+    yield Case("shared-fitness", deal_lines(5, seesaw))
+    limit = int(profile.settings.get("stagnation", SHORT_STAGNATION))
+    generations = min(2 * limit + 1, LONGEST_RUN)
+
+    def just_in_time(number: int) -> float:
+        return 8.0 + number // max(1, limit - 1) / 16
+
+    def level(number: int, line: int) -> float:
+        return just_in_time(number) if line < 3 else 8.0
+
+    def recovering(number: int, line: int) -> float:
+        """Five species rise in each generation, but never to their old record."""
+        return just_in_time(number) if line >= LINES - 3 else 7.0 + number / 64
+
+    yield Case("some-stagnate", deal_lines(generations, level, stagnation=limit))
+    yield Case("some-recover", deal_lines(generations, recovering, stagnation=limit))
+
+
+class Standing(NamedTuple):
+    record: float
+    idle: int  # generations since the record was set
+    age: int  # generations
+    sure: bool  # Otherwise its past is unknown, and these are the most they can be.
+
+
+NEWBORN = Standing(-math.inf, 0, 0, True)
+
+
+class OffspringJudge:
+    def __init__(self, settings: Json, profile: Profile, tallies: Tallies) -> None:
+        self.settings = settings
+        self.profile = profile
+        self.tallies = tallies
+        self.whole = NEWBORN  # of the population
+        self.standings: list[Standing] = []  # of the last generation's species
+        self.keys: list[Hashable] = []  # that name them from one generation to the next
+        # Without the setting, only a species that has just improved surely breeds.
+        self.limit = settings.get("stagnation", 1)
+        self.slack = profile.conventions["stagnation_slack"]
+
+    def follow(self, new: ScoredGeneration) -> None:
+        """Bring each species' standing up to date."""
+        before = dict(zip(self.keys, self.standings))
+        self.keys = new.species_ids or clone_keys(new)
+        newcomer = NEWBORN
+        if new.number > 1 and not new.species_ids:
+            age = new.number - 1
+            newcomer = Standing(self.whole.record, age - 1, age, sure=False)
+        measure = max if self.profile.follows("progress", "best") else fmean
+        self.standings = []
+        for place, members in enumerate(new.species):
+            standing = before.get(self.keys[place], newcomer) if self.keys else newcomer
+            score = measure([new.scores[index] for index in members])
+            self.standings.append(update_standing(standing, score))
+        self.whole = update_standing(self.whole, max(new.scores))
+
+    def judge(
+        self, old: ScoredGeneration, new: ScoredGeneration, children: Sequence[Child]
+    ) -> None:
+        """Call this before `follow(new)`."""
+        declared = "stagnation" in self.settings
+        if declared and self.profile.follows("stagnant", "barren"):
+            self.judge_stagnant(old, children)
+        bred = [child for child in children if not child.maybe_elite]
+        breeding = {child.sure_species() for child in bred} - {None}
+        if self.whole.idle >= min(REFOCUS, self.limit) and len(breeding) <= TOP_SPECIES:
+            return
+        tables = self.quota_tables(old)
+        earned = {place: min(each[place] for each in tables) for place in tables[0]}
+        if declared and min(old.scores) >= 0 and self.traces_fairly():
+            self.judge_broods(old, children, earned)
+            self.judge_kinds(old, children, tables)
+        if "champion_size" in self.settings:
+            self.judge_champions(old, new, children, earned)
+
+    def quota_tables(self, old: ScoredGeneration) -> list[dict[int, float]]:
+        """For each likely floor, the least quota of each species that surely breeds."""
+        groups = [[old.scores[index] for index in members] for members in old.species]
+        limit = max(1, self.limit - self.slack)
+        fertile = [i for i, each in enumerate(self.standings) if each.idle < limit]
+        lowest = min(old.scores)
+        lowest_fertile = min([min(groups[i]) for i in fertile], default=lowest)
+        floors = min(lowest, 0.0), lowest, lowest_fertile
+        tables = list_quotas(groups, floors, self.profile)
+        return [{place: exact[place] for place in fertile} for exact in tables]
+
+    def room(self, old: ScoredGeneration) -> float:
+        elites: float = self.profile.conventions["elites"]
+        return room_for_rounding(len(old.species), self.profile) + elites
+
+    def traces_fairly(self) -> bool:
+        """Whether a child of one species is as likely to be traced as any other."""
+        unmutated = self.settings.get("weight_rate") == 0
+        unmated = self.settings.get("crossover_rate") == 0
+        whole = unmutated or self.profile.follows("weights_changed", "all")
+        return whole and (unmated or self.profile.follows("inheritance", "either"))
+
+    def judge_champions(
+        self,
+        old: ScoredGeneration,
+        new: ScoredGeneration,
+        children: Sequence[Child],
+        earned: dict[int, float],
+    ) -> None:
+        """Only of a species that can be seen to have had offspring."""
+        bred = {child.sure_species() for child in children}
+        is_alone = len(old.species) == 1
+        for place, quota in earned.items():
+            members = old.species[place]
+            size: float = len(members)
+            if self.profile.follows("champions", "by_offspring"):
+                size = quota if is_alone else quota - self.room(old)
+            if (
+                size >= self.settings["champion_size"]
+                and quota >= SURE_QUOTA
+                and (is_alone or place in bred)
+            ):
+                self.tallies.held.add("R5")
+                champions = old.champions_of(members)
+                if not any(old.genomes[index] in new.genomes for index in champions):
+                    message = f"genome {champions[0]} of generation {old.number} led a "
+                    message += f"species of {len(members)}, but is not in the next"
+                    text = old.genomes[champions[0]].text()
+                    self.tallies.add(Finding("R5", message, text))
+
+    def judge_stagnant(self, old: ScoredGeneration, children: Sequence[Child]) -> None:
+        stagnant = [
+            place
+            for place, standing in enumerate(self.standings)
+            if standing.sure and standing.idle >= self.limit + self.slack
+        ]
+        spared = self.profile.conventions["spared_species"]
+        if len(stagnant) <= spared:
+            return
+        if self.profile.conventions["elites"]:
+            children = [child for child in children if not child.maybe_elite]
+        broods = Counter(child.sure_species() for child in children)
+        breeding = [place for place in stagnant if broods[place] >= SURE_BROOD]
+        self.tallies.held.add("R14")
+        if len(breeding) > spared:
+            idle = min(self.standings[place].idle for place in breeding)
+            message = f"in generation {old.number}, species that had not improved for "
+            message += f"{idle} generations had offspring"
+            finding = RateFinding("R14", message, f"at most {spared:g}", len(breeding))
+            self.tallies.add(finding)
+
+    def judge_broods(
+        self, old: ScoredGeneration, children: Sequence[Child], earned: dict[int, float]
+    ) -> None:
+        """The traced children are a sample, in which no species may have too few."""
+        bred = [child for child in children if child.telling and not child.maybe_elite]
+        if not bred:
+            return
+        sampled = sum(child.traced for child in bred) / len(bred)
+        if sampled < 1:
+            sampled *= SAFETY
+        untold = sum(not child.telling for child in children)
+        scale = min(1.0, len(children) / len(old.genomes))
+        homes = Counter(frozenset(child.possible_species) for child in children)
+
+        for place, quota in earned.items():
+            least = math.floor(scale * quota - self.room(old)) - untold
+            if least <= 0:
+                continue
+            seen = sum(count for home, count in homes.items() if place in home)
+            own = Tally(seen, least, sampled * least)
+            standing = self.standings[place]
+            is_old = self.is_old(place)
+            if is_old and own.rules_out(0):
+                self.tallies.held.add("R15")
+            if seen < own.expected and own.rules_out(seen):
+                rule = "R15" if is_old and not seen else "R13"
+                message = f"the traced children of species {place} of generation "
+                message += f"{old.number}, which last improved in generation "
+                message += f"{old.number - standing.idle}"
+                expected = f"at least {own.expected:.0f}"
+                self.tallies.add(RateFinding(rule, message, expected, seen))
+
+    def is_old(self, place: int) -> bool:
+        """Whether a species would be stagnant by now, had it never improved."""
+        return bool(self.standings[place].age >= self.limit - self.slack)
+
+    def judge_kinds(
+        self,
+        old: ScoredGeneration,
+        children: Sequence[Child],
+        tables: list[dict[int, float]],
+    ) -> None:
+        """One generation's sample is small, so like species add up over the run."""
+        fertile = list(tables[0])
+        elites = self.profile.conventions["elites"]
+        copies: Counter[int | None] = Counter()  # which are traced whatever the rates
+        homes = []
+        for child in children:
+            if child.is_champion or (elites and child.maybe_elite):
+                copies[child.sure_species()] += 1
+            elif not child.possible_species.isdisjoint(tables[0]):
+                homes.append(child.possible_species)
+        minimums = len(old.species) * self.profile.conventions["min_offspring"]
+
+        def least_part(places: list[int]) -> float:
+            """Of the bred children of all these species, if others breed or not."""
+            parts = []
+            for table in tables:
+                total = math.fsum(table.values())
+                for scale in (1.0, len(children) / total if total else 1.0):
+                    own = math.fsum(scale * table[i] - copies[i] for i in places)
+                    every = scale * total - sum(copies[i] for i in fertile)
+                    lost = ROUNDED_OFF * len(places) + minimums + elites
+                    parts.append((own - lost) / every if every > 0 else 0.0)
+            return min(1.0, *parts)
+
+        by_score = sorted(fertile, key=lambda place: tables[0][place])
+        by_size = sorted(fertile, key=lambda place: len(old.species[place]))
+        half = len(fertile) // 2
+        for rule, kind, places in [
+            ("R15", "old but improving", list(filter(self.is_old, fertile))),
+            ("R13", "fittest", by_score[half + half // 2 :]),
+            ("R13", "fitter", by_score[half:]),
+            ("R13", "less fit", by_score[:half]),
+            ("R13", "larger", by_size[half:]),
+            ("R13", "smaller", by_size[:half]),
+        ]:
+            if 0 < len(places) < len(fertile):
+                outcomes = [not home.isdisjoint(places) for home in homes]
+                what = f"traced children that come from the {kind} species"
+                # Offspring that go astray give each species about the same number.
+                astray = len(places) / len(fertile) if rule == "R13" else None
+                self.tallies.at_least(
+                    rule, what, outcomes, least_part(places) - DOUBT, astray
+                )
+
+
+def update_standing(standing: Standing, score: float) -> Standing:
+    if score > standing.record:
+        return Standing(score, 0, standing.age + 1, True)
+    return standing._replace(idle=standing.idle + 1, age=standing.age + 1)
+
+
+def clone_keys(generation: ScoredGeneration) -> list[Hashable]:
+    """If each species is copies of one genome, that genome names it."""
+    keys = []
+    for members in generation.species:
+        first = generation.genomes[members[0]]
+        if any(generation.genomes[index] != first for index in members):
+            return []
+        keys.append(first.frozen())
+    return keys

@@ -1,0 +1,319 @@
+"""Structural mutations: each result is legal, and each legal result can come."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from typing import Callable, NamedTuple
+
+from refnet.files.fields import Fields
+from refnet.network import input_ids
+from refnet.oracle.drafts import genome
+from refnet.oracle.findings import MANY, Evidence, Finding, RateFinding, find_lopsided
+from refnet.oracle.lineage import Breeding
+from refnet.oracle.mutants import (
+    CHAIN,
+    EVERY_PLACE,
+    Change,
+    draw_mutation,
+    list_mutation_cases,
+    make_mutation,
+    read_changes,
+    require_kept,
+)
+from refnet.oracle.profile import Json, Profile
+from refnet.oracle.requests import reachable
+from refnet.oracle.rules.genomes import Ends, Genes, arrow, bias_input, spans
+from refnet.oracle.section import Case, Convention, Operation
+from refnet.oracle.tallies import DOUBT
+
+RULES = """
+M1 ours: A mutation changes nothing but what its rule names. With nothing to work on, it
+    changes nothing.
+M4 paper 3.1: Adding a link joins one pair that has no gene by an enabled link. It may
+    have any finite weight. The search may give up, and it may instead enable a disabled
+    link. Which pairs it considers is free, subject to G1 to G3. refnet counts disabled
+    links when it looks for cycles, since crossover can enable them.
+M5* paper 3.1: Adding a node disables one link `a -> b`, and adds a node `n` with
+    enabled links `a -> n` and `n -> b`. The new node's bias is free; refnet's is 0. If
+    there is an enabled link, a split must happen, but links from a bias input may be
+    spared. Convention: `split`.
+M6* paper 3.1: A split gives weight 1 into the new node, and the old weight out of it.
+M7 ours: Only an enabled link is split. A split of a disabled one would revive it.
+M8 ours: Enabling turns on one disabled link. Convention: `enabling`.
+M9 ours: Deleting a link removes one link gene. A hidden node at its end may go too, if
+    it has no other link. Convention: `deletion`.
+M10 ours: Deleting a node removes one hidden node, with all its links and no others.
+    Convention: `deletion`.
+M11 ours: Mutating an activation gives one node one of the allowed activations. That may
+    be the one it had. refnet changes only hidden nodes.
+M13 ours: A mutation picks its place at random. The chances need not be equal, but it
+    must not always do the same, or always nothing.
+W1* ours: A legal outcome never comes. A pair is never linked, a link is never split,
+    enabled or deleted, an input starts with no link in any genome, or only a few of the
+    eligible parents breed. Links out of an output in a feed-forward genome, and splits
+    of a bias link, are not looked for.
+"""
+CONVENTIONS = {
+    "split": Convention("plain bias_link", explains="M5"),
+    "deletion": Convention("single prunes", explains="M9 M10"),
+    "enabling": Convention("random first", explains="M13"),
+}
+# Changes for each place. One with half of a fair chance is missed once in 10^9.
+CHANGES_PER_PLACE = 42
+REENABLED = 0.5  # of split links, at most, are enabled again by a later mutation
+
+
+class Split(NamedTuple):
+    """A new node along a link, as a reply gives it or as a log implies it."""
+
+    child: Genes
+    id: int
+    ends: Ends
+    old_weights: list[float]  # that the link may have had
+
+
+def list_link_cases(op: str, profile: Profile) -> Iterator[Case]:
+    yield from list_mutation_cases(op, profile)
+    draft = partial(make_mutation, op, profile)
+    side_by_side = [(-1, 2, 0.5), (2, 0, 1.0), (-2, 3, 0.5), (3, 1, 1.0)]
+    yield Case("every-pair", draft(genome(side_by_side, outputs=2), EVERY_PLACE))
+    long_chain = [(-1, 6, 0.5)] + [(id + 1, id, 1.0) for id in range(6)]
+    yield Case("long-chain", draft(genome(long_chain), MANY - 1))
+    if "trace" in profile.operations:
+        yield Case("every-loop", draft(genome(CHAIN, recurrent=True), EVERY_PLACE))
+
+
+def judge_structure(request: Json, reply: Fields, profile: Profile) -> Evidence:
+    op = request["op"]
+    require_legal, rules = STRUCTURAL[op]
+    results = read_changes(request, reply, profile)
+    for change in results:
+        require_kept(change, weights=True)
+        require_legal(change, profile)
+    evidence = Evidence("G1", "G2", "G3", "M1", *rules)
+    first_only = op == "enable_link" and profile.follows("enabling", "first")
+    no_choice = op == "mutate_activation" and len(request["activations"]) < 2
+    if len(results) < MANY or no_choice:
+        return evidence
+
+    evidence.held |= {"M13", "W1"}
+    chosen = [place_of(change) for change in results]
+    if first_only and len(set(chosen)) == 1:
+        return evidence
+    if len(set(chosen)) == 1:
+        message = f"all {len(results)} samples made the same choice"
+        raise RateFinding("M13", message, actual=results[0].child.text())
+    places = possible_places(request, results[0].parent, profile)
+    made = [place for place in chosen if place]
+    never = [place for place in places if place not in made]
+    if never and len(made) >= CHANGES_PER_PLACE * len(places):
+        message = f"in {len(made):,} changes, {op} never chose {', '.join(never)}"
+        evidence.add(RateFinding("W1", message, detail=op))
+    if op == "add_link":
+        evidence.held.add("W2")
+        weights = {c.child.links[e].weight for c in results for e in c.new_links}
+        evidence.add(find_lopsided("new links", list(weights)))
+        if len(weights) == 1:
+            message = f"every new link has the weight {weights.pop():g}"
+            evidence.add(RateFinding("W2", message, detail="new links"))
+    return evidence
+
+
+def place_of(change: Change) -> str:
+    """Where a mutation struck, or nothing."""
+    if change.request["op"] in ("delete_node", "mutate_activation"):
+        return " ".join(f"node {id}" for id in change.lost_nodes + change.reactivated)
+    return " ".join(
+        map(arrow, change.switched or change.lost_links or change.new_links)
+    )
+
+
+def possible_places(request: Json, parent: Genes, profile: Profile) -> list[str]:
+    """Where any implementation would let the mutation strike."""
+    links = parent.links.items()
+    hidden = [id for id in parent.nodes if id >= request["genome"]["outputs"]]
+    if request["op"] == "add_link":
+        return [arrow(ends) for ends in free_pairs(request["genome"], parent, hidden)]
+    if request["op"] == "add_node":
+        return [arrow(ends) for ends in splittable(request, parent, profile)]
+    if request["op"] == "enable_link":
+        return [arrow(ends) for ends, link in links if not link.enabled]
+    if profile.follows("deletion", "prunes"):  # What was chosen cannot be told.
+        return []
+    if request["op"] == "delete_link":
+        return [arrow(ends) for ends, link in links if link.enabled]
+    return [f"node {id}" for id in hidden]
+
+
+def free_pairs(genome: Json, parent: Genes, hidden: Sequence[int]) -> list[Ends]:
+    pairs = []
+    for target in parent.nodes:
+        sources = input_ids(genome["inputs"]) + list(hidden)
+        if not genome["recurrent"]:
+            downstream = reachable([target], parent.links)
+            sources = [source for source in sources if source not in downstream]
+        elif target in hidden:
+            sources += range(genome["outputs"])
+        pairs += [(source, target) for source in sources]
+    return [ends for ends in pairs if ends not in parent.links]
+
+
+def splittable(request: Json, parent: Genes, profile: Profile) -> list[Ends]:
+    """The enabled links, but for those from a bias input, which many leave alone."""
+    spared = bias_input(request, profile)
+    return [e for e, link in parent.links.items() if link.enabled and e[0] != spared]
+
+
+def require_new_link(change: Change, profile: Profile) -> None:
+    # Giving up is legal, and so is enabling the link if the chosen pair has one.
+    legal = change.counts() in ({}, {"new_links": 1}, {"switched": 1})
+    links = [change.child.links[ends] for ends in change.new_links + change.switched]
+    enabled = all(link.enabled for link in links)
+    change.require(legal and enabled, "M4", "the change is not one new, enabled link")
+
+
+def require_new_node(change: Change, profile: Profile) -> None:
+    if not change.counts():
+        choices = splittable(change.request, change.parent, profile)
+        message = "nothing changed, though there is an enabled link"
+        return change.require(not choices, "M5", message)
+    links = change.child.links
+    one_node = len(change.new_nodes) == 1
+    change.require(one_node, "M5", "there is not exactly one new node")
+    enabled = all(links[ends].enabled for ends in change.new_links)
+    change.require(enabled, "M5", "a new link is disabled")
+
+    [id] = change.new_nodes
+    new = set(change.new_links)
+    spanned = [(a, b) for a, b in change.parent.links if new == {(a, id), (id, b)}]
+    message = f"the new links do not lead through node {id} along an old link"
+    change.require(spanned, "M5", message)
+    [ends] = spanned
+    old = change.parent.links[ends]
+    message = f"the disabled link {arrow(ends)} was split, and so revived"
+    change.require(old.enabled, "M7", message)
+    split = Split(change.child, id, ends, [old.weight])
+    require_disabled(split)
+    legal = change.counts() == {"new_nodes": 1, "new_links": 2, "switched": 1}
+    change.require(legal, "M5", "more has changed than the split")
+    require_split_weights(split)
+    for extra in links.keys() - change.parent.links.keys() - new:
+        change.require(not links[extra].weight, "M6", "the bias link's weight is not 0")
+
+
+def require_disabled(split: Split) -> None:
+    along = split.child.links.get(split.ends)
+    if along is None or along.enabled:
+        message = f"the split link {arrow(split.ends)} must stay, disabled"
+        raise Finding("M5", message, actual=split.child.text())
+
+
+def require_split_weights(split: Split) -> None:
+    child, id, (source, target), old_weights = split
+    weights = [child.links[source, id].weight, child.links[id, target].weight]
+    if weights[0] != 1 or weights[1] not in old_weights:
+        message = f"the weights in and out, after splitting {arrow(split.ends)}"
+        raise Finding("M6", message, [1.0, old_weights[0]], weights)
+
+
+def judge_breeding(breeding: Breeding) -> None:
+    """In a child whose weights were not mutated, a split shows as it was made."""
+    old, *_, settings, profile, tallies = breeding
+    if "weight_rate" not in settings or not profile.follows("weights_changed", "all"):
+        return
+    splits = []
+    for child in breeding.traced:
+        if (found := find_split(child.new_nodes, child.new_links)) and found[
+            1
+        ] in old.all_ends:
+            id, ends = found
+            weights = [g.links[ends].weight for g in old.genomes if ends in g.links]
+            splits.append(Split(child.genes, id, ends, weights))
+    what = "splits without weight 1 in and the old weight out"
+    tallies.try_each("M6", what, splits, require_split_weights, DOUBT)
+    what = "splits whose link is not disabled"
+    tallies.try_each("M5", what, splits, require_disabled, REENABLED)
+
+
+def find_split(
+    new_nodes: Collection[int], new_links: Collection[Ends]
+) -> tuple[int, Ends] | None:
+    """A child's new node and the link that it lies along, where that is plain."""
+    spanned = [(id, ends) for id in new_nodes for ends in spans(id, new_links)]
+    return spanned[0] if len(new_nodes) == len(spanned) == 1 else None
+
+
+def require_enabling(change: Change, profile: Profile) -> None:
+    disabled = [ends for ends, link in change.parent.links.items() if not link.enabled]
+    legal = change.counts() == ({"switched": 1} if disabled else {})
+    message = "the change is not one disabled link turned on"
+    change.require(legal and set(change.switched) <= set(disabled), "M8", message)
+
+
+def links_of(nodes: Sequence[int], genes: Genes) -> list[Ends]:
+    return [ends for ends in genes.links if set(ends) & set(nodes)]
+
+
+def is_pruning(change: Change, nodes: Sequence[int], links: Sequence[Ends]) -> bool:
+    """Whether, beyond these, only nodes that are left dangling went, with links."""
+    gone = set(links) | set(links_of(nodes, change.parent))
+    left = [
+        e for e, link in change.parent.links.items() if link.enabled and e not in gone
+    ]
+    fed = reachable([source for source, _ in left if source < 0], left)
+    outputs = range(change.request["genome"]["outputs"])
+    feeding = reachable(outputs, [(target, source) for source, target in left])
+    pruned = set(change.lost_nodes) - set(nodes)
+    gone |= set(links_of(change.lost_nodes, change.parent))
+    only_losses = change.counts().keys() <= {"lost_nodes", "lost_links"}
+    return only_losses and not pruned & fed & feeding and gone == set(change.lost_links)
+
+
+def require_lost_link(change: Change, profile: Profile) -> None:
+    counts = change.counts()
+    if change.lost_links and set(change.lost_nodes) <= set(change.lost_links[0]):
+        counts.pop("lost_nodes", None)  # A node may go with its last link.
+    legal = counts == ({"lost_links": 1} if change.parent.links else {})
+    if profile.follows("deletion", "prunes"):
+        legal |= any(is_pruning(change, [], [ends]) for ends in change.lost_links)
+    change.require(legal, "M9", "the change is not one link removed")
+
+
+def require_lost_node(change: Change, profile: Profile) -> None:
+    has_hidden = len(change.parent.nodes) > change.request["genome"]["outputs"]
+    counts = change.counts()
+    counts.pop("lost_links", None)
+    legal = counts == ({"lost_nodes": 1} if has_hidden else {})
+    legal &= change.lost_links == links_of(change.lost_nodes, change.parent)
+    if profile.follows("deletion", "prunes"):
+        legal |= any(is_pruning(change, [id], []) for id in change.lost_nodes)
+    message = "the change is not one hidden node removed with its links"
+    change.require(legal, "M10", message)
+
+
+def require_new_activation(change: Change, profile: Profile) -> None:
+    names = {change.child.nodes[id].activation for id in change.reactivated}
+    legal = change.counts() in ({}, {"reactivated": 1})
+    allowed = names <= set(change.request["activations"])
+    message = "the change is not one node given an allowed activation"
+    change.require(legal and allowed, "M11", message)
+
+
+STRUCTURAL: dict[str, tuple[Callable[[Change, Profile], None], list[str]]] = {
+    "add_link": (require_new_link, ["M4"]),
+    "add_node": (require_new_node, ["M5", "M6", "M7"]),
+    "enable_link": (require_enabling, ["M8"]),
+    "delete_link": (require_lost_link, ["M9"]),
+    "delete_node": (require_lost_node, ["M10"]),
+    "mutate_activation": (require_new_activation, ["M11"]),
+}
+OPERATIONS = {
+    op: Operation(
+        list_link_cases if op == "add_link" else list_mutation_cases,
+        draw_mutation,
+        judge_structure,
+        rules[0],
+    )
+    for op, (_, rules) in STRUCTURAL.items()
+}

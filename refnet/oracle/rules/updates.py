@@ -1,0 +1,196 @@
+"""The optimizers' steps: the operation `train`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from refnet.backprop.optimizers import Adam, Momentum
+from refnet.files.fields import Fields
+from refnet.network import Network
+from refnet.oracle.findings import Evidence
+from refnet.oracle.layers import dense, draw_layered_case, list_layered_cases, make_case
+from refnet.oracle.mistakes import MISTAKES, Mistake
+from refnet.oracle.numbers import comparing, error_of, tolerance_of
+from refnet.oracle.profile import Json, Profile
+from refnet.oracle.requests import (
+    Graph,
+    Unsupported,
+    graph_of,
+    network_of,
+    rows_of,
+    samples_of,
+)
+from refnet.oracle.rules.gradients import bias_flags, compute_gradient, find_gradient
+from refnet.oracle.rules.through_time import TIME_MISTAKES, list_sequence_cases
+from refnet.oracle.section import (
+    BASIC,
+    OPTION,
+    SHAPE,
+    Candidate,
+    Case,
+    Convention,
+    Operation,
+)
+from refnet.parameters import parameters, set_parameters
+from refnet.rng import Rng
+
+RULES = """
+U1* standard: `descent` takes `rate * g` from each parameter.
+U2* standard: Biases train as weights do.
+U3* standard: The whole gradient of a step is taken before any parameter changes.
+U4* ours: There is one step for each batch, in each epoch. An epoch takes the rows in
+    batches of `batch`, of which the last may be shorter. The oracle's cases are not
+    shuffled.
+U5* Polyak 1964: With `momentum`, `v = momentum * v + g`, and then `w -= rate * v`.
+U6* Kingma and Ba 2015: `adam` steps by two running means, each corrected for its start
+    at 0. With `t += 1`, `m = 0.9 m + 0.1 g` and `v = 0.999 v + 0.001 g²`, it is
+    `w -= rate * (m / (1 - 0.9^t)) / (sqrt(v / (1 - 0.999^t)) + 1e-8)`. Convention:
+    `adam_epsilon`.
+U7* standard: Each weight's gradient gains `decay * w` before the optimizer sees it. A
+    bias's does not. Convention: `decayed`.
+"""
+CONVENTIONS = {
+    "decayed": Convention("weights all", explains="U7"),
+    "adam_epsilon": Convention("corrected raw", explains="U6"),
+}
+# Adam scales any gradient up to a full step, and the rounding of a fainter one with it.
+FAINT = 1e-4
+
+
+def list_training_cases(op: str, profile: Profile) -> Iterator[Case]:
+    yield from list_layered_cases(op, profile)
+    one = dense([1, 1], Rng(1))
+    case = partial(make_case, op)
+    adam: Json = {"optimizer": "adam", "rate": 0.125}
+    yield case("two-epochs", one, epochs=2)
+    yield case("batch", one, 2, batch=2)
+    yield case("short-last-batch", one, 3, batch=2)
+    yield case("momentum", one, epochs=3, momentum=0.5)
+    yield case("adam", one, epochs=3, **adam)
+    yield case("decay", one, decay=0.25)
+    yield case("decay-and-momentum", one, epochs=3, momentum=0.5, decay=0.25)
+    yield case("decay-and-adam", one, epochs=3, decay=0.25, **adam)
+    yield from list_sequence_cases(op)
+
+
+class Stepper:
+    """One of refnet's optimizers, with the conventions on decay and Adam's epsilon."""
+
+    def __init__(self, network: Network, request: Json, profile: Profile) -> None:
+        flags = bias_flags(network)
+        self.optimizer: Adam | Momentum
+        if request["optimizer"] == "adam":
+            self.optimizer = Adam(len(flags), request["rate"])
+        else:
+            self.optimizer = Momentum(len(flags), request["rate"], request["momentum"])
+        decay = request["decay"]
+        bias_decay = decay if profile.follows("decayed", "all") else 0.0
+        self.decays = [bias_decay if is_bias else decay for is_bias in flags]
+        self.raw_epsilon = profile.follows("adam_epsilon", "raw")
+        self.faint = False  # whether Adam has met a gradient that is too faint
+
+    def step(self, weights: list[float], gradient: list[float]) -> list[float]:
+        gradient = [g + d * w for g, d, w in zip(gradient, self.decays, weights)]
+        if isinstance(self.optimizer, Adam):
+            self.faint |= any(0 < abs(g) < FAINT for g in gradient)
+            if self.raw_epsilon:
+                correction = 1 - Adam.BETA2 ** (self.optimizer.t + 1)
+                self.optimizer.EPSILON = Adam.EPSILON / math.sqrt(correction)
+        return self.optimizer.step(weights, gradient)
+
+
+def run_training(
+    request: Json, profile: Profile, mistakes: Collection[Mistake] = ()
+) -> Iterator[Network]:
+    """The request's network as given, and again after each step."""
+    network = network_of(request)
+    yield network
+    samples = samples_of(request)
+    stepper = Stepper(network, request, profile)
+    for _ in range(request["epochs"]):
+        for start in range(0, len(samples), request["batch"]):
+            batch = samples[start : start + request["batch"]]
+            uphill = find_gradient(mistakes, network, batch, request, profile)
+            set_parameters(network, stepper.step(parameters(network), uphill))
+            if stepper.faint:
+                raise Unsupported("a gradient is too faint for Adam")
+            yield network
+
+
+def run_passes(request: Json, profile: Profile) -> Iterator[Network]:
+    for network in run_training(request, profile):
+        network.reset()
+        for row in rows_of(request):
+            network.activate(row)
+            yield network
+
+
+def compute_parameters(
+    request: Json, profile: Profile, mistakes: Collection[Mistake] = ()
+) -> Json:
+    *_, network = run_training(request, profile, mistakes)
+    return {"parameters": parameters(network)}
+
+
+def judge_training(request: Json, reply: Fields, profile: Profile) -> Evidence:
+    held = ["U2", "B2", "U3"] if graph_of(request).has_depth() else ["U2"]
+    return comparing(compute_parameters, *held)(request, reply, profile)
+
+
+def combine_mistakes(
+    found: Sequence[Mistake], known: Sequence[Mistake]
+) -> Iterator[list[Mistake]]:
+    """What other cases have shown, then each other mistake: alone, and beside that."""
+    others = [mistake for mistake in known if mistake not in found]
+    yield from ([mistake] for mistake in found)
+    if len(found) > 1:
+        yield list(found)
+    yield from ([mistake] for mistake in others)
+    if found:
+        yield from ([*found, mistake] for mistake in others)
+
+
+def diagnose(
+    request: Json, actual: object, profile: Profile, found: Sequence[Mistake] = ()
+) -> list[Mistake]:
+    """The mistakes that would give a wrong answer to `gradient` or `train`, if any."""
+    if request["op"] not in ("gradient", "train") or not isinstance(actual, list):
+        return []
+    answer = compute_parameters if request["op"] == "train" else compute_gradient
+    known = TIME_MISTAKES * request["network"]["recurrent"] + MISTAKES
+    tolerance = tolerance_of(request, profile)
+    for mistakes in combine_mistakes(found, known):
+        with suppress(Unsupported):
+            reply = answer(request, profile, mistakes)
+            [numbers] = reply.values()
+            if error_of(actual, numbers) <= tolerance:
+                return mistakes
+    return []
+
+
+def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
+    if request["op"] == "train":
+        batch = request["batch"]
+        yield OPTION, "U7", "", request["decay"]
+        yield OPTION, "U6", "", request["optimizer"] == "adam"
+        yield OPTION, "U5", "", request["momentum"]
+        # Were the mean over rows wrong, `gradient` would have shown it.
+        yield OPTION, "U4", "", batch > 1 and "gradient" in profile.operations
+        yield SHAPE, "U4", "", len(samples_of(request)) > batch or request["epochs"] > 1
+        yield BASIC, "U1", "", True
+
+
+OPERATIONS = {
+    "train": Operation(
+        list_training_cases,
+        draw_layered_case,
+        judge_training,
+        "U1",
+        "networks",
+        compute_parameters,
+        passes=run_passes,
+    )
+}
