@@ -28,9 +28,12 @@ from refnet.oracle.rules import (
     mating,
     offspring,
     rates,
+    record,
     recurrence,
     runs,
+    scoring,
     selection,
+    sharing,
     species,
     splits,
     structure,
@@ -43,7 +46,7 @@ from refnet.oracle.section import Convention, Operation, Rule, Trait, read_rules
 # Each builds on those before it, so that a cause is met before its symptoms.
 SECTIONS: list[ModuleType] = [adapters, genomes, evaluation, recurrence, continuous]
 SECTIONS += [distance, species, offspring, crossover, weights, structure, rates]
-SECTIONS += [innovation, runs, mating, selection]
+SECTIONS += [innovation, runs, record, sharing, scoring, mating, selection]
 SECTIONS += [losses, gradients, through_time, updates, splits]
 MAX_QUOTED = 500  # characters of an adapter's own words
 

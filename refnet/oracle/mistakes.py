@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from refnet.backprop.gradient import Sample
 from refnet.backprop.losses import loss_named
-from refnet.functions import DERIVATIVES
+from refnet.functions import ACTIVATIONS, DERIVATIVES
 from refnet.network import Network
 from refnet.oracle.profile import Json
 
@@ -32,6 +32,7 @@ IGNORED_LOSS = Mistake(
     "B1", "loss", "the step is that of summed cross-entropy, whichever loss is chosen"
 )
 NO_HIDDEN_DERIVATIVE = Mistake("B2", "hidden", "a hidden unit's derivative is left out")
+TWICE = Mistake("B2", "twice", "the derivative is taken at a unit's value, not at z")
 NO_GAIN = Mistake("B2", "gain", "the gain is left out of the derivative")
 LAST_ERROR = Mistake("B4", "", "a unit keeps only the last error that comes back")
 FROZEN_LAYER = Mistake("B3", "first layer", "no error reaches the first hidden layer")
@@ -40,7 +41,7 @@ FULL_BATCH = Mistake("U4", "short batch", "a short batch is divided by the full 
 DROPPED_BATCH = Mistake("U4", "dropped batch", "a short last batch is left out")
 MISTAKES = [UPHILL, FROZEN_BIASES, BIAS_SIGN, SUMMED_OUTPUTS, NO_OUTPUT_DERIVATIVE]
 MISTAKES += [IGNORED_LOSS, NO_HIDDEN_DERIVATIVE, NO_GAIN, LAST_ERROR, FROZEN_LAYER]
-MISTAKES += [EARLY_UPDATE, FULL_BATCH, DROPPED_BATCH]
+MISTAKES += [EARLY_UPDATE, FULL_BATCH, DROPPED_BATCH, TWICE]
 
 
 def run_backward(
@@ -54,19 +55,24 @@ def run_backward(
     """One sample's gradient, times a factor. It adds to each position's `errors`."""
     _, terms = loss_named(request["loss"], network)(network, *sample)
     values = network.values
-    if {NO_OUTPUT_DERIVATIVE, IGNORED_LOSS} & set(mistakes) and not network.softmax:
+    if {NO_OUTPUT_DERIVATIVE, IGNORED_LOSS, TWICE} & set(
+        mistakes
+    ) and not network.softmax:
         terms = [values[i] - t for i, t in zip(network.outputs, sample[1])]
     output_terms = dict(zip(network.outputs, terms))
     early_rate = request.get("rate", 0.0) if EARLY_UPDATE in mistakes else 0.0
     gradient: list[float] = []
     for position, unit in reversed(list(enumerate(network.units, network.inputs))):
         term = errors[position]
+        z = unit.gain * values[position] if TWICE in mistakes else unit.z
+        derivative = DERIVATIVES[unit.activation](z, ACTIVATIONS[unit.activation](z))
         if NO_HIDDEN_DERIVATIVE not in mistakes:
-            term *= DERIVATIVES[unit.activation](unit.z, values[position])
+            term *= derivative
         first_layer = all(link.source < network.inputs for link in unit.links)
         if FROZEN_LAYER in mistakes and first_layer:
             term = 0.0
-        term += factor * output_terms.get(position, 0.0)
+        own_error = factor * output_terms.get(position, 0.0)
+        term += own_error * derivative if TWICE in mistakes else own_error
         if NO_GAIN not in mistakes:
             term *= unit.gain
         own = [term]

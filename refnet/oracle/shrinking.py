@@ -137,8 +137,8 @@ def without_link(genome: Json, number: int) -> Json:
     return genome | {"links": [e for e in genome["links"] if e["innovation"] != number]}
 
 
-def all_enabled(genome: Json) -> Json:
-    return genome | {"links": [link | {"enabled": True} for link in genome["links"]]}
+def set_links(genome: Json, values: Json) -> Json:
+    return genome | {"links": [link | values for link in genome["links"]]}
 
 
 def bypass_node(genome: Json, id: int) -> Json:
@@ -179,11 +179,12 @@ def smaller_families(draft: Json) -> Iterator[Json]:
     family = [genome for key in keys for genome in draft[key]]
     links = [link for genome in family for link in genome["links"]]
 
-    def each(change: Callable[..., Json], *arguments: int) -> Json:
+    def each(change: Callable[..., Json], *arguments: object) -> Json:
         return draft | {k: [change(g, *arguments) for g in draft[k]] for k in keys}
 
-    if not all(link["enabled"] for link in links):
-        yield each(all_enabled)
+    for name, value in SIMPLEST_GENES["links"].items():
+        if any(link[name] != value for link in links):
+            yield each(set_links, {name: value})
     for id in sorted({n["id"] for g in family for n in g["nodes"][g["outputs"] :]}):
         yield each(without_node, id)
     for number in sorted({link["innovation"] for link in links}):

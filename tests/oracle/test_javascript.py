@@ -160,8 +160,8 @@ FAULTS = {
             (
                 "adapter.js",
                 "Network(genome).activate",
-                "Network(new neat.Genome({ ...genome, genes: genome.genes.slice(0, 5) }))"
-                ".activate",
+                "Network(new neat.Genome({ ...genome, genes:"
+                " genome.genes.slice(0, 5) })).activate",
             )
         ],
     ),
@@ -240,7 +240,7 @@ BUSY = [
 ]
 # A log shows a step and not the outputs, so a wrong output is a wrong step there.
 IN_A_LOG = {"E1": "U1"}
-# A model wrote these from the example's source, without sight of the oracle or spec.
+# Models wrote these from the example's source, without sight of the oracle or spec.
 BLIND = json.loads(Path(__file__).with_name("blind_faults.json").read_text())
 
 
@@ -279,7 +279,7 @@ def test_audit_names_the_fault(name, tmp_path):
 @pytest.mark.parametrize("fault", BLIND, ids=lambda fault: fault["name"])
 def test_check_names_a_fault_that_was_written_blind(fault, tmp_path):
     report = check(adapter(planted(tmp_path, fault["edit"])), only=[fault["case"]])
-    assert fault["rule"] in rules(report), report
+    assert fault["rule"] in everything(report), report
 
 
 @pytest.mark.parametrize(

@@ -126,15 +126,17 @@ def compute_distance(request: Json, profile: Profile) -> Json:
 
 def list_distance_traits(request: Json, profile: Profile) -> list[Candidate]:
     genomes = genomes_in(request)
-    numbers = [set(weights) for weights in list_weights(genomes)]
+    numbers = list_weights(genomes)
     pairs = list(combinations(numbers, 2))
-    unmatched = any(a != b for a, b in pairs)
+    unmatched = any(a.keys() != b.keys() for a, b in pairs)
+    differs = any(a[number] != b[number] for a, b in pairs for number in a.keys() & b)
     divided = max(map(len, numbers)) >= max(2, request["settings"]["small_genome"])
     enabled = all(link["enabled"] for genome in genomes for link in genome["links"])
     return [
         (SHAPE, "D4", "", not enabled),
         (SHAPE, "D3", "", unmatched and divided),
-        (SHAPE, "D1", "no matching gene", any(not a & b for a, b in pairs)),
+        (SHAPE, "D1", "no matching gene", any(not a.keys() & b for a, b in pairs)),
+        (SHAPE, "D1", "beside unmatched genes", unmatched and differs),
         (SHAPE, "D2", "", unmatched),
         (BASIC, "D1", "", True),
     ]

@@ -121,6 +121,8 @@ def trace_in_place(
 
 def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
     remembers = graph.count_readers() or len(request["rows"]) > 1
+    # Were a single step wrong by E1, `forward` would have shown it.
+    remembers = remembers or "forward" in profile.operations
     yield DEPTH, "E8", "", graph.recurrent and remembers and request["op"] != "advance"
 
 

@@ -3,28 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import suppress
-from functools import partial
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Hashable, Iterator
 from types import ModuleType
 
 from refnet.files.fields import LARGEST_WHOLE, Fields
-from refnet.functions import ACTIVATIONS
-from refnet.functions.basic import add_up
-from refnet.network import input_ids
-from refnet.oracle.drafts import COPIES, ONE_SPECIES, deal_run, shuffle_fitnesses, whole
+from refnet.oracle.drafts import deal_run, shuffle_fitnesses, whole
 from refnet.oracle.findings import Evidence, Finding, require_count
 from refnet.oracle.lineage import Breeding, Child, ScoredGeneration, children_of
-from refnet.oracle.numbers import error_of
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.rules import (
     crossover,
     innovation,
     mating,
     rates,
+    record,
+    scoring,
     selection,
+    sharing,
     species,
     structure,
 )
@@ -32,7 +27,7 @@ from refnet.oracle.rules.genomes import Ends, Genes, arrow, parse_genes, require
 from refnet.oracle.rules.innovation import TWO_MEANINGS, judge_variety
 from refnet.oracle.rules.selection import OffspringJudge
 from refnet.oracle.rules.species import judge_species
-from refnet.oracle.section import Case, Convention, Operation
+from refnet.oracle.section import Case, Operation
 from refnet.oracle.tallies import Tallies
 from refnet.rng import Rng
 
@@ -40,56 +35,29 @@ RULES = """
 R1* ours: A run goes on for as long as it is asked to, with the same number of genomes
     in every generation.
 R2* paper 3.3: Each genome is in one species, and no species is empty.
-R3* ours: The best so far is the best fitness yet given, with the genome as it was then.
-    That is the highest, or the lowest when minimizing. Later generations alter neither.
-    Of equals, any may be kept. Convention: `best`.
-R4* ours: A NaN fitness is refused, or never wins.
 R7 ours: On one machine, one seed gives one run, bit for bit.
 R8 ours: Saving a run does not change it.
 R9 ours: A run that is saved and resumed goes on as if it had never stopped. The best so
     far is included.
-R16* ours: A child has genes of its own: mutating it changes no parent and no sibling.
-R17* ours: A genome is scored on its own network, as the genome is now. This is judged
-    where a run gives its networks' `outputs`.
 """
-CONVENTIONS = {"best": Convention("recorded none")}
 BREEDING: list[ModuleType] = [species, mating, crossover, rates, structure, innovation]
 PAUSE_RULES = {"none": "R7", "save": "R8", "resume": "R9"}
 RUN: Json = {"minimize": False, "recurrent": True}  # unless the first line says
 HUGE = 1e150  # Scores beyond this are not shared out, as their sums could overflow.
-OUTPUT_ERROR = 1e-3  # A deep network magnifies the rounding of 32 bits,
-MAGNIFIED = 20  # and a declared tolerance so many times.
 
 
 def list_run_cases(op: str, profile: Profile) -> Iterator[Case]:
     rng = Rng(1)
-    fitnesses = partial(shuffle_fitnesses, rng)
-    unmated = {"threshold": ONE_SPECIES, "crossover_rate": 0.0, "weight_rate": 1.0}
-    yield Case("mutated-copies", deal_run(fitnesses(60, 2), 4, **unmated))
-    yield Case(
-        "mutated-matings",
-        deal_run(fitnesses(60, 2), 4, **unmated | {"crossover_rate": 1.0}),
-    )
     for name, trend in [("rising", 0.5), ("falling", -0.5), ("negative", -8.0)]:
-        yield Case(f"{name}-fitness", deal_run(fitnesses(20, 4, trend)))
-    copies = deal_run(fitnesses(40, 3), 3, threshold=ONE_SPECIES, **COPIES)
-    yield Case("minimize", copies | {"minimize": True})
-    yield Case(
-        "growth",
-        deal_run(fitnesses(20, 12, 0.25), add_node_rate=0.5, add_link_rate=1.0),
-    )
+        yield Case(f"{name}-fitness", deal_run(shuffle_fitnesses(rng, 20, 4, trend)))
+    rising = shuffle_fitnesses(rng, 20, 12, 0.25)
+    yield Case("growth", deal_run(rising, add_node_rate=0.5, add_link_rate=1.0))
     # Long enough for every species to stagnate, and for disabled links to come back.
-    yield Case(
-        "stagnation",
-        deal_run(fitnesses(30, 30, -0.125), add_link_rate=1.0, parent_share=1.0),
-    )
-    spoilt = deal_run(fitnesses(10, 2))
-    spoilt["fitnesses"][0][0] = "NaN"
-    yield Case("nan-fitness", spoilt)
-    yield Case(
-        "all-negative", deal_run([[x - 16 for x in row] for row in fitnesses(20, 2)])
-    )
-    for section in [*BREEDING, selection]:
+    falling = shuffle_fitnesses(rng, 30, 30, -0.125)
+    yield Case("stagnation", deal_run(falling, add_link_rate=1.0, parent_share=1.0))
+    below_zero = [[x - 16 for x in row] for row in shuffle_fitnesses(rng, 20, 2)]
+    yield Case("all-negative", deal_run(below_zero))
+    for section in [sharing, record, *BREEDING, selection]:
         if hasattr(section, "list_runs"):
             yield from section.list_runs(rng, profile)
 
@@ -133,6 +101,7 @@ class RunJudge:
         if self.is_reply:
             self.shape = run
             self.numbered = profile.follows("genes", "innovation")
+        is_due = self.is_reply and profile.follows("best", "recorded")
         self.evidence = Tallies()
         self.offspring: OffspringJudge | None
         self.offspring = OffspringJudge(self.settings, profile, self.evidence)
@@ -140,9 +109,7 @@ class RunJudge:
         self.inputs: set[int] = set()
         self.outputs: set[int] = set()
         self.meanings: dict[int, Ends] = {}  # of innovation numbers
-        self.top = -math.inf  # the best score so far,
-        self.winners: set[int] = set()  # and the hashes of the genomes that had it
-        self.seen_nan = False
+        self.record = record.RecordJudge(self.sign, is_due, self.evidence)
 
     def list_rates(self) -> dict[str, float]:
         return self.evidence.list_rates()
@@ -156,31 +123,29 @@ class RunJudge:
         old = self.last if self.last and self.last.number == number - 1 else None
         children = children_of(old, genomes) if old else []
         # First, since shared genes may well make a generation unsound.
-        judge_sharing(children, self.profile, self.evidence)
+        sharing.judge_sharing(children, self.profile, self.evidence)
         fitnesses = require_count(entry.numbers("fitnesses"), len(genomes), "fitnesses")
         try:
             for genes, genome in zip(genomes, written):
                 require_sound(genes, genome.data, self.shape, self.profile)
-            new = ScoredGeneration(
-                number,
-                genomes,
-                [self.sign * f for f in fitnesses],
-                *read_species(entry, len(genomes)),
-            )
+            groups, ids = read_species(entry, len(genomes))
         except Finding as finding:
             finding.message = f"in generation {number}, {finding.message}"
             self.evidence.add(finding)
             self.offspring = None  # The species' past is lost.
             return
-        self.evidence.held |= {"G2", "R2", "G1" if "nodes" in written[0].data else "G2"}
-        if not self.shape.get("recurrent") and self.profile.follows(
-            "cycles", "refused"
-        ):
+        self.evidence.held |= {"G2", "R2"}
+        if "nodes" in written[0].data:
+            self.evidence.held.add("G1")
+        is_recurrent = self.shape.get("recurrent")
+        if not is_recurrent and self.profile.follows("cycles", "refused"):
             self.evidence.held.add("G3")
+        scores = [self.sign * fitness for fitness in fitnesses]
+        new = ScoredGeneration(number, genomes, scores, groups, ids)
         self.judge_generation(old, new, children)
-        self.judge_best(new, entry)
+        self.record.judge(new, entry, self.parse)
         if "outputs" in entry.data:
-            judge_networks(new, entry, self.profile, self.evidence)
+            scoring.judge_networks(new, entry, self.profile, self.evidence)
 
     def parse(self, genome: Fields) -> Genes:
         if self.is_reply:
@@ -237,30 +202,6 @@ class RunJudge:
                         Finding("I2", message, arrow(meaning), arrow(ends))
                     )
 
-    def judge_best(self, new: ScoredGeneration, entry: Fields) -> None:
-        is_due = self.is_reply and self.profile.follows("best", "recorded")
-        best = (
-            self.parse(entry.object("best")) if is_due or "best" in entry.data else None
-        )
-        self.seen_nan |= any(map(math.isnan, new.scores))
-        for score, genome in zip(new.scores, new.genomes):
-            if score > self.top:
-                self.top = score
-                self.winners = set()
-            if score == self.top and best:
-                self.winners.add(hash(genome.frozen()))
-        if not is_due and (self.is_reply or "best_fitness" not in entry.data):
-            return
-        rule = "R4" if self.seen_nan else "R3"
-        self.evidence.held.add(rule)
-        when = f"after generation {new.number}"
-        fitnesses = self.sign * self.top, entry.number("best_fitness")
-        if fitnesses[0] != fitnesses[1]:
-            self.evidence.add(Finding(rule, f"the best fitness {when}", *fitnesses))
-        elif best and hash(best.frozen()) not in self.winners:
-            message = f"the best genome {when} is not one that scored best"
-            self.evidence.add(Finding(rule, message, actual=best.text()))
-
 
 def read_species(
     entry: Fields, size: int
@@ -271,9 +212,7 @@ def read_species(
         groups = [labels.wholes(index, -LARGEST_WHOLE) for index in labels.data]
         placed = sorted(index for members in groups for index in members)
         if not all(groups) or placed != list(range(size)):
-            raise Finding(
-                "R2", "the species are not a partition of the genomes", actual=groups
-            )
+            raise Finding("R2", "the species are not a partition", actual=groups)
         return groups, None
     require_count(list(labels.data), size, "species")
     members: dict[Hashable, list[int]] = {}
@@ -284,118 +223,37 @@ def read_species(
     return list(members.values()), list(members)
 
 
-def judge_sharing(children: list[Child], profile: Profile, tallies: Tallies) -> None:
-    """What one child's mutation made shows in its siblings too."""
-    if profile.follows("inheritance", "either"):  # Two blends could well be alike.
-        counts = Counter(allele for child in children for allele in child.mutated)
-        twins = [is_twin(child, counts) for child in children if child.telling]
-        tallies.at_most(
-            "R16", "children whose newly mutated weights a sibling has too", twins, 0.0
-        )
-    orphans = [
-        bool(c.new_nodes.difference(*c.new_links)) for c in children if c.new_nodes
-    ]
-    tallies.at_most(
-        "R16", "children with a new node but none of its links", orphans, 0.0
-    )
-
-
-def is_twin(child: Child, counts: Counter[tuple[Ends, float]]) -> bool:
-    """One shared weight may be chance, or a new link's. Most of them cannot."""
-    shared = sum(counts[allele] > 1 for allele in child.mutated)
-    return shared > 1 and 2 * shared > len(child.mutated) + len(child.inherited)
-
-
-def judge_networks(
-    new: ScoredGeneration, entry: Fields, profile: Profile, evidence: Evidence
-) -> None:
-    """Each network's `outputs` for the `row` must be those of its genome."""
-    row = entry.numbers("row")
-    rows = entry.array("outputs")
-    require_count(list(rows.data), len(new.genomes), "outputs")
-    ids = {"input_ids": input_ids(len(row)), "output_ids": range(len(rows.numbers(0)))}
-    inputs, outputs = (
-        entry.wholes(key, -LARGEST_WHOLE) if key in entry.data else usual
-        for key, usual in ids.items()
-    )
-    for index, genes in enumerate(new.genomes):
-        with suppress(CycleError, KeyError):  # Other rules judge what is unusual.
-            expected = evaluate_genes(genes, dict(zip(inputs, row)), outputs, profile)
-            actual = rows.numbers(index)
-            evidence.held.add("R17")
-            if (
-                error_of(actual, expected)
-                > OUTPUT_ERROR + MAGNIFIED * profile.activation_error
-            ):
-                where = f"genome {index} of generation {new.number}"
-                message = f"the outputs of {where} for the row {row}"
-                finding = Finding("R17", message, expected, actual)
-                finding.note = f"the network from its genome: {genes.text()}"
-                return evidence.add(finding)
-
-
-def evaluate_genes(
-    genes: Genes, values: dict[int, float], outputs: Iterable[int], profile: Profile
-) -> list[float]:
-    """Raises CycleError for a cycle, and KeyError for a unit with no enabled link."""
-    incoming: dict[int, dict[int, float]] = {}
-    for (source, target), link in genes.links.items():
-        if link.enabled:
-            incoming.setdefault(target, {})[source] = link.weight
-    for id in TopologicalSorter(incoming).static_order():
-        if id not in values:
-            bias, name = genes.nodes[id]
-            name = name or profile.plain("identity")
-            total = bias + add_up(
-                w * values[source] for source, w in incoming[id].items()
-            )
-            values[id] = ACTIVATIONS[name]((profile.gains[name] or 1.0) * total)
-    return [values[id] for id in outputs]
+def read_generations(reply: Fields, key: str, count: int, rule: str) -> list[Fields]:
+    entries = reply.objects(key)
+    if len(entries) != count:
+        raise Finding(rule, "the number of generations", count, len(entries))
+    return entries
 
 
 def judge_run(request: Json, reply: Fields, profile: Profile) -> Evidence:
     judge = RunJudge(request, profile)
-    entries = reply.objects("generations")
     dealt = request["fitnesses"]
-    if len(entries) != len(dealt):
-        raise Finding("R1", "the number of generations", len(dealt), len(entries))
+    entries = read_generations(reply, "generations", len(dealt), "R1")
     for number, (entry, fitnesses) in enumerate(zip(entries, dealt), 1):
         if (size := len(entry.array("genomes").data)) != request["size"]:
-            judge.evidence.add(
-                Finding("R1", f"the size of generation {number}", request["size"], size)
-            )
+            message = f"the size of generation {number}"
+            judge.evidence.add(Finding("R1", message, request["size"], size))
             break
         given = {"fitnesses": fitnesses, "row": request.get("row")}
         judge.read(Fields(entry.data | given, entry.where), number)
-    for finding in judge.evidence.findings:  # A library may ignore a setting.
-        rates = {
-            k: v
-            for k, v in judge.list_rates().items()
-            if k.startswith(finding.detail[:4] or " ")
-        }
-        finding.advice = {"settings": rates} if rates else None
     return judge.evidence
 
 
 def judge_replay(request: Json, reply: Fields, profile: Profile) -> Evidence:
     rule = PAUSE_RULES[request["pause"]]
-    first, second = reply.objects("first"), reply.objects("second")
-    if len(first) != len(request["fitnesses"]):
-        raise Finding(
-            "R1", "the number of generations", len(request["fitnesses"]), len(first)
-        )
-    if len(second) != len(first):
-        raise Finding(
-            rule, "the number of generations in the second run", len(first), len(second)
-        )
+    first = read_generations(reply, "first", len(request["fitnesses"]), "R1")
+    second = read_generations(reply, "second", len(first), rule)
     parse = RunJudge(request, profile).parse
     for number, pair in enumerate(zip(first, second), 1):
         # Runs that part before the pause were never the same.
         broken = rule if number > request["after"] else "R7"
-        for index, genomes in enumerate(
-            zip(*(each.objects("genomes") for each in pair))
-        ):
-            ours, theirs = map(parse, genomes)
+        genomes = [map(parse, entry.objects("genomes")) for entry in pair]
+        for index, (ours, theirs) in enumerate(zip(*genomes)):
             if ours != theirs:
                 message = f"the runs differ in genome {index} of generation {number}"
                 raise Finding(broken, message, ours.text(), theirs.text())

@@ -1,0 +1,65 @@
+"""Whether the network that is scored is the one that its genome describes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+
+from refnet.files.fields import LARGEST_WHOLE, Fields
+from refnet.functions import ACTIVATIONS
+from refnet.functions.basic import add_up
+from refnet.network import input_ids
+from refnet.oracle.findings import Evidence, Finding, require_count
+from refnet.oracle.lineage import ScoredGeneration
+from refnet.oracle.numbers import error_of
+from refnet.oracle.profile import Profile
+from refnet.oracle.rules.genomes import Genes
+
+RULES = """
+R17* ours: A genome is scored on its own network, as the genome is now. This is judged
+    where a run gives its networks' `outputs`.
+"""
+OUTPUT_ERROR = 1e-3  # A deep network magnifies the rounding of 32 bits,
+MAGNIFIED = 20  # and a declared tolerance so many times.
+
+
+def judge_networks(
+    new: ScoredGeneration, entry: Fields, profile: Profile, evidence: Evidence
+) -> None:
+    """Each network's `outputs` for the `row` must be those of its genome."""
+    row = entry.numbers("row")
+    rows = entry.array("outputs")
+    answers = require_count(list(rows.data.values()), len(new.genomes), "outputs")
+    width = max(len(each) if isinstance(each, list) else 0 for each in answers)
+    usual = {"input_ids": input_ids(len(row)), "output_ids": list(range(width))}
+    ids = Fields(usual | entry.data)
+    inputs, outputs = (ids.wholes(key, -LARGEST_WHOLE) for key in usual)
+    tolerance = OUTPUT_ERROR + MAGNIFIED * profile.activation_error
+    for index, genes in enumerate(new.genomes):
+        with suppress(CycleError, KeyError):  # Other rules judge what is unusual.
+            expected = evaluate_genes(genes, dict(zip(inputs, row)), outputs, profile)
+            actual = rows.numbers(index)
+            evidence.held.add("R17")
+            if error_of(actual, expected) > tolerance:
+                where = f"genome {index} of generation {new.number}"
+                message = f"the outputs for {row} of {where}, which has {genes.text()}"
+                return evidence.add(Finding("R17", message, expected, actual))
+
+
+def evaluate_genes(
+    genes: Genes, values: dict[int, float], outputs: Iterable[int], profile: Profile
+) -> list[float]:
+    """Raises CycleError for a cycle, and KeyError for a unit with no enabled link."""
+    incoming: dict[int, dict[int, float]] = {}
+    for (source, target), link in genes.links.items():
+        if link.enabled:
+            incoming.setdefault(target, {})[source] = link.weight
+    for id in TopologicalSorter(incoming).static_order():
+        if id not in values:
+            bias, name = genes.nodes[id]
+            name = name or profile.plain("identity")
+            terms = [weight * values[source] for source, weight in incoming[id].items()]
+            total = bias + add_up(terms)
+            values[id] = ACTIVATIONS[name]((profile.gains[name] or 1.0) * total)
+    return [values[id] for id in outputs]
