@@ -91,7 +91,7 @@ class Explainer:
         op = request["op"]
         blamed = self.blamed.setdefault((family_of(op), finding.error < math.inf), {})
         for trait in reversed(list_traits(request, self.profile)):
-            if trait in blamed and not self.is_excused(trait, op):
+            if trait in blamed and self.may_reach(trait, op):
                 return [self.failures[trait]]
         mistakes = diagnose(request, finding.actual, self.profile, self.mistakes)
         if mistakes:
@@ -110,8 +110,15 @@ class Explainer:
         blamed[cause] = op
         return [self.record(cause, name, request, finding)]
 
-    def is_excused(self, trait: Trait, op: str) -> bool:
-        return any(excuse.covers(op, *trait) for excuse in self.excuses)
+    def may_reach(self, trait: Trait, op: str) -> bool:
+        """Whether an earlier failure may be the cause in this operation too."""
+        twin = f"{op}/{self.failures[trait].case.partition('/')[2]}"
+        passed = self.passed.get(family_of(op), [])
+        if trait in EVERY_CASE and any(
+            f"{c.draft['op']}/{c.name}" == twin for c in passed
+        ):
+            return False  # The same case is right here.
+        return not any(excuse.covers(op, *trait) for excuse in self.excuses)
 
     def explain_mistakes(
         self,

@@ -117,7 +117,15 @@ class Asker:
                 if False in verdicts:
                     return False
             witnesses = passed[:: 1 + len(passed) // WITNESSES]  # of every operation
-            return True in verdicts and not any(breaks(hint, c) for c in witnesses)
+            if True not in verdicts:
+                return False
+            broken = next((case for case in witnesses if breaks(hint, case)), None)
+            if broken and broken.draft["op"] != failed[0].draft["op"]:
+                own = f"these answers fit {json.dumps(hint)}"
+                failure.finding.note = (
+                    f"{own}, but those to {broken.draft['op']} do not"
+                )
+            return not broken
 
         hints = list(list_hints(failure.rule, failure.finding, declared))
         # The first case may need one convention, and the others a second one too.

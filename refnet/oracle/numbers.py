@@ -77,7 +77,7 @@ def require_agreement(
         return
     cause = f"beyond the tolerance of {tolerance:.2g}"
     if error == math.inf:  # This is another bug, which shrinking must not slide into.
-        cause = "of another length or not finite"
+        cause = "with a NaN, an infinity or a wrong length"
     finding = Finding(None, f"wrong {key}, {cause}", expected, actual, error=error)
     if key in ("gradient", "parameters") and len(actual) == len(expected):
         finding.note = locate_difference(request, actual, expected, tolerance)

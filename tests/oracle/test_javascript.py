@@ -315,6 +315,13 @@ def test_a_plain_bug_is_a_fault_and_gets_no_hint(old, new, tmp_path):
     assert {(each.verdict, each.hint) for each in report.failures} == {("fault", None)}
 
 
+def test_the_link_that_a_scored_network_lacks_is_named(tmp_path):
+    edits = FAULTS["the scored network lacks the newest link"][3]
+    edit = [text.replace("slice(0, 5)", "slice(1)") for text in edits[0]]
+    [failure] = check(adapter(planted(tmp_path, edit)), only=["run/growth"]).failures
+    assert failure.finding.note == "they are right without the link -1 -> 0"
+
+
 def test_an_excused_approximation_hides_no_other_fault(tmp_path):
     approximate = FAULTS["the sigmoid is approximate"][3]
     bias_sign = (BACKPROP, "weights[i] -= rate", "weights[i] -= (i ? 1 : -1) * rate")

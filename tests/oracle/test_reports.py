@@ -171,6 +171,17 @@ def test_an_excused_basic_fault_does_not_excuse_the_next_operation(tmp_path):
     assert rules(check(Library("no bias"), only=only, known=known)) == ["U1"]
 
 
+def test_a_wrong_reported_loss_hides_no_fault_of_training():
+    def adapter(request):
+        return Library("whole" if request["op"] == "loss" else "damped momentum")(
+            request
+        )
+
+    first, second = check(adapter, only=["loss", "train"], cases=0).failures
+    assert (first.rule, first.verdict, second.rule) == ("L1", "fault", "U5")
+    assert first.finding.note.endswith('"whole"}}, but those to train do not')
+
+
 def test_an_excused_mistake_does_not_excuse_another(tmp_path):
     known = known_file(tmp_path, {"rule": "U3"})
     options = {"only": ["train"], "cases": 3, "known": known}

@@ -20,8 +20,8 @@ def brain_js(*only):
 
 
 def test_brain_js():
-    report, found = brain_js("predict", "train")
-    assert set(found) == {"E2", "U5", "U6"}
+    report, found = brain_js()
+    assert set(found) == {"E2", "L1", "U5", "U6"}
     assert found["E2"]["detail"] == "lelu"
     [[expected]] = found["E2"]["expected"]
     assert found["E2"]["actual"] == [[pytest.approx(0.005 * expected)]]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from refnet.files.fields import LARGEST_WHOLE, Fields
@@ -14,7 +15,7 @@ from refnet.oracle.findings import Evidence, Finding, require_count
 from refnet.oracle.lineage import ScoredGeneration
 from refnet.oracle.numbers import error_of
 from refnet.oracle.profile import Profile
-from refnet.oracle.rules.genomes import Genes
+from refnet.oracle.rules.genomes import Genes, arrow
 
 RULES = """
 R17* ours: A genome is scored on its own network, as the genome is now. This is judged
@@ -35,22 +36,35 @@ def judge_networks(
     usual = {"input_ids": input_ids(len(row)), "output_ids": list(range(width))}
     ids = Fields(usual | entry.data)
     inputs, outputs = (ids.wholes(key, -LARGEST_WHOLE) for key in usual)
+    evaluate = partial(evaluate_genes, dict(zip(inputs, row)), outputs, profile)
     tolerance = OUTPUT_ERROR + MAGNIFIED * profile.activation_error
     for index, genes in enumerate(new.genomes):
         with suppress(CycleError, KeyError):  # Other rules judge what is unusual.
-            expected = evaluate_genes(genes, dict(zip(inputs, row)), outputs, profile)
+            expected = evaluate(genes)
             actual = rows.numbers(index)
             evidence.held.add("R17")
             if error_of(actual, expected) > tolerance:
-                where = f"genome {index} of generation {new.number}"
-                message = f"the outputs for {row} of {where}, which has {genes.text()}"
-                return evidence.add(Finding("R17", message, expected, actual))
+                message = f"the outputs of genome {index} of generation {new.number}"
+                finding = Finding("R17", f"{message}: {genes.text()}", expected, actual)
+                evidence.add(finding)
+                for ends in genes.links:
+                    rest = {e: link for e, link in genes.links.items() if e != ends}
+                    with suppress(KeyError):
+                        if (
+                            error_of(actual, evaluate(Genes(genes.nodes, rest)))
+                            <= tolerance
+                        ):
+                            finding.note = (
+                                f"they are right without the link {arrow(ends)}"
+                            )
+                return
 
 
 def evaluate_genes(
-    genes: Genes, values: dict[int, float], outputs: Iterable[int], profile: Profile
+    inputs: dict[int, float], outputs: Iterable[int], profile: Profile, genes: Genes
 ) -> list[float]:
     """Raises CycleError for a cycle, and KeyError for a unit with no enabled link."""
+    values = dict(inputs)
     incoming: dict[int, dict[int, float]] = {}
     for (source, target), link in genes.links.items():
         if link.enabled:
