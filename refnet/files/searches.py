@@ -15,7 +15,7 @@ from refnet.files.networks import network_from_json, network_to_json
 from refnet.network import Network
 from refnet.parameters import count_parameters, parameters, with_parameters
 from refnet.search.finalists import Entry, Finalist, Finalists
-from refnet.search.fit import TURNS, Fit
+from refnet.search.fit import HIDDEN_WIDTHS, Fit
 from refnet.search.scales import measure_scales
 from refnet.search.search import Search
 from refnet.search.strategy import Vector
@@ -122,7 +122,7 @@ def fit_from_json(fields: Fields, search: Search, read: Reader) -> Fit:
     entries = read(fields)
     if len(entries) != 1:
         raise RefnetError(f"{fields.where} must have one shape")
-    fit = Fit(entries[0], search.scales, fields.choice("kind", TURNS))
+    fit = Fit(entries[0], search.scales, fields.choice("kind", HIDDEN_WIDTHS))
     strategy = fit.strategy
     n = len(strategy.mean)
     strategy.mean = read_vector("mean", n)

@@ -120,11 +120,10 @@ class Asker:
             if True not in verdicts:
                 return False
             broken = next((case for case in witnesses if breaks(hint, case)), None)
-            if broken and broken.draft["op"] != failed[0].draft["op"]:
+            op = broken and broken.draft["op"]
+            if op and op != failed[0].draft["op"] and not failure.finding.note:
                 own = f"these answers fit {json.dumps(hint)}"
-                failure.finding.note = (
-                    f"{own}, but those to {broken.draft['op']} do not"
-                )
+                failure.finding.note = f"{own}, but those to {op} do not"
             return not broken
 
         hints = list(list_hints(failure.rule, failure.finding, declared))

@@ -1,13 +1,13 @@
 """A fit: the evolution strategy at work on the weights of one shape of network.
 
-Fits start in three ways, which take turns:
+Fits start in four ways, which take turns:
 
 refining  from the best network's weights as they are
 bold      from small weights, with large steps in the hidden units. That suits a fitness
           with flat stretches, such as a count
-cautious  from small weights in a small shape, and with no input magnified much. A
-          controller that leans on an input that barely moved would fail once that
-          input does move
+cautious  from small weights, and with no input magnified much. A controller that leans
+          on an input that barely moved would fail once that input does move
+small     as a cautious one, but with small steps in a shape as small as the first ones
 """
 
 from __future__ import annotations
@@ -30,10 +30,12 @@ from refnet.search.scales import Scale
 from refnet.search.strategy import Strategy
 
 TURNS = ("bold", "cautious", "bold", "cautious", "refining")
-# A goal that is a test asks for a network that generalizes, and cautious fits give one.
-TEST_TURNS = ("cautious",) * 4 + ("refining",) + ("cautious",) * 3 + ("bold",)
-FIRST_SIGMA = 0.7
-BOLD = 9.0  # times that, in a bold fit's hidden units
+# A goal that is a test asks for a network that generalizes, and small fits give one.
+TEST_TURNS = ("small",) * 4 + ("refining",) + ("small",) * 3 + ("bold",)
+# Under noise a fit is slow, so it pays to go on from the best, and to stay small.
+NOISY_TURNS = ("bold", "refining", "small", "bold", "small")
+FIRST_SIGMA = 0.7  # The hidden units of each kind start at a multiple of this:
+HIDDEN_WIDTHS = {"refining": 1.0, "bold": 9.0, "cautious": 2.5, "small": 1.0}
 LEAST_WIDTH = 0.3  # A cautious fit takes each input to vary by at least this much.
 LOOSE = 0.25  # Weights this small do not saturate a unit, which would hide the slope.
 LARGEST_SIGMA = 1e30  # A fitness without bound must not lead on to an overflow.
@@ -65,7 +67,7 @@ class Fit:
             point = self.coordinates.shrink(point, LOOSE, network.units)
         widths = []
         for position, unit in enumerate(network.units, network.inputs):
-            width = BOLD if kind == "bold" and position not in network.outputs else 1.0
+            width = 1.0 if position in network.outputs else HIDDEN_WIDTHS[kind]
             widths += [width] * (1 + len(unit.links))
         self.strategy = Strategy(point, FIRST_SIGMA, widths)
         self.points = [point]  # of the round that is being scored
@@ -74,7 +76,7 @@ class Fit:
         self.unclear = 0  # rounds
 
     def make_coordinates(self, scales: list[Scale]) -> Coordinates:
-        if self.kind == "cautious":
+        if self.kind in ("cautious", "small"):
             scales = [
                 Scale(center, max(width, LEAST_WIDTH)) for center, width in scales
             ]

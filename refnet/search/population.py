@@ -233,7 +233,7 @@ class Population(Search):
         """Of the genomes within the limit on growth, the largest has most to gain."""
         genomes = self.make_rng(FITTING, self.turn).shuffled(self.genomes)
         base = self.get_leader().genome
-        if self.get_next_kind() == "cautious":  # It starts over, as small as at first.
+        if self.get_next_kind() == "small":
             genomes += [genome for _, genome in self.champions]
             base = self.champions[0][1]
         limit = breeding.limit_hidden(self.settings, base)

@@ -16,7 +16,7 @@ from refnet.errors import RefnetError
 from refnet.network import Network
 from refnet.rng import Rng
 from refnet.search.finalists import Entry, Finalist, Finalists
-from refnet.search.fit import TEST_TURNS, TURNS, Fit
+from refnet.search.fit import NOISY_TURNS, TEST_TURNS, TURNS, Fit
 from refnet.search.scales import PROBED_ROUNDS, PROBES, Probe, Row, measure_scales
 
 SEEDS = range(2**31)  # for a seeded fitness. Every library's generator takes these.
@@ -66,7 +66,9 @@ class Search:
         return self.make_rng(SEEDING, self.rounds).choice(SEEDS)
 
     def get_next_kind(self) -> str:
-        turns = TEST_TURNS if self.target == math.inf else TURNS
+        turns: Sequence[str] = NOISY_TURNS if self.finalists.noise else TURNS
+        if self.target == math.inf:
+            turns = TEST_TURNS
         return turns[self.turn % len(turns)]
 
     def start_fit(self, shape: Entry) -> None:

@@ -24,7 +24,7 @@ from refnet.tasks import xor
 from tests.bench import control, neat_jobs
 from tests.bench.tasks import HARD_TASKS, MORE_TASKS, NEW_TASKS, ROUGH_TASKS, TASKS
 
-FIRST_SEED = 5000  # Tuning uses the seeds from 0.
+FIRST_SEED = 7000  # Tuning uses the seeds from 0.
 CAP = 15_000  # calls. A run that needs more has failed, and counts as this many.
 BLIND = "poles, no velocities"
 BLIND_CAP = 30_000
@@ -43,7 +43,7 @@ RULES = {
     "the moving threshold": "species_target=0",
     "small rounds": "round_size=0",
     "small first weights": "LOOSE=1e9",
-    "bold steps": "BOLD=1",
+    "bold steps": "HIDDEN_WIDTHS={'refining':1,'bold':1,'cautious':1}",
     "cautious fits": "TURNS=('bold','bold','refining')",
     "refining fits": "TURNS=('bold','cautious')",
     "wider steps after a tie": "WIDER=1",
@@ -56,7 +56,7 @@ RULES = {
 BLIND_RULES = {
     "nothing": "",
     "cautious scales": "LEAST_WIDTH=0",
-    "mostly cautious fits": "TEST_TURNS=('bold','cautious')",
+    "small fits": "TEST_TURNS=('bold','cautious')",
     "haste before a test": "TEST_HASTE=1",
 }
 NOISE_RULES = {
@@ -67,6 +67,7 @@ NOISE_RULES = {
     "the allowance for luck": "LUCK=0",
     "unclear rounds": "CLEAR=0",
     "the longer wait in unclear rounds": "UNCLEAR_WINDOW=1",
+    "the turns for noise": "NOISY_TURNS=('bold','cautious')",
     "the short stride": "NOISY_STRIDE=1.5",
     "the limit on the step": "NOISY_SIGMA=1e9",
 }

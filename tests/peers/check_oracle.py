@@ -168,5 +168,7 @@ def test_the_oracle_agrees_with_pytorch(bits):
         environments.torch(), "torch_adapter.py", bits, cases=200, only=only
     )
     assert not found
-    assert report["unsupported"] == 0
+    assert not report["unjudged"]
+    # check_through_time.py has the gradient through time.
+    assert {r for r in report["unchecked"] if r[0] in "LBU"} == {"B6", "B7", "B8"}
     assert report["passed"] > 900

@@ -130,12 +130,14 @@ def list_distance_traits(request: Json, profile: Profile) -> list[Candidate]:
     pairs = list(combinations(numbers, 2))
     unmatched = any(a.keys() != b.keys() for a, b in pairs)
     differs = any(a[number] != b[number] for a, b in pairs for number in a.keys() & b)
+    apart = any(not a.keys() & b for a, b in pairs)
     divided = max(map(len, numbers)) >= max(2, request["settings"]["small_genome"])
     enabled = all(link["enabled"] for genome in genomes for link in genome["links"])
     return [
         (SHAPE, "D4", "", not enabled),
         (SHAPE, "D3", "", unmatched and divided),
-        (SHAPE, "D1", "no matching gene", any(not a.keys() & b for a, b in pairs)),
+        (SHAPE, "D2", "no matching gene", unmatched and apart),
+        (SHAPE, "D1", "no matching gene", apart),
         (SHAPE, "D1", "beside unmatched genes", unmatched and differs),
         (SHAPE, "D2", "", unmatched),
         (BASIC, "D1", "", True),

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 
 from refnet.backprop.optimizers import Adam, Momentum
 from refnet.files.fields import Fields
 from refnet.network import Network
+from refnet.oracle.drafts import PLAIN
 from refnet.oracle.findings import Evidence
 from refnet.oracle.layers import dense, draw_layered_case, list_layered_cases, make_case
 from refnet.oracle.mistakes import MISTAKES, Mistake
@@ -62,17 +62,22 @@ FAINT = 1e-4
 
 def list_training_cases(op: str, profile: Profile) -> Iterator[Case]:
     yield from list_layered_cases(op, profile)
-    one = dense([1, 1], Rng(1))
-    case = partial(make_case, op)
     adam: Json = {"optimizer": "adam", "rate": 0.125}
-    yield case("two-epochs", one, epochs=2)
-    yield case("batch", one, 2, batch=2)
-    yield case("short-last-batch", one, 3, batch=2)
-    yield case("momentum", one, epochs=3, momentum=0.5)
-    yield case("adam", one, epochs=3, **adam)
-    yield case("decay", one, decay=0.25)
-    yield case("decay-and-momentum", one, epochs=3, momentum=0.5, decay=0.25)
-    yield case("decay-and-adam", one, epochs=3, decay=0.25, **adam)
+    cases: dict[str, tuple[int, Json]] = {  # each with its number of rows
+        "two-epochs": (1, {"epochs": 2}),
+        "batch": (2, {"batch": 2}),
+        "short-last-batch": (3, {"batch": 2}),
+        "momentum": (1, {"epochs": 3, "momentum": 0.5}),
+        "adam": (1, {"epochs": 3} | adam),
+        "decay": (1, {"decay": 0.25}),
+        "decay-and-momentum": (1, {"epochs": 3, "momentum": 0.5, "decay": 0.25}),
+        "decay-and-adam": (1, {"epochs": 3, "decay": 0.25} | adam),
+    }
+    # Some libraries take the squared loss only on a linear output.
+    for suffix, output in {"": PLAIN, "-linear": "identity"}.items():
+        for name, (rows, options) in cases.items():
+            unit = dense([1, 1], Rng(1), output=output)
+            yield make_case(op, name + suffix, unit, rows, **options)
     yield from list_sequence_cases(op)
 
 
