@@ -18,7 +18,7 @@ from refnet.search.settings import PRESETS, Settings
 from refnet.search.tuning import Round
 from refnet.watching import progress
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "PRESETS",

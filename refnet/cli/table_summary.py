@@ -79,7 +79,9 @@ def task_note(problem: Problem) -> str:
 def split_note(problem: Problem) -> str:
     """Which split was used, and why."""
     name = problem.time_column
-    order = f"the table is in the order of {repr(name) if name else 'no date or time'}"
+    order = "no date or time column is in order"
+    if name:
+        order = f"the table is in the order of {name!r}"
     how = "the latest rows" if problem.split == "last" else "at random"
     is_default = (problem.split == "last") == bool(name)
     note = f"Split: {how}, as {order if is_default else 'asked'}."

@@ -1,4 +1,4 @@
-"""What the default search adds to the paper. The `paper` preset turns it all off.
+"""Searches, which only ask and tell: the default search, NEAT alone, and `tune`'s.
 
-docs/benchmarks.md weighs each addition.
+Begin with population.py. docs/search.md describes the parts.
 """

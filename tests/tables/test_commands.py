@@ -43,7 +43,7 @@ def test_train_says_what_it_took_the_table_to_be(tmp_path):
         "length numbers",
         "colour categories 3: 'blue', 'green', 'red'",
         "classification of 'size'. Training on 30 rows and holding out 10, with seed 1",
-        "Split: at random, as the table is in the order of no date or time.",
+        "Split: at random, as no date or time column is in order.",
         "1.00 ± 0.10 accuracy on the held-out rows, ± its standard error 0.500",
         "class rows recall precision 'big' 5 1.000 1.000 'small' 5 1.000 1.000",
     ]:
