@@ -28,7 +28,7 @@ class Budget:
     def lower_to(self, evaluations: int) -> None:
         self.evaluations = min(self.evaluations, evaluations)
 
-    def fit_round(self, count: int) -> int:
+    def cap_first_round(self, count: int) -> int:
         """A tiny budget shortens the first round, so that there is still a result."""
         return count if self.scorer.calls else int(min(count, self.evaluations))
 

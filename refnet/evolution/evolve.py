@@ -99,6 +99,7 @@ def evolve(
             seed=seed,
             ancestor=ancestor,
         )
+    # A resumed run may get new settings, but not a new task.
     given = {"inputs": inputs, "outputs": outputs, "recurrent": recurrent or None}
     settings = settle_settings(population, settings, seed=seed, **given)
     if generations is None and evaluations is None and seconds is None:
@@ -106,19 +107,19 @@ def evolve(
 
     scorer = Scorer(population, fitness, seeded, executor)
     budget = Budget(scorer, evaluations, seconds)
-    if generations is not None:
+    if generations is not None:  # This also limits the calls, to `size` for each.
         require_number("generations", generations, 1, whole=True)
         to_come = max(generations - len(population.history), 0)
         budget.lower_to(population.allowance + to_come * settings.size)
     referee = Referee(population, scorer, budget, goal, deterministic)
-    population.change_settings(settings)
+    population.change_settings(settings)  # These two steps leave a new run as it is.
     check_old_scores(population, scorer)
 
-    count = budget.fit_round(population.count_round())
+    count = budget.cap_first_round(population.get_round_size())
 
     def is_done() -> bool:
         is_last = generations is not None and population.finished >= generations
-        return referee.is_done(count) or is_last
+        return referee.judge_round(count) or is_last
 
     run_search(population, count, scorer.score_round, is_done, watch, checkpoint)
     return make_result(population, referee.give_verdict(), scorer.calls)

@@ -96,7 +96,7 @@ def tune(
     referee = Referee(search, scorer, budget, goal, deterministic)
     check_old_scores(search, scorer)
     count = search.round_size
-    is_done = partial(referee.is_done, count)
+    is_done = partial(referee.judge_round, count)
     try:
         run_search(search, count, scorer.score_round, is_done, watch, checkpoint)
     finally:  # After an error or Ctrl-C too, the gains so far stay.

@@ -27,7 +27,7 @@ Goal = Union[float, Test, None]
 
 TRIAL = 40  # fresh scores
 LONGER = 4  # more for each failed claim, or one of many would pass by luck
-BATCH = 8  # of them at a time, so that a hopeless claim is dropped early
+BATCH = 8  # of them at first, so that a hopeless claim is dropped early
 MARGIN = 2.0  # standard errors, by which a trial's mean must clear the goal
 PLAYOFF = 20  # scores for each finalist
 RESERVE = 140  # calls are held back for a playoff and a trial,
@@ -63,19 +63,23 @@ class Referee:
             fitness = require_number("goal", goal, -math.inf)
             search.target = search.to_score(float(fitness))
 
-    def is_done(self, count: int) -> bool:
-        """Whether there is a winner, or no room for another round of `count` calls."""
+    def judge_round(self, count: int) -> bool:
+        """Try any claim. True if the run is won, or cannot afford `count` calls."""
         search = self.search
         if not search.finalists.queue:
             return False
         if self.test is not None:
             self.test_contender(self.test)
         while search.winner is None and self.has_claim():
-            if not self.judge_claim():
+            if not search.confirms_scores:
+                search.winner = search.get_leader()
+            elif self.budget.count_calls_left() >= self.count_trial():
+                self.judge_claim()
+            else:
                 return True
         left = self.budget.count_calls_left()
         reserve = min(RESERVE, RESERVE_SHARE * (self.scorer.calls + left))
-        if not search.count_places():
+        if not search.confirms_scores:
             reserve = 0
         return search.winner is not None or left - reserve < count
 
@@ -101,25 +105,22 @@ class Referee:
             return False
         return leader.estimate_score() - standard_error(leader.scores) >= target
 
-    def judge_claim(self) -> bool:
-        """Give the leader its trial. False if the budget has no room for that."""
+    def count_trial(self) -> int:
+        return min(TRIAL + LONGER * self.search.failed_claims, RESERVE)
+
+    def judge_claim(self) -> None:
+        """Give the leader its trial. It wins, or else keeps the trial's scores."""
         search = self.search
         leader = search.get_leader()
-        if search.count_places():
-            needed = min(TRIAL + LONGER * search.failed_claims, RESERVE)
-            if self.budget.count_calls_left() < needed:
-                return False
-            self.run_trial(
-                leader, needed, search.make_rng(CLAIMING, search.failed_claims)
-            )
-            if not self.is_on_target(self.trial, needed):
-                leader.add_scores(self.trial, self.scorer.seed)
-                search.finalists.choose_leader()
-                search.failed_claims += 1
-                search.evaluations = self.scorer.calls
-                return True
-        search.winner = leader
-        return True
+        needed = self.count_trial()
+        self.run_trial(leader, needed, search.make_rng(CLAIMING, search.failed_claims))
+        if self.is_on_target(self.trial, needed):
+            search.winner = leader
+        else:
+            leader.add_scores(self.trial, self.scorer.seed)
+            search.finalists.choose_leader()
+            search.failed_claims += 1
+            search.evaluations = self.scorer.calls
 
     def run_trial(self, finalist: Finalist, needed: int, rng: Rng) -> None:
         assert self.search.target is not None
@@ -143,7 +144,7 @@ class Referee:
         winner = search.get_leader()
         solved = search.winner is not None
         scores = self.trial if solved else []
-        if search.count_places() and not scores:
+        if search.confirms_scores and not scores:
             rng = search.make_rng(CHOOSING, search.rounds)
             winner = winner if solved else self.hold_playoff(rng)
             # The scores that chose it are partly luck, so these are fresh again.
@@ -157,6 +158,7 @@ class Referee:
     def hold_playoff(self, rng: Rng) -> Finalist:
         """The best finalist by fresh scores alone, all on the same seeds."""
         finalists = self.search.finalists.queue
+        # Keep some calls for the winner's last scores, and share out the rest.
         left = min(self.budget.count_calls_left(), RESERVE)
         times = int(min((left - min(TRIAL, left / 2)) / len(finalists), PLAYOFF))
         if len(finalists) == 1 or not times:

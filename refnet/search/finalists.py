@@ -2,6 +2,7 @@
 
 finalist  a network that may be the best
 newcomer  a finalist that has only the score for which it was picked
+veteran   a finalist that has been scored again
 leader    the finalist whose recent scores promise most
 noise     how much a finalist's score changes from one time to the next. It is 0 for a
           deterministic fitness, and then the highest score leads
@@ -54,6 +55,10 @@ class Finalist:
             return count_parameters(self.entry)
         return len(self.entry["nodes"]) + len(self.entry["links"])
 
+    def is_veteran(self, places: int) -> bool:
+        """With no places for finalists, only the highest score is kept."""
+        return bool(self.scores and places)
+
     def add_scores(self, scores: Sequence[float], seed: int) -> None:
         self.scores = [*self.scores, *scores][-MEMORY:]
         self.seed = seed
@@ -85,12 +90,12 @@ class Finalists:
 
     def has_place_for(self, score: float, places: int) -> bool:
         """There is one place for a newcomer, which the highest score takes."""
-        rivals = [each for each in self.queue if not (each.scores and places)]
+        rivals = [each for each in self.queue if not each.is_veteran(places)]
         return all(score > rival.estimate_score() for rival in rivals)
 
     def add_newcomer(self, newcomer: Finalist, places: int) -> None:
         """The finalist that is least likely to be the best makes room."""
-        veterans = [each for each in self.queue if each.scores and places]
+        veterans = [each for each in self.queue if each.is_veteran(places)]
         if any(veteran.entry == newcomer.entry for veteran in veterans):
             return
         while len(veterans) >= max(places, 2):  # The leader always stays.

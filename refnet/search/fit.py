@@ -135,12 +135,12 @@ class Fit:
         if len(progress) < 2 * window:
             return False
         now = average(progress[-window:])
-        gain = now - average(progress[-2 * window : -window])
-        gained = now - progress[0]
-        if target is None:  # A loss has its top at 0.
-            lacking = max(record - now, min(NEAR_TOP * gained, abs(now)))
-        elif target == math.inf:
-            lacking = TEST_HASTE * gained
+        recent_gain = now - average(progress[-2 * window : -window])
+        total_gain = now - progress[0]
+        if target is None:  # The score may be a negated loss, which cannot pass 0.
+            lacking = max(record - now, min(NEAR_TOP * total_gain, abs(now)))
+        elif target == math.inf:  # The goal is a test.
+            lacking = TEST_HASTE * total_gain
         else:  # A goal may be far out of reach.
-            lacking = min(target - now, gained)
-        return not gain > LITTLE * max(lacking, 0.0)
+            lacking = min(target - now, total_gain)
+        return not recent_gain > LITTLE * max(lacking, 0.0)

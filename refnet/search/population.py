@@ -3,6 +3,9 @@
 NEAT proposes shapes. A fit takes one of those shapes, and looks for its best weights.
 When the fit stalls, its result goes back among the genomes, and a new fit starts. With
 the `paper` preset there are no fits, and a round is one whole generation of NEAT.
+
+By default, a generation of `evolve` is 6 rounds of 16 networks. Each round has 4 of
+NEAT's 24 genomes. The rest are samples from a fit, and in the first round finalists.
 """
 
 from __future__ import annotations
@@ -26,7 +29,7 @@ from refnet.search.search import BREEDING, FITTING, STARTING, Search, check_fitn
 from refnet.search.settings import Settings, SettingsLike, as_settings
 
 NEAT_SHARE = 0.16  # of `size`. Beside the fits, NEAT has only to propose shapes.
-SEARCH_SHARE = 0.8  # of `size` goes to a generation's rounds. The winner gets the rest.
+SEARCH_SHARE = 0.8  # of `size`, at most, for small rounds. That saves calls for trials.
 FIT_SAMPLES = 20  # in a round. A larger round has room for several fits.
 
 
@@ -61,6 +64,7 @@ class Population(Search):
         )
         super().__init__(like["inputs"], choose_seed(seed), self.settings.minimize)
         self.turn = 0 if ancestor is None else TURNS.index("refining")
+        # It has `size` genomes, so that they can fill a first round of any size.
         self.neat = start_neat(like, self.settings, self.make_rng(STARTING, 0))
         self.task: str | None = None  # a name for what the fitnesses mean
         self.history: list[Generation] = []  # The last one may be unfinished.
@@ -135,15 +139,15 @@ class Population(Search):
         size = self.settings.size
         if self.settings.tuning:
             return max(int(NEAT_SHARE * size), 2)
-        return max(size - self.count_reviews(size), 2)
+        return max(size - self.count_rescored(size), 2)
 
-    def count_reviews(self, count: int) -> int:
+    def count_rescored(self, count: int) -> int:
         """How many finalists are scored again, in a round of `count` networks."""
         if not self.count_places():
             return 0
         return min(len(self.finalists.queue), count // 2)
 
-    def count_round(self) -> int:
+    def get_round_size(self) -> int:
         """How many networks `evolve` asks for at a time."""
         size = self.settings.size
         if not self.settings.tuning or not 0 < self.settings.round_size < size:
@@ -153,7 +157,7 @@ class Population(Search):
     def plan_round(self, count: int) -> Plan:
         """The finalists play once in a generation, and NEAT's offspring are spread."""
         told = len(self.neat.scores)
-        finalists = 0 if told else self.count_reviews(count)
+        finalists = 0 if told else self.count_rescored(count)
         genomes = self.count_genomes()
         rounds = max(int(SEARCH_SHARE * self.settings.size) // count, 1)
         offspring = min(math.ceil(genomes / rounds), max(genomes - told, 1))
@@ -197,7 +201,7 @@ class Population(Search):
     def end_generation(self, seed: int) -> None:
         """Breed. The results of stalled fits join the offspring."""
         self.neat.keep_scored()
-        if self.target == math.inf:
+        if self.goal_is_test:
             self.contenders = self.find_contenders(seed)
         if len(self.history) > 1:  # The first genomes are alike anyway.
             self.neat.threshold = breeding.next_threshold(

@@ -50,6 +50,15 @@ class Search:
         self.failed_claims = 0  # to have reached the goal
         self.winner: Finalist | None = None  # once the goal is reached
 
+    @property
+    def goal_is_test(self) -> bool:
+        return self.target == math.inf
+
+    @property
+    def confirms_scores(self) -> bool:
+        """Whether a high score counts only once fresh scores agree with it."""
+        return self.count_places() > 0
+
     def count_places(self) -> int:
         """How many finalists are scored again. At 0, the highest score wins."""
         raise NotImplementedError
@@ -67,7 +76,7 @@ class Search:
 
     def get_next_kind(self) -> str:
         turns: Sequence[str] = NOISY_TURNS if self.finalists.noise else TURNS
-        if self.target == math.inf:
+        if self.goal_is_test:
             turns = TEST_TURNS
         return turns[self.turn % len(turns)]
 

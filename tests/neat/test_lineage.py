@@ -32,7 +32,9 @@ class Lineage(RuleBasedStateMachine):
             2, 2, recurrent=recurrent, settings=SETTINGS, seed=seed
         )
         self.pool, self.rng = population.genomes, Rng(seed)
-        self.innovations = Innovations(population.next_node, population.next_link)
+        self.innovations = Innovations(
+            population.neat.next_node, population.neat.next_link
+        )
         self.meanings = {}
 
     def breed(self, operator, parents, *arguments):
