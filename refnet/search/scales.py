@@ -19,8 +19,11 @@ Row = list[float]
 
 # Several rounds are watched, because a call may see a single row, or a minibatch.
 PROBED_ROUNDS = (0, 1, 2, 4, 8, 16, 32)
+# Under noise the calls differ, as episodes do, and better networks meet other inputs.
+NOISY_PROBING = 16  # rounds from one look to the next
 PROBES = 3  # in each of those rounds
 ROWS = 32  # that a probe keeps
+MOST_ROWS = len(PROBED_ROUNDS) * PROBES * ROWS  # Older rows are forgotten.
 OUTLIER = 10.0  # typical distances from the median. A value further out is ignored.
 ROUNDING = 1e-12  # of an input's size. An input that varies by less is constant.
 

@@ -17,7 +17,15 @@ from refnet.network import Network
 from refnet.rng import Rng
 from refnet.search.finalists import Entry, Finalist, Finalists
 from refnet.search.fit import NOISY_TURNS, TEST_TURNS, TURNS, Fit
-from refnet.search.scales import PROBED_ROUNDS, PROBES, Probe, Row, measure_scales
+from refnet.search.scales import (
+    MOST_ROWS,
+    NOISY_PROBING,
+    PROBED_ROUNDS,
+    PROBES,
+    Probe,
+    Row,
+    measure_scales,
+)
 
 SEEDS = range(2**31)  # for a seeded fitness. Every library's generator takes these.
 # Each purpose has random streams of its own, so a saved search needs only its seed.
@@ -111,9 +119,10 @@ class Search:
         return stalled
 
     def add_probes(self, networks: list[Network]) -> list[Network]:
-        """In some early rounds, the last few networks note their inputs."""
+        """In some rounds, the last few networks note their inputs."""
         self.probes = []
-        if self.rounds in PROBED_ROUNDS or not self.rows:
+        is_due = self.finalists.noise and not self.rounds % NOISY_PROBING
+        if is_due or self.rounds in PROBED_ROUNDS or not self.rows:
             rng = self.make_rng(PROBING, self.rounds)
             self.probes = [Probe(network, rng) for network in networks[-PROBES:]]
         return networks[: len(networks) - len(self.probes)] + [*self.probes]
@@ -125,7 +134,7 @@ class Search:
         self.winner = None
         rows = [row for probe in self.probes for row in probe.rows]
         if rows:
-            self.rows += rows
+            self.rows = (self.rows + rows)[-MOST_ROWS:]
             self.scales = measure_scales(self.rows, len(self.scales))
             for fit in self.fits:
                 fit.rescale(self.scales)

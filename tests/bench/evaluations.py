@@ -68,6 +68,7 @@ NOISE_RULES = {
     "unclear rounds": "CLEAR=0",
     "the longer wait in unclear rounds": "UNCLEAR_WINDOW=1",
     "the turns for noise": "NOISY_TURNS=('bold','cautious')",
+    "fresh scales": "NOISY_PROBING=1e9",
     "the short stride": "NOISY_STRIDE=1.5",
     "the limit on the step": "NOISY_SIGMA=1e9",
 }

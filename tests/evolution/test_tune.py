@@ -82,6 +82,20 @@ def test_inputs_that_barely_vary_are_learnt_from_minibatches(seed):
     assert reward(network, -1, rows=100) > -0.01
 
 
+def test_under_noise_the_scales_follow_the_inputs():
+    calls = Counted(lambda: None)
+
+    def reward(network, seed):
+        calls()
+        draw = random.Random(seed).choice
+        for _ in range(40):
+            network.activate([draw([-1, 1]) * (1 if calls.calls < 300 else 0.01)])
+        return random.Random(seed).random()
+
+    run = refnet.evolve(reward, 1, 1, evaluations=3000, seed=1, seeded=True)
+    assert run.population.scales[0].width == pytest.approx(0.01, rel=0.05)
+
+
 @pytest.mark.parametrize("stop", [1, 2, 11, 30])
 @pytest.mark.parametrize("fitness, seeded", [(xor.fitness, False), (noisy_xor, True)])
 def test_a_resumed_tuning_gives_the_same_results(tmp_path, stop, fitness, seeded):
