@@ -3,6 +3,7 @@
 import math
 import random
 from collections import Counter
+from statistics import median
 
 import pytest
 
@@ -65,8 +66,9 @@ def test_rivals_share_a_seed_and_later_ones_get_another():
 
 
 def test_networks_stay_small_when_size_gains_nothing():
-    result = run(noisy_xor, True, generations=100, seed=1)
-    assert xor.fitness(result.network) > 3.9 and result.network.size()[1] <= 30
+    winners = [run(noisy_xor, True, generations=80, seed=s).network for s in (1, 2, 3)]
+    assert all(xor.fitness(network) > 3.9 for network in winners)
+    assert median(network.size()[1] for network in winners) <= 20
 
 
 def test_a_newcomer_needs_more_than_one_lucky_score():

@@ -97,6 +97,7 @@ def test_without_settings_the_rates_are_measured(log):
     measured = report.to_json()["measured"]
     assert measured["weight_rate"] == pytest.approx(0.8, abs=0.04)
     assert measured["add_node_rate"] == pytest.approx(0.03, abs=0.012)
+    assert "crossover_rate" not in measured
     assert f"measured weight_rate: {measured['weight_rate']}" in str(report)
 
 

@@ -70,10 +70,8 @@ def judge_mating(breeding: Breeding) -> None:
         due = TOKEN_RATE if rate is None else SAFETY * rate
         bred = [child for child in traced if not child.is_champion]
         for child, couple in guess_couples(old, bred).items():
-            chance, is_exact = chances_to_mix(old, child, couple)
+            chance = chance_to_mix(old, child, couple)
             mixed = not child.lone_parents
-            if is_exact:  # Otherwise the guess at the mate would decide the figure.
-                tallies.measure("crossover_rate", mixed, chance)
             if not child.maybe_elite:
                 seen.add(Tally(mixed, 1, due * chance, due * chance / 2))
         tallies.test("R11", what, "at least", seen)
@@ -117,10 +115,8 @@ def guess_couples(
     }
 
 
-def chances_to_mix(
-    old: ScoredGeneration, child: Child, couple: Couple
-) -> tuple[float, bool]:
-    """The least chance that mating would have shown, and whether that is exact.
+def chance_to_mix(old: ScoredGeneration, child: Child, couple: Couple) -> float:
+    """The least chance that mating would have shown in the child.
 
     Of k genes in which the parents differ, all come from one in 2 cases of 2^k. But a
     relative may have the same mix, unless those weights are the parents' alone.
@@ -131,7 +127,7 @@ def chances_to_mix(
         weights = {hers[ends].weight, his[ends].weight}
         if len(weights) == 2:
             theirs_alone += all(len(old.owners[ends, w]) == 1 for w in weights)
-    return max(0.0, 1 - 2 * 0.5**theirs_alone), theirs_alone == len(child.inherited)
+    return max(0.0, 1 - 2 * 0.5**theirs_alone)
 
 
 def judge_parents(breeding: Breeding) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from graphlib import CycleError, TopologicalSorter
 
 from refnet.files.fields import LARGEST_WHOLE, Fields
 from refnet.functions import ACTIVATIONS
@@ -39,7 +38,7 @@ def judge_networks(
     evaluate = partial(evaluate_genes, dict(zip(inputs, row)), outputs, profile)
     tolerance = OUTPUT_ERROR + MAGNIFIED * profile.activation_error
     for index, genes in enumerate(new.genomes):
-        with suppress(CycleError, KeyError):  # Other rules judge what is unusual.
+        with suppress(KeyError, RecursionError):  # Other rules judge the unusual.
             expected = evaluate(genes)
             actual = rows.numbers(index)
             evidence.held.add("R17")
@@ -63,17 +62,21 @@ def judge_networks(
 def evaluate_genes(
     inputs: dict[int, float], outputs: Iterable[int], profile: Profile, genes: Genes
 ) -> list[float]:
-    """Raises CycleError for a cycle, and KeyError for a unit with no enabled link."""
+    """Raises KeyError for a cycle, or for a unit with no enabled link."""
     values = dict(inputs)
     incoming: dict[int, dict[int, float]] = {}
     for (source, target), link in genes.links.items():
         if link.enabled:
             incoming.setdefault(target, {})[source] = link.weight
-    for id in TopologicalSorter(incoming).static_order():
+
+    def value_of(id: int) -> float:
         if id not in values:
+            weights = incoming.pop(id)  # A cycle would come back for them.
+            total = add_up([w * value_of(source) for source, w in weights.items()])
             bias, name = genes.nodes[id]
             name = name or profile.plain("identity")
-            terms = [weight * values[source] for source, weight in incoming[id].items()]
-            total = bias + add_up(terms)
-            values[id] = ACTIVATIONS[name]((profile.gains[name] or 1.0) * total)
-    return [values[id] for id in outputs]
+            gain = profile.gains[name] or 1.0
+            values[id] = ACTIVATIONS[name](gain * (bias + total))
+        return values[id]
+
+    return [value_of(id) for id in outputs]
