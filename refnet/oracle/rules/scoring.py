@@ -38,6 +38,8 @@ def judge_networks(
     evaluate = partial(evaluate_genes, dict(zip(inputs, row)), outputs, profile)
     tolerance = OUTPUT_ERROR + MAGNIFIED * profile.activation_error
     for index, genes in enumerate(new.genomes):
+        if answers[index] is None:  # A genome with a cycle may have no outputs.
+            continue
         with suppress(KeyError, RecursionError):  # Other rules judge the unusual.
             expected = evaluate(genes)
             actual = rows.numbers(index)
