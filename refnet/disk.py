@@ -51,13 +51,13 @@ def read_text(
 
 def require_writable(path: PathLike) -> None:
     """Refuse a bad place for a result now, before the work that would be lost."""
-    with drafting(path):
+    with open_draft(path):
         pass
 
 
 def write_text(path: PathLike, text: str) -> None:
     """Write atomically: whatever happens, the path holds the old file or the new."""
-    with drafting(path) as draft:
+    with open_draft(path) as draft:
         with draft.open(
             "w", encoding="utf-8", errors="backslashreplace", newline=""
         ) as file:
@@ -68,14 +68,14 @@ def write_text(path: PathLike, text: str) -> None:
 
 
 @contextmanager
-def drafting(path: PathLike) -> Iterator[Path]:
+def open_draft(path: PathLike) -> Iterator[Path]:
     """An empty file that can take the path's place. It is gone after the block."""
     if not os.fspath(path):
         raise RefnetError("the name of a file to write is empty")
     target = Path(os.path.realpath(path))  # Write through a symbolic link, not over it.
     draft = target.parent / f".refnet-{os.urandom(6).hex()}.tmp"
     try:
-        mode = mode_to_keep(Path(path), target.parent)
+        mode = get_file_mode(Path(path), target.parent)
         try:
             draft.touch(exist_ok=False)
             if mode is not None:
@@ -88,7 +88,7 @@ def drafting(path: PathLike) -> Iterator[Path]:
         raise RefnetError(f"{path}: cannot be written: {reason}") from None
 
 
-def mode_to_keep(path: Path, folder: Path) -> int | None:
+def get_file_mode(path: Path, folder: Path) -> int | None:
     """The permissions of the file that is to be replaced, if there is one."""
     try:
         mode = path.stat().st_mode

@@ -30,7 +30,7 @@ def set_parameters(network: Network, numbers: Sequence[float]) -> None:
             link.weight = next(supply)
 
 
-def with_parameters(network: Network, numbers: Sequence[float]) -> Network:
+def copy_with_parameters(network: Network, numbers: Sequence[float]) -> Network:
     """A network of the same shape, with these parameters."""
     supply = iter(numbers)
     units = []
@@ -55,4 +55,4 @@ def with_parameters(network: Network, numbers: Sequence[float]) -> Network:
 
 
 def copy_network(network: Network) -> Network:
-    return with_parameters(network, parameters(network))
+    return copy_with_parameters(network, parameters(network))

@@ -15,7 +15,7 @@ def progress(step: object) -> None:
         print(step, file=sys.stderr, flush=True)
 
 
-def stops(watch: Callable[[Step], object] | None, step: Step) -> bool:
+def call_watch(watch: Callable[[Step], object] | None, step: Step) -> bool:
     """Whether the watch answers True, NumPy's too. A count, as from `write`, is not."""
     answer = watch and watch(step)
     return type(answer).__name__ in ("bool", "bool_") and bool(answer)

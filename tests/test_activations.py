@@ -13,8 +13,8 @@ from refnet.functions import ACTIVATIONS, DERIVATIVES
 from refnet.functions.own import (
     OWN,
     add_activation,
+    carry_own_activations,
     require_activation,
-    with_own_activations,
 )
 from refnet.pictures.text import describe
 
@@ -93,7 +93,7 @@ def test_workers_get_it_even_if_they_started_first(method):
         assert pool.submit(abs, -1).result() == 1
         for function in (math.cos, math.atan):
             add_activation("wave", function)
-            answer = pool.submit(with_own_activations(at_one), one_unit("wave"))
+            answer = pool.submit(carry_own_activations(at_one), one_unit("wave"))
             assert answer.result() == function(3)
 
 

@@ -8,7 +8,7 @@ import refnet
 from refnet import Link, Network, RefnetError, Unit
 from refnet.functions import ACTIVATIONS, AGGREGATIONS
 from refnet.functions.basic import add_up, softmax
-from refnet.functions.long_tail import guarded
+from refnet.functions.long_tail import guard_aggregation
 from refnet.tasks import xor
 from tests.genomes import genome_of, node
 
@@ -24,7 +24,7 @@ def test_the_worked_example():
     assert outputs == pytest.approx([0.997282, 0.102938, 0.999958, 0.880797], abs=5e-7)
     assert xor.fitness(network) == pytest.approx(1.424905, abs=5e-7)
     assert xor.paper_fitness(network) == pytest.approx((4 - 2.775183) ** 2, abs=1e-5)
-    assert not xor.all_correct(network)
+    assert not xor.is_all_correct(network)
 
 
 @pytest.mark.parametrize(
@@ -186,7 +186,8 @@ def test_aggregations(name):
 
 def test_where_a_formula_has_no_value_it_gives_0():
     assert (
-        ACTIVATIONS["inv"](0.0) == guarded(max)([]) == 0 and guarded(max)([3, 4]) == 4
+        ACTIVATIONS["inv"](0.0) == guard_aggregation(max)([]) == 0
+        and guard_aggregation(max)([3, 4]) == 4
     )
 
 

@@ -30,7 +30,7 @@ def test_energy_grows_by_the_work_and_momentum_by_the_impulse(start, force):
         patch.setattr(poles, "FRICTION", 0.0)
         state = start
         for _ in range(20):
-            state = poles.runge_kutta(state, force)
+            state = poles.step_runge_kutta(state, force)
     energy, momentum = energy_and_momentum(start)
     expected = energy + force * (state[0] - start[0]), momentum + force * 0.2
     assert energy_and_momentum(state) == pytest.approx(expected, abs=2e-6)
@@ -39,7 +39,7 @@ def test_energy_grows_by_the_work_and_momentum_by_the_impulse(start, force):
 def test_friction_takes_energy_at_mu_omega_squared():
     start = (0.0, 0.0, math.pi, 3.0, math.pi, 0.0)
     before, _ = energy_and_momentum(start)
-    after, _ = energy_and_momentum(poles.runge_kutta(start, 0.0))
+    after, _ = energy_and_momentum(poles.step_runge_kutta(start, 0.0))
     assert before - after == pytest.approx(2e-6 * 9 * 0.01, rel=0.01)
 
 
@@ -66,7 +66,7 @@ def test_the_force_is_limited_and_the_track_ends():
 
 
 def test_the_625_starts():
-    starts = poles.starts()
+    starts = poles.list_starts()
     assert len(set(starts)) == 625
     corner = [1.944, 1.215, math.radians(3.24), math.radians(7.74), 0, 0]
     assert starts[-1] == pytest.approx(corner)
@@ -106,7 +106,7 @@ def test_damping_counts_the_cart_and_the_long_pole_in_the_last_100_steps():
 def test_a_champion_needs_enough_starts_and_no_more(monkeypatch):
     monkeypatch.setattr(poles, "GOAL", 1000)  # Shorter episodes, to be quick.
     monkeypatch.setattr(poles, "SHORT_EPISODE", 12)
-    held = poles.starts_held(controller())
+    held = poles.count_starts_held(controller())
     assert 0 < held < 625
     monkeypatch.setattr(poles, "STARTS_NEEDED", held)
     assert poles.generalizes(controller())

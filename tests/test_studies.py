@@ -64,7 +64,7 @@ def test_a_kept_run_does_not_stand_in_for_another(change):
 
 def test_a_run_of_the_study_is_the_run_that_the_command_makes(monkeypatch):
     monkeypatch.setattr("refnet.tasks.poles.GOAL", 200)  # To be solved sooner.
-    ending = poles_study.ending_of(Attempt("full NEAT", 1, 100, {}))
+    ending = poles_study.run_attempt(Attempt("full NEAT", 1, 100, {}))
     alone = json.loads(cli("poles", "--preset", "paper", "--seed", 1, "--json").out)
     assert ending.solved and ending.generations > 1
     assert ending.evaluations == alone["evaluations"]
@@ -85,7 +85,7 @@ def test_ctrl_c_keeps_the_finished_runs(monkeypatch):
 
 def evolved(setup):
     """The population of a setup after some generations of any fitness."""
-    settings = poles_study.settings_of(Attempt(setup, 1, 1, {"size": 40}))
+    settings = poles_study.make_settings(Attempt(setup, 1, 1, {"size": 40}))
     population = refnet.Population(6, 1, settings=settings, seed=1)
     for _ in range(5):
         population.tell(range(40))
@@ -102,7 +102,7 @@ def test_the_random_start_has_species_until_they_are_ablated():
 
 
 def test_the_default_plan_has_as_many_runs_as_the_paper():
-    setups = [attempt.setup for attempt in poles_study.plan(1, None, 1000, {})]
+    setups = [attempt.setup for attempt in poles_study.plan_attempts(1, None, 1000, {})]
     assert setups.count("no mating") == setups.count("full NEAT") == 120
     assert len(setups) == 2 * 120 + 4 * 20
 
@@ -113,8 +113,8 @@ def test_means_leave_out_the_runs_that_failed():
         2: Ending(True, 30, 4500, 4, 1, 300),
         3: Ending(False, 99, 99_000, 9, 9, 0),
     }
-    endings = [(a, by_seed[a.seed]) for a in poles_study.plan(1, 3, 99, {})]
-    first, second, third = poles_study.summaries(endings)
+    endings = [(a, by_seed[a.seed]) for a in poles_study.plan_attempts(1, 3, 99, {})]
+    first, second, third = poles_study.make_tables(endings)
     assert first.rows[-1] == ["refnet", "3,000", "2,121", "20", "150", "2 of 3"]
     assert second.rows[-1] == ["refnet", "3,000", "2,121", "250", "1,000", "2 of 3"]
     ours = ["3,000", "2,121", "1 of 3", "3.5", "0.5"]

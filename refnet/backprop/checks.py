@@ -81,7 +81,7 @@ def require_reachable(network: Network, samples: Sequence[Any]) -> None:
                     )
 
 
-def checked_samples(
+def read_samples(
     network: Network, samples: Iterable[Any], loss: str, kind: str = "sample"
 ) -> Sequence[Any]:
     """A copy of the samples as finite floats, any weights scaled to a mean of 1."""

@@ -38,7 +38,7 @@ def online_epoch(
     return total / len(samples)
 
 
-def batch_epoch(
+def run_batch_epoch(
     network: Network,
     samples: Sequence[AnySample],
     loss: Loss,
@@ -67,7 +67,7 @@ def batch_epoch(
     return total / len(samples)
 
 
-def lbfgs_epochs(
+def run_lbfgs_epochs(
     network: Network, samples: Sequence[AnySample], loss: Loss, decay: float
 ) -> Iterator[float]:
     """Step the network, and give its new loss, for as long as a step helps."""

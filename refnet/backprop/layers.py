@@ -25,7 +25,7 @@ def layered(
     Weights and biases start uniform within plus or minus `weight_range`. None stands
     for the range of Glorot and Bengio (2010), which suits wide layers.
     """
-    sizes = checked_sizes(sizes)
+    sizes = read_sizes(sizes)
     require_choice("activation", activation, ACTIVATIONS)
     require_choice("output", output, [*ACTIVATIONS, "softmax"])
     softmax = output == "softmax"
@@ -52,7 +52,7 @@ def layered(
     return Network(sizes[0], units, list(below), softmax=softmax)
 
 
-def checked_sizes(sizes: Sequence[int]) -> list[int]:
+def read_sizes(sizes: Sequence[int]) -> list[int]:
     """The sizes as Python's own whole numbers, though they may come as NumPy's."""
     if not isinstance(sizes, Sized) or len(sizes) < 2:
         raise RefnetError(

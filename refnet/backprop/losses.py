@@ -29,7 +29,7 @@ def squared(
         # Raising one unit raises its own probability p, and lowers all the others.
         common = add_up([p * error for p, error in zip(outputs, errors)])
         errors = [p * (error - common) for p, error in zip(outputs, errors)]
-    return loss, through_activations(network, errors)
+    return loss, chain_through_activations(network, errors)
 
 
 def binary_cross_entropy(
@@ -56,10 +56,10 @@ def softmax_cross_entropy(
     loss = add_up([t * (log_total - y) for y, t in zip(scores, targets)])
     mass = add_up(targets)
     errors = [mass * p - t for p, t in zip(probabilities, targets)]
-    return loss, through_activations(network, errors)
+    return loss, chain_through_activations(network, errors)
 
 
-def through_activations(network: Network, errors: Vector) -> list[float]:
+def chain_through_activations(network: Network, errors: Vector) -> list[float]:
     """The chain rule at the output units: dL/dz = dL/dy * dy/dz."""
     terms = []
     for position, error in zip(network.outputs, errors):
@@ -69,7 +69,7 @@ def through_activations(network: Network, errors: Vector) -> list[float]:
     return terms
 
 
-def loss_named(name: str, network: Network) -> Loss:
+def get_loss(name: str, network: Network) -> Loss:
     require_choice("loss", name, ["squared", "cross_entropy"])
     if name == "squared":
         return squared

@@ -9,21 +9,21 @@ from typing import Any, Callable, NamedTuple
 
 from refnet.backprop.batches import average_loss, mean_gradient
 from refnet.backprop.checks import (
-    checked_samples,
+    read_samples,
     require_bounded,
     require_differentiable,
     require_reachable,
     require_truncation,
 )
-from refnet.backprop.epochs import batch_epoch, lbfgs_epochs, online_epoch
+from refnet.backprop.epochs import online_epoch, run_batch_epoch, run_lbfgs_epochs
 from refnet.backprop.gradient import AnySample
-from refnet.backprop.losses import Loss, loss_named
+from refnet.backprop.losses import Loss, get_loss
 from refnet.backprop.optimizers import Adam, Momentum
 from refnet.errors import RefnetError, require_choice, require_number
 from refnet.network import Network
 from refnet.parameters import parameters, set_parameters
 from refnet.rng import Rng
-from refnet.watching import stops
+from refnet.watching import call_watch
 
 RATES = {"descent": 0.1, "adam": 0.001}  # unless the caller gives one
 DIVERGED = 1e9  # times the first epoch's loss: far more than any run recovers from
@@ -82,10 +82,10 @@ def train(
     watch         sees each epoch, and stops the run by returning True
     """
     require_differentiable(network)
-    samples = checked_samples(network, samples, loss)
+    samples = read_samples(network, samples, loss)
     require_reachable(network, samples)
     if validation is not None:
-        validation = checked_samples(network, validation, loss, "validation sample")
+        validation = read_samples(network, validation, loss, "validation sample")
     require_number("decay", decay)
     require_number("jitter", jitter)
     require_number("epochs", epochs, whole=True)
@@ -94,7 +94,7 @@ def train(
     require_truncation(network, truncate)
     if clip is not None:
         clip = float(require_number("clip", clip, 1e-9))
-    measure = loss_named(loss, network)
+    measure = get_loss(loss, network)
     kept = parameters(network)
     rng = Rng(seed)
 
@@ -111,16 +111,16 @@ def train(
                 yield online_epoch(network, order, measure, stepper.rate)
             else:
                 options = int(batch), float(decay), clip, truncate
-                yield batch_epoch(network, order, measure, stepper, *options)
+                yield run_batch_epoch(network, order, measure, stepper, *options)
 
     lowest = math.inf  # validation loss
     if optimizer == "lbfgs":
         if rate or batch > 1 or momentum or jitter or anneal or clip or truncate:
             unused = "rate, batch, momentum, jitter, anneal, clip or truncate"
             raise RefnetError(f"lbfgs finds its own steps, and takes no {unused}")
-        losses = lbfgs_epochs(network, samples, measure, float(decay))
+        losses = run_lbfgs_epochs(network, samples, measure, float(decay))
     else:
-        stepper = optimizer_named(optimizer or "descent", len(kept), rate, momentum)
+        stepper = make_optimizer(optimizer or "descent", len(kept), rate, momentum)
         losses = descent_epochs(stepper)
         # A regulariser may raise the loss, and L-BFGS needs the whole gradient.
         if optimizer is None and rate is None and not (decay or jitter or truncate):
@@ -140,7 +140,7 @@ def train(
                 kept = parameters(network)
                 lowest = held or 0.0
                 best_epoch = number
-            if stops(watch, history[-1]) or number - best_epoch >= patience:
+            if call_watch(watch, history[-1]) or number - best_epoch >= patience:
                 break
         if epochs and not history:  # L-BFGS found no step. This may be why.
             require_bounded(network, mean_gradient(network, samples, measure)[1])
@@ -172,10 +172,10 @@ def guard_descent(
                 break
             yield value
     set_parameters(network, start)
-    yield from lbfgs_epochs(network, samples, loss, decay=0.0)
+    yield from run_lbfgs_epochs(network, samples, loss, decay=0.0)
 
 
-def optimizer_named(
+def make_optimizer(
     name: str, size: int, rate: float | None, momentum: float
 ) -> Adam | Momentum:
     require_choice("optimizer", name, [*RATES, "lbfgs"])
@@ -210,8 +210,8 @@ def require_stable(
 
 def mean_loss(network: Network, samples: Iterable[Any], loss: str = "squared") -> float:
     """The mean loss over the samples. The arguments are as in `train`."""
-    samples = checked_samples(network, samples, loss)
-    return average_loss(network, samples, loss_named(loss, network))
+    samples = read_samples(network, samples, loss)
+    return average_loss(network, samples, get_loss(loss, network))
 
 
 def gradient(
@@ -227,8 +227,8 @@ def gradient(
     """
     require_differentiable(network)
     require_truncation(network, truncate)
-    samples = checked_samples(network, samples, loss)
-    measure = loss_named(loss, network)
+    samples = read_samples(network, samples, loss)
+    measure = get_loss(loss, network)
     _, derivatives = mean_gradient(network, samples, measure, truncate=truncate)
     require_bounded(network, derivatives)
     return derivatives

@@ -17,7 +17,7 @@ from typing import NoReturn
 from refnet import __version__
 from refnet.cli.options import progress
 from refnet.errors import RefnetError
-from refnet.evolution.signals import endings_as_interrupts
+from refnet.evolution.signals import treat_signals_as_interrupts
 
 COMMANDS = {
     "xor": "evolve a network for XOR, by NEAT and an evolution strategy",
@@ -48,11 +48,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A locale may lack a label's letters.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
-    args = parsed(words)
+    args = parse_arguments(words)
     try:
         if sys.stdout is None:
             raise RefnetError("standard output is closed")
-        with endings_as_interrupts():
+        with treat_signals_as_interrupts():
             status: int = args.run(args)
         sys.stdout.flush()
         return status
@@ -71,7 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def parsed(words: list[str]) -> argparse.Namespace:
+def parse_arguments(words: list[str]) -> argparse.Namespace:
     description = "NEAT and backpropagation in plain Python."
     parser = Parser(prog="refnet", description=description)
     parser.add_argument("--version", action="version", version=f"refnet {__version__}")
@@ -84,7 +84,7 @@ def parsed(words: list[str]) -> argparse.Namespace:
             module.add_arguments(command)
             typed = shlex.join(["python", "-m", "refnet", *words])
             command.set_defaults(run=module.run, typed=typed)
-    args, unknown = parser.parse_known_args(attached(words) or ["--help"])
+    args, unknown = parser.parse_known_args(attach_negative_values(words) or ["--help"])
     if unknown:
         at_fault = commands.choices.get(words[0], parser)
         at_fault.error(f"unrecognized arguments: {' '.join(unknown)}")
@@ -97,7 +97,7 @@ def discard_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def attached(words: list[str]) -> list[str]:
+def attach_negative_values(words: list[str]) -> list[str]:
     """Make `--input -1,0.5` one word, or argparse would take -1,0.5 for an option."""
     joined: list[str] = []
     for word in words:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import argparse
 
-from refnet.cli.options import check_outputs, print_json, status_line
+from refnet.cli.options import check_outputs, print_json, show_status
 from refnet.disk import write_text
 from refnet.oracle.auditing import audit
 from refnet.oracle.report import Report
@@ -38,10 +38,10 @@ def run(args: argparse.Namespace) -> int:
             declare=args.declare,
             known=args.known,
             encoding=args.encoding,
-            watch=status_line,
+            watch=show_status,
         )
     finally:
-        status_line("")
+        show_status("")
     return conclude(report, args)
 
 

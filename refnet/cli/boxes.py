@@ -57,7 +57,9 @@ def run(args: argparse.Namespace) -> int:
             output_activation=SETTINGS.output_activation,
         )
     shape = COARSE.cppn_inputs, COARSE.cppn_outputs
-    population = evolving.start(args, "boxes", *shape, settings.changed(minimize=True))
+    population = evolving.start_population(
+        args, "boxes", *shape, settings.changed(minimize=True)
+    )
     if not population.settings.minimize:
         raise RefnetError("minimize must stay true: the boxes are scored by an error")
     pace = Pace(len(population.history), args.generations)
@@ -118,7 +120,7 @@ def run(args: argparse.Namespace) -> int:
             f"{len(result.history):,} generations, {result.evaluations:,} evaluations, "
             f"by a CPPN of {links} links (seed {result.seed})\n"
         )
-        print(options.aligned([header, *rows]))
+        print(options.align_rows([header, *rows]))
     return 0 if solved else 1
 
 

@@ -6,7 +6,7 @@ import argparse
 import shlex
 
 from refnet.cli.audit import add_report_options, conclude
-from refnet.cli.options import check_outputs, status_line, whole
+from refnet.cli.options import check_outputs, parse_whole, show_status
 from refnet.oracle.runner import CASES, MAX_CASES, TIMEOUT, check
 
 
@@ -16,14 +16,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("command", nargs="+", metavar="COMMAND", help="what starts the adapter")
     add(
         "--seed",
-        type=whole(0),
+        type=parse_whole(0),
         default=0,
         metavar="N",
         help="of the drawn cases (default: 0)",
     )
     add(
         "--cases",
-        type=whole(0, MAX_CASES),
+        type=parse_whole(0, MAX_CASES),
         default=CASES,
         metavar="N",
         help="how many to draw for each operation (default: %(default)s)",
@@ -55,10 +55,10 @@ def run(args: argparse.Namespace) -> int:
             only=args.only,
             known=args.known,
             timeout=args.timeout,
-            watch=status_line,
+            watch=show_status,
         )
     finally:
-        status_line("")
+        show_status("")
 
     words = ["python", "-m", "refnet", "check", "--seed", str(args.seed)]
     if args.cases != CASES:

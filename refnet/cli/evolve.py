@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from textwrap import indent
 
 from refnet.cli import evolving, table_options, table_summary
-from refnet.cli.options import check_outputs, fix_seed, progress, whole
+from refnet.cli.options import check_outputs, fix_seed, parse_whole, progress
 from refnet.pictures.pruned import size_chart, unused_columns, write_formulas
-from refnet.pictures.text import listed
+from refnet.pictures.text import join_names
 from refnet.pruning.stages import Stage
 from refnet.tables.model import Model
 from refnet.tables.problem import Problem
@@ -21,21 +21,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("evolution").add_argument
     add(
         "--generations",
-        type=whole(1),
+        type=parse_whole(1),
         default=GENERATIONS,
         metavar="N",
         help="stop after at most this many (default: %(default)s)",
     )
     add(
         "--sample",
-        type=whole(1),
+        type=parse_whole(1),
         default=ROWS,
         metavar="N",
         help="the most rows that a shape is fitted to (default: %(default)s)",
     )
     add(
         "--set",
-        type=evolving.assignment,
+        type=evolving.parse_assignment,
         action="append",
         default=[],
         metavar="NAME=VALUE",
@@ -78,4 +78,4 @@ def finish(
     table_summary.finish(args, problem, model, pictures, fields)
     if not args.json:
         print(f"Formulas:\n{indent(formulas, '  ')}")
-        print(listed("Columns not needed: ", unused or ["none"]))
+        print(join_names("Columns not needed: ", unused or ["none"]))

@@ -8,7 +8,7 @@ import warnings
 from contextlib import ExitStack
 from typing import Any, Callable
 
-from refnet.cli.options import fix_seed, progress, whole
+from refnet.cli.options import fix_seed, parse_whole, progress
 from refnet.errors import RefnetError
 from refnet.evolution.evolve import Result, evolve, make_result
 from refnet.evolution.scoring import Fitness
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser, generations: int) -> None:
     add("--preset", choices=PRESETS, default="default", help="settings to start from")
     add(
         "--set",
-        type=assignment,
+        type=parse_assignment,
         action="append",
         default=[],
         metavar="NAME=VALUE",
@@ -32,14 +32,14 @@ def add_arguments(parser: argparse.ArgumentParser, generations: int) -> None:
     )
     add(
         "--generations",
-        type=whole(1),
+        type=parse_whole(1),
         default=generations,
         metavar="N",
         help="stop after this many in all (default: %(default)s)",
     )
     add(
         "--workers",
-        type=whole(1, 1024),
+        type=parse_whole(1, 1024),
         default=1,
         metavar="N",
         help="processes to score on",
@@ -56,7 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser, generations: int) -> None:
     )
 
 
-def assignment(text: str) -> tuple[str, Any]:
+def parse_assignment(text: str) -> tuple[str, Any]:
     name, equals, value = (part.strip() for part in text.partition("="))
     if not equals:
         raise argparse.ArgumentTypeError(f"must look like size=300, not {text!r}")
@@ -72,7 +72,7 @@ def assignment(text: str) -> tuple[str, Any]:
             return name, value.lower()
 
 
-def start(
+def start_population(
     args: argparse.Namespace,
     task: str,
     inputs: int,
@@ -82,7 +82,7 @@ def start(
 ) -> Population:
     """The population to run: new, from `base` and --set, or the one in --resume."""
     if args.resume:
-        population = saved_run(args)
+        population = load_saved_run(args)
     else:
         population = Population(
             inputs,
@@ -107,11 +107,11 @@ def start(
     return population
 
 
-def search_name(settings: Settings) -> str:
+def name_search(settings: Settings) -> str:
     return "the paper's algorithm" if settings.is_plain_neat() else "the default search"
 
 
-def saved_run(args: argparse.Namespace) -> Population:
+def load_saved_run(args: argparse.Namespace) -> Population:
     """The population in --resume. Its seed becomes the command's."""
     population = load(args.resume)
     if not isinstance(population, Population):

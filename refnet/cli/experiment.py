@@ -7,7 +7,7 @@ from statistics import fmean, median
 from typing import Callable, NamedTuple
 
 from refnet.cli import evolving, options
-from refnet.cli.options import aligned, print_json, progress, whole
+from refnet.cli.options import align_rows, parse_whole, print_json, progress
 from refnet.disk import write_text
 from refnet.errors import RefnetError
 from refnet.evolution.evolve import Result
@@ -41,58 +41,62 @@ class Experiment(NamedTuple):
 def add_arguments(parser: argparse.ArgumentParser, generations: int) -> None:
     options.add_result_options(parser, "the winner")
     parser.add_argument(
-        "--runs", type=whole(1), metavar="N", help="sum up N seeds, from --seed on"
+        "--runs",
+        type=parse_whole(1),
+        metavar="N",
+        help="sum up N seeds, from --seed on",
     )
     evolving.add_arguments(parser, generations)
 
 
 def run(args: argparse.Namespace, experiment: Experiment) -> int:
     if not args.runs:
-        return one_run(args, experiment)
+        return run_once(args, experiment)
     for name in ("out", "report", "checkpoint", "resume"):
         if getattr(args, name):
             raise RefnetError(f"--{name} is for one run, and does not go with --runs")
-    return many_runs(args, experiment)
+    return run_many(args, experiment)
 
 
-def one_run(args: argparse.Namespace, experiment: Experiment) -> int:
+def run_once(args: argparse.Namespace, experiment: Experiment) -> int:
     options.check_outputs([args.out, args.report], [args.resume])
     options.check_outputs([args.checkpoint], [args.out, args.report])
-    result, _ = evolved(args, experiment, progress)
+    result, _ = evolve_task(args, experiment, progress)
     if args.out:
         save(result.network, args.out)
-    title = title_of(experiment, result.population.settings)
+    title = make_title(experiment, result.population.settings)
     if args.report:
-        parts = report_parts(experiment, result)
+        parts = list_report_parts(experiment, result)
         write_text(args.report, report.page(title, args.typed, parts))
     if args.json:
         print_json(list_figures(result))
     else:
         print(
-            f"{title}: {outcome(result)} after {len(result.history):,} generations, "
+            f"{title}: {name_outcome(result)} "
+            f"after {len(result.history):,} generations, "
             f"{result.evaluations:,} evaluations, with fitness {result.fitness:.6g}, "
             f"found by {result.found_by} (seed {result.seed})\n"
         )
         print(
             describe(result.network, experiment.input_names, [experiment.output_name])
         )
-        print(f"\n{aligned(experiment.demonstration(result.network))}")
+        print(f"\n{align_rows(experiment.demonstration(result.network))}")
     return 0 if result.solved else 1
 
 
-def report_parts(experiment: Experiment, result: Result) -> list[str]:
+def list_report_parts(experiment: Experiment, result: Result) -> list[str]:
     names = experiment.input_names, [experiment.output_name]
     header, *rows = experiment.demonstration(result.network)
     at_work = [report.table("The winner at work", header, rows)]
     return list_parts(result, *names, own=[*at_work, experiment.picture(result)])
 
 
-def evolved(
+def evolve_task(
     args: argparse.Namespace,
     experiment: Experiment,
     watch: Callable[[Generation], object] | None,
 ) -> tuple[Result, bool]:
-    population = evolving.start(
+    population = evolving.start_population(
         args,
         experiment.task,
         len(experiment.input_names),
@@ -101,40 +105,40 @@ def evolved(
         experiment.recurrent,
     )
     if watch is not None:
-        progress(title_of(experiment, population.settings.changed(**dict(args.set))))
+        progress(make_title(experiment, population.settings.changed(**dict(args.set))))
     return evolving.run(args, population, experiment.fitness, experiment.goal, watch)
 
 
-def title_of(experiment: Experiment, settings: Settings) -> str:
-    return f"{experiment.title}, by {evolving.search_name(settings)}"
+def make_title(experiment: Experiment, settings: Settings) -> str:
+    return f"{experiment.title}, by {evolving.name_search(settings)}"
 
 
-def outcome(result: Result) -> str:
+def name_outcome(result: Result) -> str:
     return "solved" if result.solved else "not solved"
 
 
-def many_runs(args: argparse.Namespace, experiment: Experiment) -> int:
+def run_many(args: argparse.Namespace, experiment: Experiment) -> int:
     first = options.fix_seed(args)
-    title = title_of(experiment, experiment.settings.changed(**dict(args.set)))
+    title = make_title(experiment, experiment.settings.changed(**dict(args.set)))
     progress(title)
     runs = []
     for seed in range(first, first + args.runs):
         args.seed = seed
         try:
-            result, interrupted = evolved(args, experiment, None)
+            result, interrupted = evolve_task(args, experiment, None)
         except KeyboardInterrupt:
             interrupted = True
         if interrupted:
             break
         runs.append(list_figures(result))
         calls = f"{result.evaluations:,} evaluations"
-        progress(f"seed {result.seed}: {outcome(result)} after {calls}")
+        progress(f"seed {result.seed}: {name_outcome(result)} after {calls}")
     if not runs:
         raise KeyboardInterrupt
 
     solved = sum(run["solved"] for run in runs)
     # A run that fails counts too, with all the evaluations that it spent.
-    sums = {name: summary([run[name] for run in runs]) for name in SUMMED_UP}
+    sums = {name: summarize_numbers([run[name] for run in runs]) for name in SUMMED_UP}
     published = experiment.published
     if args.json:
         print_json(
@@ -146,7 +150,7 @@ def many_runs(args: argparse.Namespace, experiment: Experiment) -> int:
         rows = [["", "mean", "median", "min", "max"]]
         for name, style in SUMMED_UP.items():
             rows.append([name] + [format(x, style) for x in sums[name].values()])
-        print(aligned(rows))
+        print(align_rows(rows))
         if args.preset == "paper":
             ratio = sums["evaluations"]["mean"] / published
             theirs = f"The paper's mean is {published:,} evaluations"
@@ -154,7 +158,7 @@ def many_runs(args: argparse.Namespace, experiment: Experiment) -> int:
     return 0 if solved == args.runs else 1
 
 
-def summary(numbers: list[int]) -> dict[str, float]:
+def summarize_numbers(numbers: list[int]) -> dict[str, float]:
     return {
         "mean": fmean(numbers),
         "median": median(numbers),

@@ -17,7 +17,7 @@ from refnet.watching import progress as progress
 LARGEST = 10**18
 
 
-def whole(low: int, high: int = LARGEST) -> Callable[[str], int]:
+def parse_whole(low: int, high: int = LARGEST) -> Callable[[str], int]:
     """An option's type: a whole number in a range."""
     span = f"of at least {low:,}" if high == LARGEST else f"from {low:,} to {high:,}"
 
@@ -35,7 +35,10 @@ def add_result_options(
 ) -> None:
     """The options of every command that makes a network."""
     parser.add_argument(
-        "--seed", type=whole(0), metavar="N", help="repeat a run (default: fresh)"
+        "--seed",
+        type=parse_whole(0),
+        metavar="N",
+        help="repeat a run (default: fresh)",
     )
     parser.add_argument("--out", metavar="FILE", help=f"save {product} as JSON")
     parser.add_argument(
@@ -69,7 +72,7 @@ def fix_seed(args: argparse.Namespace) -> int:
     return int(args.seed)
 
 
-def status_line(text: str) -> None:
+def show_status(text: str) -> None:
     """Progress that overwrites itself, only on a terminal. An empty text clears it."""
     if sys.stderr.isatty():
         print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
@@ -79,7 +82,7 @@ def print_json(result: dict[str, Any]) -> None:
     print(json.dumps(result, allow_nan=False))
 
 
-def aligned(rows: Sequence[Sequence[object]]) -> str:
+def align_rows(rows: Sequence[Sequence[object]]) -> str:
     """Rows as text: the first column set left and the others right."""
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells)]
@@ -90,7 +93,7 @@ def aligned(rows: Sequence[Sequence[object]]) -> str:
     return "\n".join(lines)
 
 
-def duration(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     if seconds < 100:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import platform
 import time
 
-from refnet.cli.options import duration, progress
+from refnet.cli.options import format_duration, progress
 from refnet.search.history import Generation
 
 SECONDS = 1.0  # between lines. A maze has many generations in a second.
@@ -28,5 +28,5 @@ class Pace:
             progress("PyPy is several times faster: run the same command with pypy3")
         self.shown = now
         each = (now - self.began) / timed
-        left = duration(each * (self.generations - generation.number))
+        left = format_duration(each * (self.generations - generation.number))
         progress(f"generation {generation.number:3}  {news}  up to {left} left")

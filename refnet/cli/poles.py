@@ -54,11 +54,11 @@ def run(args: argparse.Namespace) -> int:
         raise RefnetError("--keep goes with --study; for one run, use --checkpoint")
     args.preset = args.preset or "default"
     args.workers = args.workers or 1
-    task = without_velocities if args.no_velocities else with_velocities
+    task = define_without_velocities if args.no_velocities else define_with_velocities
     return experiment.run(args, task(args.preset))
 
 
-def with_velocities(preset: str) -> experiment.Experiment:
+def define_with_velocities(preset: str) -> experiment.Experiment:
     return experiment.Experiment(
         title="Two poles",
         task="poles",
@@ -69,12 +69,12 @@ def with_velocities(preset: str) -> experiment.Experiment:
         goal=poles.GOAL,
         settings=PRESETS[preset],
         published=SETUPS[FULL].evaluations,
-        demonstration=first_seconds,
-        picture=motion,
+        demonstration=tabulate_first_seconds,
+        picture=draw_motion,
     )
 
 
-def without_velocities(preset: str) -> experiment.Experiment:
+def define_without_velocities(preset: str) -> experiment.Experiment:
     setup = SETUPS[NO_VELOCITIES]
     changes = setup.changes if preset == "paper" else {}
     return experiment.Experiment(
@@ -87,12 +87,12 @@ def without_velocities(preset: str) -> experiment.Experiment:
         goal=poles.generalizes,
         settings=PRESETS[preset].changed(**changes),
         published=setup.evaluations,
-        demonstration=first_seconds,
-        picture=motion,
+        demonstration=tabulate_first_seconds,
+        picture=draw_motion,
     )
 
 
-def first_seconds(network: Network) -> list[list[str]]:
+def tabulate_first_seconds(network: Network) -> list[list[str]]:
     states = [poles.START, *poles.episode(network, poles.SHORT_EPISODE)]
     rows = [["second", "cart, m", "long pole, rad", "short pole, rad"]]
     for step in range(0, len(states), STEPS_PER_ROW):
@@ -102,5 +102,5 @@ def first_seconds(network: Network) -> list[list[str]]:
     return rows
 
 
-def motion(result: Result) -> str:
+def draw_motion(result: Result) -> str:
     return cart(poles.episode(result.network, poles.SHORT_EPISODE))

@@ -5,10 +5,16 @@ from __future__ import annotations
 import argparse
 
 from refnet.cli.options import check_outputs
-from refnet.cli.studying import Laboratory, present
+from refnet.cli.studying import Laboratory, present_study
 from refnet.errors import RefnetError, require_number
 from refnet.files.fields import Fields
-from refnet.tasks.poles_study import Ending, ending_of, plan, summaries, work
+from refnet.tasks.poles_study import (
+    Ending,
+    estimate_work,
+    make_tables,
+    plan_attempts,
+    run_attempt,
+)
 
 MAX_RUNS = 1000  # of each setup: hours of CPU, and a file that is rewritten after each
 
@@ -28,8 +34,10 @@ def run(args: argparse.Namespace, keep: str) -> int:
     check_outputs([keep, args.report])
     first_seed = 1 if args.seed is None else args.seed
     changes = dict(sorted(dict(args.set).items()))  # In any order, the same runs.
-    attempts = plan(first_seed, args.runs, args.generations, changes)
-    laboratory = Laboratory("refnet-poles-study", ending_of, read_ending, work)
+    attempts = plan_attempts(first_seed, args.runs, args.generations, changes)
+    laboratory = Laboratory(
+        "refnet-poles-study", run_attempt, read_ending, estimate_work
+    )
     endings = list(zip(attempts, laboratory.records(attempts, keep, args.workers)))
     changed = "".join(f", {name}={value}" for name, value in changes.items())
     title = (
@@ -40,7 +48,7 @@ def run(args: argparse.Namespace, keep: str) -> int:
         {"setup": attempt.setup, "seed": attempt.seed} | ending._asdict()
         for attempt, ending in endings
     ]
-    present(args, title, summaries(endings), runs)
+    present_study(args, title, make_tables(endings), runs)
     return 0
 
 

@@ -8,7 +8,7 @@ import sys
 from typing import Any
 
 from refnet.cli import table_options, table_summary
-from refnet.cli.options import aligned, print_json, progress
+from refnet.cli.options import align_rows, print_json, progress
 from refnet.errors import RefnetError
 from refnet.files import load
 from refnet.tables.cells import any_number, preview
@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
         )
         if classes:
             class_rows = table_summary.class_rows(classes)
-            notes.append(aligned([table_summary.CLASS_HEADER, *class_rows]))
+            notes.append(align_rows([table_summary.CLASS_HEADER, *class_rows]))
     progress("\n".join(notes))
     return 0
 

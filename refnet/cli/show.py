@@ -15,7 +15,7 @@ from refnet.files.networks import network_to_json
 from refnet.neat.genome import express
 from refnet.network import Network
 from refnet.pictures.drawing import dot, svg
-from refnet.pictures.markup import counted
+from refnet.pictures.markup import format_count
 from refnet.pictures.text import describe, trace
 from refnet.pictures.wiring import Captions, Drawable
 from refnet.search.population import Population
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     network = thing if isinstance(thing, Network) else express(thing)
     for inputs in args.input:
         if len(inputs) != network.inputs:
-            takes = counted(network.inputs, "input")
+            takes = format_count(network.inputs, "input")
             raise RefnetError(
                 f"{args.file}: the network takes {takes}; --input has {len(inputs)}"
             )
@@ -109,9 +109,9 @@ def subject(saved: Any, path: str) -> tuple[Drawable, Captions, Captions]:
 
 def about_run(population: Population) -> str:
     last = population.history[-1]
-    genomes = counted(len(population.genomes), "genome")
-    generations = counted(last.number, "generation")
-    evaluations = counted(last.evaluations, "evaluation")
+    genomes = format_count(len(population.genomes), "genome")
+    generations = format_count(last.number, "generation")
+    evaluations = format_count(last.evaluations, "evaluation")
     return (
         f"A population of {genomes} in {len(population.species)} species, "
         f"from seed {population.seed}, after {generations} and {evaluations}.\n"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import time
 
-from refnet.cli.studying import Laboratory, present
+from refnet.cli.studying import Laboratory, present_study
 from refnet.files.fields import Fields
 from refnet.pictures import charts
 from refnet.tasks.study import Study, curve_of, work
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace, base: Trial) -> int:
     ]
     series = study.error_by_width(curves)
     chart = charts.lines("Test error by size", "N", "percent", series)
-    present(args, title, study.summaries(curves), runs, [chart])
+    present_study(args, title, study.summaries(curves), runs, [chart])
     return 0
 
 

@@ -16,7 +16,7 @@ from concurrent.futures import BrokenExecutor, as_completed
 from dataclasses import dataclass
 from typing import Any, Callable, Generic, NamedTuple, TypeVar
 
-from refnet.cli.options import aligned, duration, print_json, progress
+from refnet.cli.options import align_rows, format_duration, print_json, progress
 from refnet.disk import read_text, write_text
 from refnet.errors import RefnetError
 from refnet.evolution.workers import process_pool
@@ -46,7 +46,7 @@ class Laboratory(Generic[Job, Record]):
     ) -> list[Record]:
         """A record for each job. Only those that the file lacks are run."""
         kept = self.read_kept(path) if os.path.exists(path) else {}
-        lacking = [job for job in jobs if key(job) not in kept]
+        lacking = [job for job in jobs if make_key(job) not in kept]
         if lacking:
             workers = min(workers or os.cpu_count() or 1, len(lacking))
             try:
@@ -58,13 +58,13 @@ class Laboratory(Generic[Job, Record]):
             except BrokenExecutor:
                 message = f"a worker died; finished runs are in {path}"
                 raise RefnetError(message) from None
-        return [kept[key(job)] for job in jobs]
+        return [kept[make_key(job)] for job in jobs]
 
     def announce(self, jobs: list[Job], workers: int) -> None:
         line = f"{len(jobs)} runs to do, {workers} at a time"
         if self.seconds_per_work:
             seconds = sum(map(self.work, jobs)) * self.seconds_per_work(jobs[0])
-            line += f": about {duration(seconds / workers)}"
+            line += f": about {format_duration(seconds / workers)}"
         progress(line)
         if platform.python_implementation() != "PyPy":
             progress("PyPy is many times faster: run the same command with pypy3")
@@ -81,11 +81,13 @@ class Laboratory(Generic[Job, Record]):
             futures = {pool.submit(self.perform, job): job for job in jobs}
             for count, future in enumerate(as_completed(futures), 1):
                 job = futures[future]
-                kept[key(job)] = future.result()
+                kept[make_key(job)] = future.result()
                 write_text(path, json.dumps(document) + "\n")
                 done += self.work(job)
                 left = (time.monotonic() - began) * (total - done) / max(done, 1)
-                progress(f"{count} of {len(jobs)} done, about {duration(left)} left")
+                progress(
+                    f"{count} of {len(jobs)} done, about {format_duration(left)} left"
+                )
 
     def read_kept(self, path: str) -> dict[str, Record]:
         text = read_text(path, MAX_BYTES)
@@ -102,11 +104,11 @@ class Laboratory(Generic[Job, Record]):
             raise RefnetError(message) from None
 
 
-def key(job: NamedTuple) -> str:
+def make_key(job: NamedTuple) -> str:
     return " ".join(f"{name}={value}" for name, value in job._asdict().items())
 
 
-def present(
+def present_study(
     args: argparse.Namespace,
     title: str,
     summaries: list[Summary],
@@ -123,4 +125,4 @@ def present(
     else:
         print(title)
         for summary in summaries:
-            print(f"\n{summary.title}\n{aligned([summary.header, *summary.rows])}")
+            print(f"\n{summary.title}\n{align_rows([summary.header, *summary.rows])}")

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from textwrap import indent
 from typing import Any, NamedTuple
 
-from refnet.cli.options import aligned, print_json, progress
+from refnet.cli.options import align_rows, print_json, progress
 from refnet.disk import write_text
 from refnet.files import save
 from refnet.pictures import report
-from refnet.pictures.markup import counted, visible
+from refnet.pictures.markup import format_count, spell_controls
 from refnet.tables.cells import preview
 from refnet.tables.columns import Categories, Numbers
 from refnet.tables.model import Model
@@ -36,7 +36,7 @@ def print_reading(problem: Problem) -> None:
     listed = [
         note for i, note in enumerate(notes) if i < SHOWN or note.use != "numbers"
     ]
-    names = [visible(note.name[:NAME_WIDTH]) for note in listed]
+    names = [spell_controls(note.name[:NAME_WIDTH]) for note in listed]
     width = max(map(len, names))
     print("\n".join(reading_notes(problem)))
     for name, note in zip(names, listed):
@@ -47,7 +47,8 @@ def print_reading(problem: Problem) -> None:
 
 
 def table_notes(table: Table) -> list[str]:
-    size = f"{counted(len(table.lines), 'row')} of {counted(table.width(), 'column')}"
+    rows = format_count(len(table.lines), "row")
+    size = f"{rows} of {format_count(table.width(), 'column')}"
     header = "a header" if table.named else "no header"
     how = f"with {header}, separated by {table.separator}s"
     if any(table.mark(index) == "," for index in table.parsed):
@@ -109,7 +110,7 @@ def column_notes(problem: Problem) -> list[ColumnNote]:
 
 def numbers_detail(table: Table, index: int) -> str:
     known = [value for value in table.numbers(index) if value is not None]
-    detail = visible(
+    detail = spell_controls(
         f"from {min(known):g} to {max(known):g} {table.units[index]}".strip()
     )
     missing = len(table.lines) - len(known)
@@ -190,14 +191,14 @@ def finish(
         return
     hidden, links = model.network.size()
     print(
-        f"Network: {counted(problem.inputs, 'input')}, "
-        f"{counted(hidden, 'hidden unit')}, {counted(links, 'link')}."
+        f"Network: {format_count(problem.inputs, 'input')}, "
+        f"{format_count(hidden, 'hidden unit')}, {format_count(links, 'link')}."
     )
     for label, value in score_rows(problem, scores):
         print(f"{value:>15}  {label}")
     if classes:
         print(f"{classes_title(problem)}:")
-        print(indent(aligned([CLASS_HEADER, *class_rows(classes)]), "  "))
+        print(indent(align_rows([CLASS_HEADER, *class_rows(classes)]), "  "))
     if not args.out:
         progress("Add --out FILE to keep the model.")
 

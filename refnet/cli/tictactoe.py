@@ -11,12 +11,12 @@ from statistics import median
 from refnet.backprop.training import RATES, Epoch
 from refnet.cli import options
 from refnet.cli.options import (
-    aligned,
-    duration,
+    align_rows,
+    format_duration,
+    parse_whole,
     print_json,
     progress,
-    status_line,
-    whole,
+    show_status,
 )
 from refnet.cli.trial_summary import (
     about_unseen,
@@ -44,7 +44,7 @@ CHART_POINTS = 200  # A chart needs more than the table has.
 
 
 def layer_sizes(text: str) -> tuple[int, ...]:
-    return tuple(whole(1)(size.strip()) for size in text.split(","))
+    return tuple(parse_whole(1)(size.strip()) for size in text.split(","))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +64,7 @@ def add_task_options(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--train",
-        type=whole(1, BOARDS - 1),
+        type=parse_whole(1, BOARDS - 1),
         metavar="N",
         help=f"training rows of {BOARDS} (default: 400)",
     )
@@ -77,7 +77,10 @@ def add_task_options(parser: argparse.ArgumentParser) -> None:
         help="x, o, blank as 1/0/0 (default), 1/-1/0 or one-hot",
     )
     add(
-        "--epochs", type=whole(0), metavar="N", help="at most this many (default: 5000)"
+        "--epochs",
+        type=parse_whole(0),
+        metavar="N",
+        help="at most this many (default: 5000)",
     )
     add(
         "--stop",
@@ -86,7 +89,7 @@ def add_task_options(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--runs",
-        type=whole(1, MAX_RUNS),
+        type=parse_whole(1, MAX_RUNS),
         metavar="N",
         help="sum up N seeds, from --seed on",
     )
@@ -109,7 +112,12 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     add("--loss", choices=["squared", "cross_entropy"], help="(default: squared)")
     add("--optimizer", choices=RATES, help="(default: descent)")
     add("--rate", type=float, metavar="X", help="(default: 0.1, or 0.001 for adam)")
-    add("--batch", type=whole(1), metavar="N", help="rows for each step (default: 1)")
+    add(
+        "--batch",
+        type=parse_whole(1),
+        metavar="N",
+        help="rows for each step (default: 1)",
+    )
     add("--momentum", type=float, metavar="X", help="(default: 0)")
     add("--decay", type=float, metavar="X", help="weight decay (default: 0)")
 
@@ -128,7 +136,7 @@ def add_study_options(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--workers",
-        type=whole(1, MAX_WORKERS),
+        type=parse_whole(1, MAX_WORKERS),
         metavar="N",
         help="processes (default: all cores)",
     )
@@ -180,9 +188,9 @@ def trained(trial: Trial, marks: tuple[int, ...] = STUDY_EPOCHS) -> tuple[Run, b
         nonlocal shown
         if time.monotonic() - shown > STATUS_SECONDS:
             shown = time.monotonic()
-            left = duration((shown - began) * (trial.epochs / epoch.number - 1))
+            left = format_duration((shown - began) * (trial.epochs / epoch.number - 1))
             where = f"epoch {epoch.number}/{trial.epochs}"
-            status_line(f"{where}  loss {epoch.loss:.5f}  {left} left")
+            show_status(f"{where}  loss {epoch.loss:.5f}  {left} left")
 
     try:
         run.go(marks, watch)
@@ -191,7 +199,7 @@ def trained(trial: Trial, marks: tuple[int, ...] = STUDY_EPOCHS) -> tuple[Run, b
             raise
         return run, True
     finally:
-        status_line("")
+        show_status("")
     return run, False
 
 
@@ -209,7 +217,7 @@ def one_run(args: argparse.Namespace, trial: Trial) -> int:
     if args.json:
         print_json({**run_to_json(run), "interrupted": interrupted})
     else:
-        tables = [aligned(errors_table(run)), aligned(confusion_table(run))]
+        tables = [align_rows(errors_table(run)), align_rows(confusion_table(run))]
         print(title(run), *tables, about_unseen(run), sep="\n\n")
     return int(interrupted)
 
@@ -231,5 +239,5 @@ def many_runs(args: argparse.Namespace, trial: Trial) -> int:
         print_json({**trial._asdict(), **final_errors(middle), "runs": runs})
     else:
         print(f"Error in percent: median (range) of seeds {min(ends)} to {max(ends)}")
-        print(aligned(list(zip(COLUMNS, cells(list(ends.values()))))))
+        print(align_rows(list(zip(COLUMNS, cells(list(ends.values()))))))
     return int(len(ends) < args.runs)

@@ -6,7 +6,13 @@ import argparse
 import math
 
 from refnet.cli import evolve, table_options, table_summary
-from refnet.cli.options import check_outputs, fix_seed, progress, status_line, whole
+from refnet.cli.options import (
+    check_outputs,
+    fix_seed,
+    parse_whole,
+    progress,
+    show_status,
+)
 from refnet.parameters import parameters, set_parameters
 from refnet.pictures import charts
 from refnet.tables import recipe
@@ -28,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--epochs",
-        type=whole(1),
+        type=parse_whole(1),
         metavar="N",
         help="passes over the rows (default: while validation improves)",
     )
@@ -42,7 +48,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def sizes(text: str) -> list[int]:
-    return [] if text == "0" else [whole(1)(part.strip()) for part in text.split(",")]
+    return (
+        []
+        if text == "0"
+        else [parse_whole(1)(part.strip()) for part in text.split(",")]
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -56,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         model = recipe.train(seen, args.hidden, args.epochs, args.rate, watch)
         if shaper:
-            status_line("pruning")
+            show_status("pruning")
             network, stages = shaper.shrink(model.network)
     except KeyboardInterrupt:
         if watch.model is None:
@@ -65,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
         set_parameters(model.network, watch.weights)
         interrupted = True
     finally:
-        status_line("")
+        show_status("")
     if interrupted:
         progress(f"Interrupted after epoch {watch.epoch:,}.")
     pictures = []
@@ -95,7 +105,7 @@ class Progress:
         self.epoch = epoch
         self.model = model
         if epoch in (1, epochs) or epoch % math.ceil(epochs / POINTS) == 0:
-            status_line(f"epoch {epoch:,} of {epochs:,}")
+            show_status(f"epoch {epoch:,} of {epochs:,}")
             if self.with_curves:
                 self.add_points(model)
 

@@ -29,16 +29,16 @@ def run(args: argparse.Namespace) -> int:
         output_name="a xor b",
         recurrent=False,
         fitness=xor.paper_fitness if paper else xor.fitness,
-        goal=xor.all_correct if paper else xor.GOAL,
+        goal=xor.is_all_correct if paper else xor.GOAL,
         settings=PRESETS[args.preset],
         published=4755,
-        demonstration=truth_table,
-        picture=planes,
+        demonstration=make_truth_table,
+        picture=draw_planes,
     )
     return experiment.run(args, task)
 
 
-def truth_table(network: Network) -> list[list[str]]:
+def make_truth_table(network: Network) -> list[list[str]]:
     rows = [
         [f"{a:g}", f"{b:g}", f"{expected:g}", f"{network.activate([a, b])[0]:.6f}"]
         for (a, b), expected in xor.CASES
@@ -46,5 +46,5 @@ def truth_table(network: Network) -> list[list[str]]:
     return [["a", "b", "expected", "actual"], *rows]
 
 
-def planes(result: Result) -> str:
+def draw_planes(result: Result) -> str:
     return planes_part(result.champions, xor.CASES, ["a", "b"])

@@ -11,7 +11,7 @@ from typing import Protocol
 
 from refnet.disk import PathLike, require_writable
 from refnet.errors import RefnetError
-from refnet.evolution.signals import endings_as_interrupts
+from refnet.evolution.signals import treat_signals_as_interrupts
 from refnet.files import load, save
 
 SECONDS = 10.0  # between saves
@@ -47,7 +47,7 @@ class Checkpoint:
 
     def __enter__(self) -> Checkpoint:
         if self.path is not None:
-            self.on_exit.enter_context(endings_as_interrupts())
+            self.on_exit.enter_context(treat_signals_as_interrupts())
             self.on_exit.callback(self.save)
         return self
 

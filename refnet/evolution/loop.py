@@ -8,7 +8,7 @@ from refnet.disk import PathLike
 from refnet.evolution.checkpoints import Checkpoint, Run
 from refnet.evolution.signals import delay_signals
 from refnet.network import Network
-from refnet.watching import stops
+from refnet.watching import call_watch
 
 
 class AskAndTell(Run, Protocol):
@@ -36,4 +36,4 @@ def run_search(
             done = is_done()
             saving.save_if_due()
             if done or search.finished == len(search.history):  # A generation is over.
-                done = stops(watch, step) or done
+                done = call_watch(watch, step) or done

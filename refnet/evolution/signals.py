@@ -13,7 +13,7 @@ ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")
 
 
 @contextmanager
-def endings_as_interrupts() -> Iterator[None]:
+def treat_signals_as_interrupts() -> Iterator[None]:
     """A signal that the program handles or ignores, as under nohup, is left alone."""
     own_process = os.getpid()
 

@@ -18,7 +18,7 @@ from contextlib import contextmanager
 from typing import Callable, TypeVar
 
 from refnet.errors import RefnetError
-from refnet.functions.own import with_own_activations
+from refnet.functions.own import carry_own_activations
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -28,7 +28,7 @@ CHUNKS = 8  # to a core: few enough to be cheap to send, and enough to even the 
 
 def map_on(executor: Executor, function: Callable[[A], B], items: list[A]) -> list[B]:
     """The function's result for each item, in order."""
-    function = with_own_activations(function)
+    function = carry_own_activations(function)
     if isinstance(executor, ProcessPoolExecutor):
         try:
             pickle.dumps(function)

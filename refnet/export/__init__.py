@@ -11,7 +11,7 @@ from refnet.export.network import network_sections, used_inputs
 from refnet.export.table import table_sections
 from refnet.neat.genome import Genome, decode
 from refnet.network import Network
-from refnet.pictures.text import LINE_LETTERS, packed
+from refnet.pictures.text import LINE_LETTERS, pack_lines
 from refnet.pictures.wiring import Captions, Wiring
 from refnet.tables.model import Model
 
@@ -55,7 +55,7 @@ def source_code(
         table = table_sections(thing.layout, inputs, language)
 
     words = f"{wiring.summary()} Written by refnet.".split()
-    rows = packed(words, LINE_LETTERS - len(language.COMMENT) - 1)
+    rows = pack_lines(words, LINE_LETTERS - len(language.COMMENT) - 1)
     header = "".join(f"{language.COMMENT} {row}\n" for row in rows)
     header += fill(language.PREAMBLE, inputs=len(inputs), outputs=len(wiring.outputs))
     sections = [header, *network_sections(network, wiring, inputs, language), *table]

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from string import Template
 from types import ModuleType as Language
 
-from refnet.pictures.text import LINE_LETTERS, packed
+from refnet.pictures.text import LINE_LETTERS, pack_lines
 
 __all__ = ["Language", "add_prefix", "fill", "listing", "number", "string"]
 
@@ -46,7 +46,7 @@ def listing(items: Sequence[str], language: Language, depth: int = 0) -> str:
         return fill(language.LIST, items=one_line)
     margin = "\n" + language.INDENT * depth
     inner = margin + language.INDENT
-    rows = packed([f"{item}," for item in items], LINE_LETTERS + 1 - len(inner))
+    rows = pack_lines([f"{item}," for item in items], LINE_LETTERS + 1 - len(inner))
     return fill(language.LIST, items=inner + inner.join(rows) + margin)
 
 

@@ -12,7 +12,7 @@ from refnet.export.formulas import FORMULAS
 from refnet.export.language import Language, fill, listing, number, string
 from refnet.functions import AGGREGATIONS
 from refnet.network import Network, Unit
-from refnet.pictures.text import LINE_LETTERS, packed
+from refnet.pictures.text import LINE_LETTERS, pack_lines
 from refnet.pictures.wiring import Vertex, Wiring
 
 RUNNING_TOTAL = "total = total "
@@ -117,7 +117,7 @@ def unit_lines(
 def summing(terms: list[str], language: Language) -> list[str]:
     """A statement to a line, since one long expression would overflow a compiler."""
     room = LINE_LETTERS - len(language.INDENT + RUNNING_TOTAL + language.END)
-    first, *further = packed([terms[0], *map(signed, terms[1:])], room)
+    first, *further = pack_lines([terms[0], *map(signed, terms[1:])], room)
     statements = [f"total = {first}", *(RUNNING_TOTAL + row for row in further)]
     return [statement + language.END for statement in statements]
 

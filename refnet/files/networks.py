@@ -8,7 +8,14 @@ from refnet.errors import RefnetError
 from refnet.files.fields import Fields, number_to_json
 from refnet.functions import ACTIVATIONS, AGGREGATIONS
 from refnet.functions.own import require_activation
-from refnet.neat.genome import Genome, NodeGene, gene_of, link_gene, node_gene, validate
+from refnet.neat.genome import (
+    Genome,
+    NodeGene,
+    link_gene,
+    make_gene_from_unit,
+    node_gene,
+    validate,
+)
 from refnet.network import Link, Network, Unit, input_ids
 
 MAX_WIDTH = 1_000_000  # inputs or outputs
@@ -47,7 +54,9 @@ def network_to_json(network: Network) -> dict[str, Any]:
             {"source": ids[link.source], "weight": number_to_json(link.weight)}
             for link in unit.links
         ]
-        units.append({**node_to_json(unit.id, gene_of(unit)), "links": links})
+        units.append(
+            {**node_to_json(unit.id, make_gene_from_unit(unit)), "links": links}
+        )
     return {
         "inputs": network.inputs,
         "outputs": [ids[position] for position in network.outputs],

@@ -13,7 +13,7 @@ from refnet.errors import RefnetError
 from refnet.files.fields import Fields, number_to_json, numbers_to_json
 from refnet.files.networks import network_from_json, network_to_json
 from refnet.network import Network
-from refnet.parameters import count_parameters, parameters, with_parameters
+from refnet.parameters import copy_with_parameters, count_parameters, parameters
 from refnet.search.finalists import Entry, Finalist, Finalists
 from refnet.search.fit import HIDDEN_WIDTHS, Fit
 from refnet.search.scales import measure_scales
@@ -161,7 +161,7 @@ def tuning_from_json(fields: Fields) -> Tuning:
 
     def read(table: Fields) -> list[Network]:
         rows = read_rows(table, "parameters", count_parameters(network))
-        return [with_parameters(network, row) for row in rows]
+        return [copy_with_parameters(network, row) for row in rows]
 
     tuning = Tuning(network, fields.whole("seed", 0, math.inf), fields.flag("minimize"))
     tuning.round_size = fields.whole("round_size", 2, 10**6)

@@ -93,7 +93,7 @@ def median(terms: Sequence[float]) -> float:
     return ranked[half] if len(terms) % 2 else (ranked[half - 1] + ranked[half]) / 2.0
 
 
-def guarded(aggregate: Aggregation) -> Aggregation:
+def guard_aggregation(aggregate: Aggregation) -> Aggregation:
     """Give 0 for no terms, and NaN for a NaN, which comparisons alone would drop."""
 
     def apply(terms: Sequence[float]) -> float:
@@ -106,9 +106,9 @@ def guarded(aggregate: Aggregation) -> Aggregation:
 
 AGGREGATIONS: dict[str, Aggregation] = {
     "product": lambda terms: math.prod(terms, start=1.0),
-    "max": guarded(max),
-    "min": guarded(min),
-    "maxabs": guarded(lambda terms: max(terms, key=abs)),
-    "median": guarded(median),
-    "mean": guarded(mean),
+    "max": guard_aggregation(max),
+    "min": guard_aggregation(min),
+    "maxabs": guard_aggregation(lambda terms: max(terms, key=abs)),
+    "median": guard_aggregation(median),
+    "mean": guard_aggregation(mean),
 }

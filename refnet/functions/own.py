@@ -57,7 +57,7 @@ def require_activation(where: str, name: object) -> None:
         raise RefnetError(f"{error} ({hint})") from None
 
 
-def with_own_activations(job: Callable[[Item], Answer]) -> Callable[[Item], Answer]:
+def carry_own_activations(job: Callable[[Item], Answer]) -> Callable[[Item], Answer]:
     """A job that takes the activations added so far along to another process.
 
     A worker that was spawned, or forked before they were added, does not have them.

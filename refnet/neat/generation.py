@@ -11,7 +11,7 @@ from refnet.neat.innovation import Innovations
 from refnet.neat.mutation import mutate
 from refnet.neat.reproduction import allot, choose_parents
 from refnet.neat.settings import NeatSettings
-from refnet.neat.species import Species, ranked, regrouped, speciate
+from refnet.neat.species import Species, rank_members, regroup_species, speciate
 from refnet.rng import Rng
 
 
@@ -28,7 +28,7 @@ def next_generation(
 ) -> tuple[list[Genome], list[Species]]:
     """The offspring of some scored genomes, after any that are `kept`, and species."""
     # Species share their fitness, and earn offspring by it (3.3).
-    species = [ranked(s, scores) for s in species]
+    species = [rank_members(s, scores) for s in species]
     counts = allot(species, scores, settings.size - len(kept), settings)
     breeding = [s for s, count in zip(species, counts) if count]
 
@@ -50,4 +50,4 @@ def next_generation(
     # A random member from before represents each species to the offspring (3.3).
     representatives = [genomes[rng.choice(s.members)] for s in species]
     groups = speciate(offspring, representatives, settings)
-    return offspring, regrouped(species, groups, next_species)
+    return offspring, regroup_species(species, groups, next_species)

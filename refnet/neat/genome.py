@@ -65,13 +65,13 @@ def link_gene(
     return {"source": source, "target": target, "weight": weight, "enabled": enabled}
 
 
-def gene_of(unit: Unit) -> NodeGene:
+def make_gene_from_unit(unit: Unit) -> NodeGene:
     return node_gene(
         unit.bias, unit.activation, unit.gain, unit.response, unit.aggregation
     )
 
 
-def hidden_nodes(genome: Genome) -> list[int]:
+def list_hidden_nodes(genome: Genome) -> list[int]:
     return sorted(genome["nodes"])[genome["outputs"] :]
 
 
@@ -85,8 +85,8 @@ def express(genome: Genome) -> Network:
     """The network of a valid genome: the units that an output depends on."""
     inputs = genome["inputs"]
     outputs = range(genome["outputs"])
-    incoming = incoming_links(genome)
-    order = evaluation_order(outputs, incoming, genome["recurrent"])
+    incoming = group_links_by_target(genome)
+    order = order_nodes(outputs, incoming, genome["recurrent"])
     position = dict(zip(order, count(inputs)))
     units = []
     for id in order:
@@ -110,7 +110,7 @@ def express(genome: Genome) -> Network:
     return Network(inputs, units, places, genome["recurrent"], genome["softmax"])
 
 
-def incoming_links(genome: Genome) -> dict[int, dict[int, float]]:
+def group_links_by_target(genome: Genome) -> dict[int, dict[int, float]]:
     """For each node, the weights of its enabled links, by source."""
     incoming: dict[int, dict[int, float]] = {id: {} for id in genome["nodes"]}
     for gene in genome["links"].values():
@@ -119,7 +119,7 @@ def incoming_links(genome: Genome) -> dict[int, dict[int, float]]:
     return incoming
 
 
-def evaluation_order(
+def order_nodes(
     wanted: Iterable[int], incoming: dict[int, dict[int, float]], recurrent: bool
 ) -> list[int]:
     """The wanted nodes and all that they depend on, each after its sources.
@@ -144,11 +144,11 @@ def evaluation_order(
                 if source not in path:
                     stack.append(source)
                 elif not recurrent:
-                    raise cycle_error(list(path), source)
+                    raise make_cycle_error(list(path), source)
     return list(done)
 
 
-def cycle_error(path: list[int], source: int) -> RefnetError:
+def make_cycle_error(path: list[int], source: int) -> RefnetError:
     cycle = [source, *reversed(path[path.index(source) :])]
     arrows = " -> ".join(map(str, cycle))
     return RefnetError(f"cycle in a feed-forward genome: {arrows}")
@@ -175,20 +175,20 @@ def validate(genome: Genome) -> None:
     for gene in genome["links"].values():
         ends = source, target = gene["source"], gene["target"]
         if source not in nodes and not -genome["inputs"] <= source < 0:
-            raise link_error(gene, f"comes from missing unit {source}")
+            raise make_link_error(gene, f"comes from missing unit {source}")
         if target not in nodes:
-            raise link_error(gene, f"leads to missing unit {target}")
+            raise make_link_error(gene, f"leads to missing unit {target}")
         if ends in seen:
-            raise link_error(gene, "occurs twice")
+            raise make_link_error(gene, "occurs twice")
         seen.add(ends)
-    evaluation_order(nodes, incoming_links(genome), genome["recurrent"])
+    order_nodes(nodes, group_links_by_target(genome), genome["recurrent"])
 
 
-def link_error(gene: LinkGene, fault: str) -> RefnetError:
+def make_link_error(gene: LinkGene, fault: str) -> RefnetError:
     return RefnetError(f"link {gene['source']} -> {gene['target']} {fault}")
 
 
-def reweighted(
+def replace_weights(
     genome: Genome, biases: dict[int, float], weights: dict[int, float]
 ) -> Genome:
     """A copy with new biases for some nodes and new weights for some links."""
@@ -214,7 +214,7 @@ def write_back(genome: Genome, network: Network) -> Genome:
         for unit in network.units:
             for link in unit.links:
                 weights[numbers[ids[link.source], unit.id]] = link.weight
-        return reweighted(genome, biases, weights)
+        return replace_weights(genome, biases, weights)
     except KeyError as gene:
         message = f"the network is not this genome's: there is no gene {gene}"
         raise RefnetError(message) from None

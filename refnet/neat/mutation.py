@@ -5,10 +5,10 @@ from __future__ import annotations
 from refnet.neat.genome import (
     Genome,
     NodeGene,
-    hidden_nodes,
     link_gene,
+    list_hidden_nodes,
     node_gene,
-    reweighted,
+    replace_weights,
 )
 from refnet.neat.innovation import Innovations
 from refnet.neat.settings import NeatSettings
@@ -51,23 +51,23 @@ def mutate_weights(genome: Genome, settings: NeatSettings, rng: Rng) -> Genome:
     links = genome["links"]
     biases = {id: changed(nodes[id]["bias"]) for id in sorted(nodes)}
     weights = {number: changed(links[number]["weight"]) for number in sorted(links)}
-    return reweighted(genome, biases, weights)
+    return replace_weights(genome, biases, weights)
 
 
 def add_node(
     genome: Genome, settings: NeatSettings, rng: Rng, innovations: Innovations
 ) -> Genome:
     """Split a link. Weight 1 into the new node and the old one out disturb little."""
-    enabled = link_numbers(genome, enabled=True)
+    enabled = index_links(genome, enabled=True)
     if not enabled or not has_room(genome, settings, nodes=1, links=2):
         return genome
     number = rng.choice(enabled)
     old = genome["links"][number]
     id = innovations.split(old["source"], old["target"], genome["nodes"])
-    genome = switched(genome, number, enabled=False)
-    genome = with_node(genome, id, hidden_gene(0.0, settings, rng))
-    genome = with_link(genome, old["source"], id, 1.0, innovations)
-    return with_link(genome, id, old["target"], old["weight"], innovations)
+    genome = switch_link(genome, number, enabled=False)
+    genome = put_node(genome, id, make_hidden_gene(0.0, settings, rng))
+    genome = put_link(genome, old["source"], id, 1.0, innovations)
+    return put_link(genome, id, old["target"], old["weight"], innovations)
 
 
 def add_link(
@@ -77,24 +77,24 @@ def add_link(
     if not has_room(genome, settings, nodes=0, links=1):
         return genome
     for target in rng.shuffled(sorted(genome["nodes"])):
-        sources = possible_sources(genome, target)
+        sources = list_possible_sources(genome, target)
         if sources:
             weight = rng.within(settings.weight_range)
-            return with_link(genome, rng.choice(sources), target, weight, innovations)
+            return put_link(genome, rng.choice(sources), target, weight, innovations)
     return genome
 
 
-def possible_sources(genome: Genome, target: int) -> list[int]:
+def list_possible_sources(genome: Genome, target: int) -> list[int]:
     """The nodes with no link to the target yet, and whose link would be legal."""
     genes = genome["links"].values()
     barred = {gene["source"] for gene in genes if gene["target"] == target}
     if not genome["recurrent"]:
-        barred |= downstream(genome, target)
+        barred |= find_downstream(genome, target)
     ids = input_ids(genome["inputs"]) + sorted(genome["nodes"])
     return [id for id in ids if id not in barred]
 
 
-def downstream(genome: Genome, start: int) -> set[int]:
+def find_downstream(genome: Genome, start: int) -> set[int]:
     """A node and all that it feeds. Disabled links count, since they may come back."""
     targets: dict[int, list[int]] = {id: [] for id in genome["nodes"]}
     for gene in genome["links"].values():
@@ -111,10 +111,10 @@ def downstream(genome: Genome, start: int) -> set[int]:
 
 
 def enable_link(genome: Genome, rng: Rng) -> Genome:
-    disabled = link_numbers(genome, enabled=False)
+    disabled = index_links(genome, enabled=False)
     if not disabled:
         return genome
-    return switched(genome, rng.choice(disabled), enabled=True)
+    return switch_link(genome, rng.choice(disabled), enabled=True)
 
 
 def delete_link(genome: Genome, rng: Rng) -> Genome:
@@ -126,7 +126,7 @@ def delete_link(genome: Genome, rng: Rng) -> Genome:
 
 def delete_node(genome: Genome, rng: Rng) -> Genome:
     """Remove a hidden node and its links."""
-    hidden = hidden_nodes(genome)
+    hidden = list_hidden_nodes(genome)
     if not hidden:
         return genome
     gone = rng.choice(hidden)
@@ -141,39 +141,39 @@ def delete_node(genome: Genome, rng: Rng) -> Genome:
 
 def mutate_activation(genome: Genome, settings: NeatSettings, rng: Rng) -> Genome:
     """Draw one hidden node's activation anew."""
-    hidden = hidden_nodes(genome)
+    hidden = list_hidden_nodes(genome)
     if not hidden:
         return genome
     id = rng.choice(hidden)
     node = genome["nodes"][id].copy()
     node["activation"] = rng.choice(settings.activations)
-    node["gain"] = settings.gain_of(node["activation"])
-    return with_node(genome, id, node)
+    node["gain"] = settings.get_gain(node["activation"])
+    return put_node(genome, id, node)
 
 
 def mutate_aggregation(genome: Genome, settings: NeatSettings, rng: Rng) -> Genome:
     """Draw anew how one hidden node combines its sources."""
-    hidden = hidden_nodes(genome)
+    hidden = list_hidden_nodes(genome)
     if not hidden:
         return genome
     id = rng.choice(hidden)
     node = genome["nodes"][id].copy()
     node["aggregation"] = rng.choice(settings.aggregations)
-    return with_node(genome, id, node)
+    return put_node(genome, id, node)
 
 
-def hidden_gene(bias: float, settings: NeatSettings, rng: Rng) -> NodeGene:
+def make_hidden_gene(bias: float, settings: NeatSettings, rng: Rng) -> NodeGene:
     activation = rng.choice(settings.activations)
     aggregation = rng.choice(settings.aggregations)
-    gain = settings.gain_of(activation)
+    gain = settings.get_gain(activation)
     return node_gene(bias, activation, gain, aggregation=aggregation)
 
 
-def with_node(genome: Genome, id: int, node: NodeGene) -> Genome:
+def put_node(genome: Genome, id: int, node: NodeGene) -> Genome:
     return {**genome, "nodes": {**genome["nodes"], id: node}}
 
 
-def with_link(
+def put_link(
     genome: Genome, source: int, target: int, weight: float, innovations: Innovations
 ) -> Genome:
     links = dict(genome["links"])
@@ -181,13 +181,13 @@ def with_link(
     return {**genome, "links": links}
 
 
-def switched(genome: Genome, number: int, enabled: bool) -> Genome:
+def switch_link(genome: Genome, number: int, enabled: bool) -> Genome:
     links = dict(genome["links"])
     links[number] = {**links[number], "enabled": enabled}
     return {**genome, "links": links}
 
 
-def link_numbers(genome: Genome, enabled: bool) -> list[int]:
+def index_links(genome: Genome, enabled: bool) -> list[int]:
     links = genome["links"]
     return [number for number in sorted(links) if links[number]["enabled"] == enabled]
 

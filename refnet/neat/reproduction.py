@@ -24,14 +24,16 @@ def allot(
 
     A stagnant one gets none, unless it has the best genome: a run never dies out.
     """
-    fittest = fittest_species(species, scores)
+    fittest = find_fittest_species(species, scores)
     fertile = [s for s in species if s.stagnant < settings.stagnation or s is fittest]
     groups = [[scores[member] for member in s.members] for s in fertile]
     counts = dict(zip([s.id for s in fertile], offspring_counts(groups, total)))
     return [counts.get(s.id, 0) for s in species]
 
 
-def fittest_species(species: Sequence[Species], scores: Sequence[float]) -> Species:
+def find_fittest_species(
+    species: Sequence[Species], scores: Sequence[float]
+) -> Species:
     return max(species, key=lambda s: scores[s.members[0]])
 
 

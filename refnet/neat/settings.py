@@ -74,7 +74,7 @@ class NeatSettings:
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            value = checked(field.name, str(field.type), getattr(self, field.name))
+            value = read_setting(field.name, str(field.type), getattr(self, field.name))
             object.__setattr__(self, field.name, value)  # The class is frozen.
         for name in self.activations:
             require_activation("name in activations:", name)
@@ -85,15 +85,15 @@ class NeatSettings:
         if self.start_random and not self.start_hidden:
             raise RefnetError("start_random needs a start_hidden of at least 1")
 
-    def score_of(self, fitness: float) -> float:
+    def to_score(self, fitness: float) -> float:
         """A score is a fitness for which higher is better."""
         return -fitness if self.minimize else fitness
 
-    def gain_of(self, activation: str) -> float:
+    def get_gain(self, activation: str) -> float:
         return self.logistic_gain if activation == "logistic" else 1.0
 
 
-def checked(name: str, kind: str, value: object) -> object:
+def read_setting(name: str, kind: str, value: object) -> object:
     """A setting's value in its own plain type, if it is of that kind and in range."""
     if kind == "bool":
         if value not in (True, False):

@@ -32,7 +32,7 @@ def distance(a: Genome, b: Genome, settings: NeatSettings) -> float:
             matching += 1
             difference += abs(links_a[number]["weight"] - links_b[number]["weight"])
     # A gene with no match is excess if newer than all the other's, and else disjoint.
-    excess = newer(numbers_a, numbers_b) + newer(numbers_b, numbers_a)
+    excess = count_excess(numbers_a, numbers_b) + count_excess(numbers_b, numbers_a)
     disjoint = len(links_a) + len(links_b) - 2 * matching - excess
     longest = max(len(links_a), len(links_b), 1)
     n = 1 if longest < settings.small_genome else longest
@@ -40,7 +40,7 @@ def distance(a: Genome, b: Genome, settings: NeatSettings) -> float:
     return settings.c1 * excess / n + settings.c2 * disjoint / n + settings.c3 * w
 
 
-def newer(numbers: list[int], others: list[int]) -> int:
+def count_excess(numbers: list[int], others: list[int]) -> int:
     """How many of some sorted numbers are above all the others."""
     return len(numbers) - bisect(numbers, others[-1]) if others else len(numbers)
 
@@ -65,7 +65,7 @@ def speciate(
     return groups
 
 
-def regrouped(
+def regroup_species(
     old: Sequence[Species], groups: list[list[int]], next_id: int
 ) -> list[Species]:
     """The species that these groups make. An old one with no members has died out."""
@@ -78,7 +78,7 @@ def regrouped(
     return species
 
 
-def ranked(species: Species, scores: Sequence[float]) -> Species:
+def rank_members(species: Species, scores: Sequence[float]) -> Species:
     """The species after scoring: its members best first, and its record up to date."""
     members = sorted(species.members, key=lambda index: -scores[index])
     top = scores[members[0]]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from refnet.neat.genome import Genome, LinkGene, link_gene, node_gene
 from refnet.neat.innovation import Innovations
-from refnet.neat.mutation import hidden_gene
+from refnet.neat.mutation import make_hidden_gene
 from refnet.neat.settings import NeatSettings
 from refnet.network import input_ids
 from refnet.rng import Rng
@@ -12,7 +12,7 @@ from refnet.rng import Rng
 Ends = tuple[int, int]  # a link's source and target
 
 
-def first_genomes(
+def make_first_genomes(
     like: Genome, settings: NeatSettings, rng: Rng, innovations: Innovations
 ) -> list[Genome]:
     """Genomes with random weights, and the inputs and outputs of `like`."""
@@ -23,15 +23,17 @@ def first_genomes(
     for _ in range(settings.size):
         if settings.start_random:
             hidden = all_hidden[: 1 + rng.choice(range(len(all_hidden)))]
-            pairs = random_links(inputs, hidden, outputs, rng)
+            pairs = draw_random_links(inputs, hidden, outputs, rng)
         else:
             hidden = all_hidden
-            pairs = layered_links(inputs, hidden, outputs)
-        genomes.append(first_genome(like, hidden, pairs, settings, rng, innovations))
+            pairs = list_layered_links(inputs, hidden, outputs)
+        genomes.append(
+            make_first_genome(like, hidden, pairs, settings, rng, innovations)
+        )
     return genomes
 
 
-def layered_links(
+def list_layered_links(
     inputs: list[int], hidden: list[int], outputs: list[int]
 ) -> list[Ends]:
     """Each layer linked to the next. With no hidden node, this is the minimal start."""
@@ -40,7 +42,7 @@ def layered_links(
     return into_hidden + [(source, target) for target in outputs for source in last]
 
 
-def random_links(
+def draw_random_links(
     inputs: list[int], hidden: list[int], outputs: list[int], rng: Rng
 ) -> list[Ends]:
     """Half of all the links that lead forwards."""
@@ -50,7 +52,7 @@ def random_links(
     return rng.sample(pairs, 0.5)
 
 
-def first_genome(
+def make_first_genome(
     like: Genome,
     hidden: list[int],
     pairs: list[Ends],
@@ -59,12 +61,12 @@ def first_genome(
     innovations: Innovations,
 ) -> Genome:
     nodes = {}
-    gain = settings.gain_of(settings.output_activation)
+    gain = settings.get_gain(settings.output_activation)
     for id in range(like["outputs"]):
         bias = rng.within(settings.start_range)
         nodes[id] = node_gene(bias, settings.output_activation, gain)
     for id in hidden:
-        nodes[id] = hidden_gene(rng.within(settings.start_range), settings, rng)
+        nodes[id] = make_hidden_gene(rng.within(settings.start_range), settings, rng)
     links: dict[int, LinkGene] = {}
     for source, target in pairs:
         number = innovations.link(source, target)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from refnet.backprop.gradient import Sample
-from refnet.backprop.losses import loss_named
+from refnet.backprop.losses import get_loss
 from refnet.functions import ACTIVATIONS, DERIVATIVES
 from refnet.network import Network
 from refnet.oracle.profile import Json
@@ -53,7 +53,7 @@ def run_backward(
     errors: list[float],
 ) -> list[float]:
     """One sample's gradient, times a factor. It adds to each position's `errors`."""
-    _, terms = loss_named(request["loss"], network)(network, *sample)
+    _, terms = get_loss(request["loss"], network)(network, *sample)
     values = network.values
     if {NO_OUTPUT_DERIVATIVE, IGNORED_LOSS, TWICE} & set(
         mistakes

@@ -10,7 +10,7 @@ from refnet.pictures.axes import HEIGHT, WIDTH, Plot
 from refnet.pictures.markup import (
     COLOURS,
     Point,
-    counted,
+    format_count,
     heading,
     line_key,
     pairs,
@@ -55,7 +55,7 @@ def lines(
             parts += [tag("circle", cx=x, cy=y, r=3, fill=colour) for x, y in pixels]
     notes = []
     if dropped:
-        notes.append(f"Not drawn: {counted(dropped, 'point')} at infinity or NaN.")
+        notes.append(f"Not drawn: {format_count(dropped, 'point')} at infinity or NaN.")
     if not any(curves.values()):
         notes.append("There are no points to draw.")
     return picture(title, "\n".join(parts), WIDTH, HEIGHT, keys, notes)

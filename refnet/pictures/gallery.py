@@ -10,7 +10,7 @@ from refnet.pictures.markup import (
     GREY,
     HEADING_HEIGHT,
     MARGIN,
-    counted,
+    format_count,
     heading,
     moved,
     picture,
@@ -51,8 +51,8 @@ def gallery(
 
 def tile(label: str, wiring: Wiring) -> tuple[str, float]:
     """A drawing, shrunk to fit under its label, and the height of the two."""
-    hidden = counted(len(wiring.with_role("hidden")), "hidden unit")
-    links = counted(wiring.working_links(), "link")
+    hidden = format_count(len(wiring.with_role("hidden")), "hidden unit")
+    links = format_count(wiring.working_links(), "link")
     words = f"{label}: {hidden}, {links}"
     top = text(words, 0, LABEL_HEIGHT - 8, room=TILE_WIDTH, font_weight="bold")
     sketch = Sketch(wiring)

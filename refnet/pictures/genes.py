@@ -14,7 +14,7 @@ from refnet.pictures.markup import (
     PALE,
     SMALL_FONT,
     centred,
-    counted,
+    format_count,
     heading,
     moved,
     patch_key,
@@ -54,7 +54,7 @@ def alignment(first: Genome, second: Genome, child: Genome) -> str:
         validate(genome)
     numbers = sorted({*first["links"], *second["links"], *child["links"]})
     if len(numbers) > MAX_GENES:
-        note = f"Crossover of {counted(len(numbers), 'gene')}: too many to draw."
+        note = f"Crossover of {format_count(len(numbers), 'gene')}: too many to draw."
         return picture(TITLE, "", MIN_WIDTH, MARGIN / 2, notes=[note])
 
     across = min(len(numbers), MAX_ACROSS)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 
-from refnet.pictures.markup import GREY, INK, PALE, short, shortened, visible
+from refnet.pictures.markup import GREY, INK, PALE, short, shortened, spell_controls
 from refnet.pictures.sketch import FILLS, Sketch
 from refnet.pictures.wiring import Captions, Drawable, Edge, Vertex, Wiring
 
@@ -85,4 +85,8 @@ def edge_look(sketch: Sketch, edge: Edge) -> str:
 def quoted(lines: list[str]) -> str:
     r"""A label. Graphviz would read \N as the node's name, and &lt; as <."""
     escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
-    return '"' + "\\n".join(visible(line).translate(escapes) for line in lines) + '"'
+    return (
+        '"'
+        + "\\n".join(spell_controls(line).translate(escapes) for line in lines)
+        + '"'
+    )

@@ -49,16 +49,16 @@ UNSAFE = re.compile(
 )
 
 
-def visible(words: object) -> str:
+def spell_controls(words: object) -> str:
     """Text on one line, with control characters spelled as in Python."""
     return UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(words))
 
 
 def escape(words: object) -> str:
-    return html.escape(visible(words))
+    return html.escape(spell_controls(words))
 
 
-def counted(count: int, noun: str) -> str:
+def format_count(count: int, noun: str) -> str:
     plural = "" if count == 1 else "s"
     return f"{count:,} {noun}{plural}"
 
@@ -72,7 +72,7 @@ def short(number: float) -> str:
 
 def width_of(words: str, size: float = FONT) -> float:
     """A generous guess: only the reader's browser knows the font."""
-    return size * sum(map(letter_width, visible(words)))
+    return size * sum(map(letter_width, spell_controls(words)))
 
 
 def letter_width(letter: str) -> float:

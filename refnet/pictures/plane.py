@@ -19,7 +19,7 @@ from refnet.pictures.markup import (
     MARGIN,
     Key,
     centred,
-    counted,
+    format_count,
     heading,
     moved,
     patch_key,
@@ -121,7 +121,7 @@ def require_plane(wiring: Wiring, output: int) -> None:
     if len(wiring.inputs) != 2:
         raise RefnetError(f"a plane needs 2 inputs, not {len(wiring.inputs)}")
     if output not in range(len(wiring.outputs)):
-        has = counted(len(wiring.outputs), "output")
+        has = format_count(len(wiring.outputs), "output")
         raise RefnetError(f"there is no output {output}: the network has {has}")
 
 

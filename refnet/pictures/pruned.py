@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from refnet.pictures.charts import lines
-from refnet.pictures.markup import visible
+from refnet.pictures.markup import spell_controls
 from refnet.pictures.text import operands, signed, wrapped, z_formula
 from refnet.pictures.wiring import Wiring
 from refnet.pruning.stages import Stage
@@ -43,16 +43,18 @@ def write_formulas(model: Model) -> str:
     legend = [LEGEND[0]] * (len(used) > len(text)) + [LEGEND[1]] * bool(text)
     wiring = Wiring(model.network)
     written = operands(wiring)
-    written.update(zip(wiring.inputs, (f"[{visible(n)}]" for n in model.input_names)))
+    written.update(
+        zip(wiring.inputs, (f"[{spell_controls(n)}]" for n in model.input_names))
+    )
     for unit in model.network.units:
         start = f"{written[unit.id]} = {unit.activation}("
         text.append(wrapped(start, z_formula(wiring, unit, written)) + ")")
-    return "\n".join([*text, visible(write_answer(model)), *legend])
+    return "\n".join([*text, spell_controls(write_answer(model)), *legend])
 
 
 def write_scaling(column: Numbers) -> str:
     scaled = f"({column.name} {signed(-column.mean)}) / {column.standard_deviation:g}"
-    return visible(f"[{column.name}] = soft({scaled}, {column.tail:g})")
+    return spell_controls(f"[{column.name}] = soft({scaled}, {column.tail:g})")
 
 
 def write_answer(model: Model) -> str:

@@ -9,7 +9,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from refnet.neat.genome import evaluation_order
+from refnet.neat.genome import order_nodes
 from refnet.network import Unit
 from refnet.pictures.markup import BLUE, INK, ORANGE, PALE, short
 from refnet.pictures.wiring import Edge, Vertex, Wiring, incoming
@@ -78,8 +78,8 @@ class Sketch:
 
         outputs = set(wiring.outputs)
         hidden = [unit for id, unit in wiring.units.items() if id not in outputs]
-        self.usual_output = commonest([wiring.units[id] for id in wiring.outputs])
-        self.usual_hidden = commonest(hidden) if hidden else self.usual_output
+        self.usual_output = find_commonest([wiring.units[id] for id in wiring.outputs])
+        self.usual_hidden = find_commonest(hidden) if hidden else self.usual_output
         self.title = wiring.summary()
 
     def span(self, edge: Edge) -> int:
@@ -138,7 +138,7 @@ def layers(wiring: Wiring) -> list[list[int]]:
     inner = [e for e in wiring.edges if e.source in hidden and e.target in hidden]
     sources = incoming(hidden, inner)
     depths: dict[int, int] = {}
-    for id in evaluation_order(hidden, sources, recurrent=True):
+    for id in order_nodes(hidden, sources, recurrent=True):
         # A source that has no depth yet closes a cycle: its link will run backwards.
         earlier = [depths[source] for source in sources[id] if source in depths]
         depths[id] = 1 + max(earlier) if earlier else 0
@@ -165,7 +165,7 @@ def between(start: float, end: float, fraction: float) -> float:
     return start + (end - start) * fraction
 
 
-def commonest(units: list[Unit]) -> str:
+def find_commonest(units: list[Unit]) -> str:
     return Counter(map(function, units)).most_common(1)[0][0]
 
 

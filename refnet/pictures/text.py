@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from refnet.network import Network, Unit
-from refnet.pictures.markup import visible
+from refnet.pictures.markup import spell_controls
 from refnet.pictures.wiring import Captions, Drawable, Wiring
 
 LINE_LETTERS = 88
@@ -25,7 +25,7 @@ def describe(
         return f"{lines[0]}\nIt is too large to list."
     for start, ids in [("Inputs: ", wiring.inputs), ("Outputs: ", wiring.outputs)]:
         if any(vertices[id].name for id in ids):
-            lines.append(listed(start, [vertices[id].full_name() for id in ids]))
+            lines.append(join_names(start, [vertices[id].full_name() for id in ids]))
     if wiring.recurrent:
         lines.append("A mark, as in y0', means the value one step before.")
 
@@ -39,7 +39,7 @@ def describe(
             lines.append(wrapped(start, pieces))
     if wiring.softmax:
         outputs = [vertices[id].symbol for id in wiring.outputs]
-        lines.append(listed("outputs = softmax(", outputs) + ")")
+        lines.append(join_names("outputs = softmax(", outputs) + ")")
 
     disabled = [
         f"{vertices[source].symbol} -> {vertices[target].symbol} ({weight:g})"
@@ -47,7 +47,7 @@ def describe(
         if not enabled
     ]
     if disabled:
-        lines += ["", listed("Disabled: ", disabled)]
+        lines += ["", join_names("Disabled: ", disabled)]
     return "\n".join(lines)
 
 
@@ -66,7 +66,7 @@ def trace(
     numbers = dict(zip(network.ids(), map(bracketed, read)))
     symbols = operands(wiring)
 
-    lines = [listed("Input: ", equations(wiring, wiring.inputs, inputs))]
+    lines = [join_names("Input: ", equations(wiring, wiring.inputs, inputs))]
     for unit, value in zip(network.units, values[network.inputs :]):
         result = f"  {wiring.vertices[unit.id].symbol} = "
         first = "z = ".rjust(len(result))
@@ -77,7 +77,7 @@ def trace(
         lines.append(f"{further}{unit.z:g}")
         lines.append(f"{result}{unit.activation}({unit.z:g}) = {value:g}")
     start = "Output, after softmax: " if network.softmax else "Output: "
-    lines += ["", listed(start, equations(wiring, wiring.outputs, outputs))]
+    lines += ["", join_names(start, equations(wiring, wiring.outputs, outputs))]
     return "\n".join(lines)
 
 
@@ -127,16 +127,16 @@ def with_commas(items: list[str]) -> list[str]:
     return [f"{item}," for item in items[:-1]] + items[-1:]
 
 
-def listed(start: str, items: list[str]) -> str:
-    return wrapped(start, with_commas([visible(item) for item in items]))
+def join_names(start: str, items: list[str]) -> str:
+    return wrapped(start, with_commas([spell_controls(item) for item in items]))
 
 
 def wrapped(start: str, pieces: list[str]) -> str:
-    lines = packed(pieces, LINE_LETTERS - len(start))
+    lines = pack_lines(pieces, LINE_LETTERS - len(start))
     return start + ("\n" + " " * len(start)).join(lines)
 
 
-def packed(pieces: Sequence[str], room: int) -> list[str]:
+def pack_lines(pieces: Sequence[str], room: int) -> list[str]:
     """Lines of as many pieces as fit. Unlike textwrap, it breaks none at a space."""
     lines: list[str] = []
     for piece in pieces:

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Optional, Union
 
 from refnet.errors import RefnetError
-from refnet.neat.genome import Genome, evaluation_order, validate
+from refnet.neat.genome import Genome, order_nodes, validate
 from refnet.network import Network, Unit, input_ids
-from refnet.pictures.markup import counted
+from refnet.pictures.markup import format_count
 
 Drawable = Union[Network, Genome]
 Captions = Optional[Sequence[str]]  # users' names for the inputs, or for the outputs
@@ -53,10 +53,10 @@ class Wiring:
                 f"expected a network or a genome, not a {type(thing).__name__}"
             )
         self.incoming = incoming(self.units, (e for e in self.edges if e.enabled))
-        needed = evaluation_order(self.outputs, self.incoming, recurrent=True)
+        needed = order_nodes(self.outputs, self.incoming, recurrent=True)
         order = list(self.units)
         if self.kind == "genome":  # The order of its network, and then the dead ends.
-            order = needed + evaluation_order(order, self.incoming, recurrent=True)
+            order = needed + order_nodes(order, self.incoming, recurrent=True)
 
         names = named(self.inputs, input_names, "input")
         names.update(named(self.outputs, output_names, "output"))
@@ -106,16 +106,18 @@ class Wiring:
         """One line. Its counts are the working network's, as in `Network.size`."""
         kind = "Recurrent" if self.recurrent else "Feed-forward"
         counts = [
-            counted(len(self.inputs), "input"),
-            counted(len(self.with_role("hidden")), "hidden unit"),
-            counted(len(self.outputs), "softmax output" if self.softmax else "output"),
-            counted(self.working_links(), "link"),
+            format_count(len(self.inputs), "input"),
+            format_count(len(self.with_role("hidden")), "hidden unit"),
+            format_count(
+                len(self.outputs), "softmax output" if self.softmax else "output"
+            ),
+            format_count(self.working_links(), "link"),
         ]
         idle = {
             "disabled link": sum(not edge.enabled for edge in self.edges),
             "dead end": len(self.with_role("dead end")),
         }
-        also = [counted(count, noun) for noun, count in idle.items() if count]
+        also = [format_count(count, noun) for noun, count in idle.items() if count]
         line = f"{kind} {self.kind}: {', '.join(counts)}"
         if also:
             line += f"; also {' and '.join(also)}"
@@ -143,6 +145,8 @@ def named(ids: list[int], names: Captions, noun: str) -> dict[int, str]:
     if names is None:
         return {}
     if len(names) != len(ids):
-        given = counted(len(names), "name")
-        raise RefnetError(f"{noun}_names has {given} for {counted(len(ids), noun)}")
+        given = format_count(len(names), "name")
+        raise RefnetError(
+            f"{noun}_names has {given} for {format_count(len(ids), noun)}"
+        )
     return dict(zip(ids, map(str, names)))

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from typing import Any, Callable
 
 from refnet.backprop.batches import average_loss, run_passes
-from refnet.backprop.checks import checked_samples, require_differentiable
-from refnet.backprop.losses import loss_named
+from refnet.backprop.checks import read_samples, require_differentiable
+from refnet.backprop.losses import get_loss
 from refnet.backprop.training import train
 from refnet.evolution.tune import tune
 from refnet.functions.basic import mean
@@ -37,13 +37,11 @@ class BySamples:
     ) -> None:
         require_differentiable(network)
         loss = options.get("loss", "squared")
-        self.loss = loss_named(loss, network)
+        self.loss = get_loss(loss, network)
         self.options = {"optimizer": "lbfgs", "epochs": EPOCHS, **options}
-        self.samples = self.scored = checked_samples(network, samples, loss)
+        self.samples = self.scored = read_samples(network, samples, loss)
         if validation is not None:
-            self.scored = checked_samples(
-                network, validation, loss, "validation sample"
-            )
+            self.scored = read_samples(network, validation, loss, "validation sample")
 
     def score(self, network: Network) -> float:
         return average_loss(network, self.scored, self.loss)

@@ -11,7 +11,7 @@ from refnet.network import Network
 from refnet.parameters import copy_network
 from refnet.pruning.cuts import propose_cuts
 from refnet.pruning.refitting import ByFitness, BySamples
-from refnet.watching import stops
+from refnet.watching import call_watch
 
 PRICE = 0.01  # of the best gain over a network without links, for twice the links
 
@@ -72,7 +72,7 @@ def prune(
                 f"of {goal:g}; fit it further, or give an easier goal"
             )
     stages = [Stage(*whole.size(), score, whole)]
-    while not stops(watch, stages[-1]):
+    while not call_watch(watch, stages[-1]):
         last = stages[-1].network
         for smaller in propose_cuts(last, judge.rank_links(last)):
             score, keeps_goal = judge.refit(smaller, goal)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import count
 
 from refnet.errors import RefnetError, require_number
-from refnet.neat.genome import Genome, gene_of, link_gene, validate
+from refnet.neat.genome import Genome, link_gene, make_gene_from_unit, validate
 from refnet.neat.innovation import Innovations
 from refnet.network import Network, input_ids
 from refnet.rng import Rng
@@ -25,14 +25,14 @@ def make_origin(
 ) -> Genome:
     """The genome that the first generation is made from."""
     if ancestor is None:
-        origin = blank_genome(inputs, outputs, recurrent, settings)
+        origin = make_blank_genome(inputs, outputs, recurrent, settings)
     else:
-        origin = ancestor_genome(ancestor, inputs, outputs, recurrent, settings)
+        origin = read_ancestor(ancestor, inputs, outputs, recurrent, settings)
     require_room(count_first_genes(origin, settings), settings)
     return origin
 
 
-def blank_genome(
+def make_blank_genome(
     inputs: int | None, outputs: int | None, recurrent: bool, settings: Settings
 ) -> Genome:
     """A genome with no genes, which gives a first generation its form."""
@@ -47,7 +47,7 @@ def blank_genome(
     }
 
 
-def ancestor_genome(
+def read_ancestor(
     ancestor: Genome | Network,
     inputs: int | None,
     outputs: int | None,
@@ -58,7 +58,7 @@ def ancestor_genome(
     if not isinstance(ancestor, (Network, dict)):
         wanted = "a genome or a network, such as result.network"
         raise RefnetError(f"ancestor must be {wanted}, not {ancestor!r:.40}")
-    genome = genome_of(ancestor) if isinstance(ancestor, Network) else ancestor
+    genome = encode_network(ancestor) if isinstance(ancestor, Network) else ancestor
     validate(genome)
     validate_to_breed(genome)
     # An argument or a setting that has its default asks for nothing.
@@ -117,7 +117,7 @@ def validate_to_breed(genome: Genome) -> None:
     validate({**genome, "links": links})
 
 
-def genome_of(network: Network) -> Genome:
+def encode_network(network: Network) -> Genome:
     """A gene for each unit and link. The outputs get the ids 0, 1, ..."""
     ids = input_ids(network.inputs)
     hidden_ids = count(len(network.outputs))
@@ -127,7 +127,7 @@ def genome_of(network: Network) -> Genome:
     nodes = {}
     links = []
     for id, unit in zip(ids[network.inputs :], network.units):
-        nodes[id] = gene_of(unit)
+        nodes[id] = make_gene_from_unit(unit)
         links += [link_gene(ids[link.source], id, link.weight) for link in unit.links]
     return {
         "inputs": network.inputs,
@@ -139,7 +139,7 @@ def genome_of(network: Network) -> Genome:
     }
 
 
-def descendants(
+def breed_descendants(
     ancestor: Genome, settings: Settings, rng: Rng, innovations: Innovations
 ) -> list[Genome]:
     """A first generation: the ancestor itself, and its mutated children."""

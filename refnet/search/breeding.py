@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from refnet.neat import mutation
-from refnet.neat.genome import Genome, hidden_nodes
+from refnet.neat.genome import Genome, list_hidden_nodes
 from refnet.neat.innovation import Innovations
 from refnet.rng import Rng
 from refnet.search.settings import Settings
@@ -39,7 +39,7 @@ def add_side_node(
     them at once, where a split needs further mutations first. In a recurrent genome it
     is also linked both ways with every node, so that it can remember.
     """
-    numbers = mutation.link_numbers(genome, enabled=True)
+    numbers = mutation.index_links(genome, enabled=True)
     enabled = [genome["links"][number] for number in numbers]
     if not enabled:
         return genome
@@ -56,14 +56,14 @@ def add_side_node(
         return genome
 
     id = innovations.new_node()
-    node = mutation.hidden_gene(rng.within(settings.weight_range), settings, rng)
-    genome = mutation.with_node(genome, id, node)
+    node = mutation.make_hidden_gene(rng.within(settings.weight_range), settings, rng)
+    genome = mutation.put_node(genome, id, node)
     pairs = [(source, id) for source in sources] + [(id, each) for each in targets]
     if genome["recurrent"]:
         pairs.append((id, id))
     for source, target in pairs:
         weight = rng.within(settings.weight_range)
-        genome = mutation.with_link(genome, source, target, weight, innovations)
+        genome = mutation.put_link(genome, source, target, weight, innovations)
     return genome
 
 
@@ -71,11 +71,11 @@ def limit_hidden(settings: Settings, best: Genome) -> int:
     """No genome grows far beyond the best, or idle genes would pile up."""
     if not settings.growth:
         return settings.max_hidden
-    hidden = max(len(hidden_nodes(best)), settings.start_hidden) + settings.growth
+    hidden = max(len(list_hidden_nodes(best)), settings.start_hidden) + settings.growth
     return min(hidden, settings.max_hidden)
 
 
-def next_threshold(threshold: float, species: int, settings: Settings) -> float:
+def adjust_threshold(threshold: float, species: int, settings: Settings) -> float:
     """Move the threshold towards the wanted number of species."""
     if not settings.species_target:
         return threshold

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from refnet.neat.generation import next_generation
 from refnet.neat.genome import Genome, express
 from refnet.neat.innovation import Innovations
-from refnet.neat.species import Species, ranked, regrouped, speciate
-from refnet.neat.start import first_genomes
+from refnet.neat.species import Species, rank_members, regroup_species, speciate
+from refnet.neat.start import make_first_genomes
 from refnet.network import Network
 from refnet.rng import Rng
 from refnet.search import breeding
-from refnet.search.ancestors import descendants
+from refnet.search.ancestors import breed_descendants
 from refnet.search.settings import Settings
 
 
@@ -62,7 +62,9 @@ class Neat:
     def find_champions(self) -> list[int]:
         """The place of each species' best genome, best first."""
         scores = self.scores
-        champions = [ranked(species, scores).members[0] for species in self.species]
+        champions = [
+            rank_members(species, scores).members[0] for species in self.species
+        ]
         champions.sort(key=lambda place: -scores[place])
         # At a ceiling the old champions are never beaten, so their equals follow.
         top = scores[champions[0]]
@@ -93,8 +95,8 @@ def start_neat(like: Genome, settings: Settings, rng: Rng) -> Neat:
     """The first generation descends from `like`, or is minimal if that is blank."""
     next_node = max(like["nodes"], default=like["outputs"] - 1) + 1
     innovations = Innovations(next_node, max(like["links"], default=-1) + 1)
-    make_genomes = descendants if like["nodes"] else first_genomes
+    make_genomes = breed_descendants if like["nodes"] else make_first_genomes
     genomes = make_genomes(like, settings, rng, innovations)
-    species = regrouped([], speciate(genomes, [], settings), 0)
+    species = regroup_species([], speciate(genomes, [], settings), 0)
     counters = innovations.next_node, innovations.next_link, len(species)
     return Neat(genomes, species, settings.threshold, *counters)

@@ -16,7 +16,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from refnet.errors import RefnetError
-from refnet.neat.genome import Genome, hidden_nodes
+from refnet.neat.genome import Genome, list_hidden_nodes
 from refnet.neat.species import Species
 from refnet.network import Network
 from refnet.rng import choose_seed
@@ -204,7 +204,7 @@ class Population(Search):
         if self.goal_is_test:
             self.contenders = self.find_contenders(seed)
         if len(self.history) > 1:  # The first genomes are alike anyway.
-            self.neat.threshold = breeding.next_threshold(
+            self.neat.threshold = breeding.adjust_threshold(
                 self.neat.threshold, len(self.species), self.settings
             )
         size = self.count_genomes()
@@ -241,7 +241,9 @@ class Population(Search):
             genomes += [genome for _, genome in self.champions]
             base = self.champions[0][1]
         limit = breeding.limit_hidden(self.settings, base)
-        allowed = [genome for genome in genomes if len(hidden_nodes(genome)) <= limit]
+        allowed = [
+            genome for genome in genomes if len(list_hidden_nodes(genome)) <= limit
+        ]
         return max(allowed or [base], key=lambda genome: len(genome["nodes"]))
 
     def change_settings(self, settings: Settings) -> None:

@@ -14,11 +14,11 @@ from typing import Any
 
 from refnet.backprop.training import mean_loss, train
 from refnet.errors import require_choice, require_number
-from refnet.neat.genome import Genome, express, hidden_nodes, node_gene, write_back
+from refnet.neat.genome import Genome, express, list_hidden_nodes, node_gene, write_back
 from refnet.neat.innovation import Innovations
-from refnet.neat.mutation import add_node, possible_sources, with_link
+from refnet.neat.mutation import add_node, list_possible_sources, put_link
 from refnet.neat.settings import NeatSettings
-from refnet.neat.start import layered_links
+from refnet.neat.start import list_layered_links
 from refnet.network import Network, input_ids
 from refnet.parameters import copy_network
 from refnet.pruning.stages import Stage, prune
@@ -134,12 +134,12 @@ class Shaper:
         innovations = innovations_after(genome)
         inputs = input_ids(genome["inputs"])
         outputs = list(range(genome["outputs"]))
-        wanted = set(layered_links(inputs, hidden_nodes(genome), outputs))
+        wanted = set(list_layered_links(inputs, list_hidden_nodes(genome), outputs))
         for target in sorted(genome["nodes"]):
-            for source in possible_sources(genome, target):
+            for source in list_possible_sources(genome, target):
                 if (source, target) in wanted:
                     weight = self.rng.within(self.settings.weight_range)
-                    genome = with_link(genome, source, target, weight, innovations)
+                    genome = put_link(genome, source, target, weight, innovations)
         return genome
 
     def shrink(self, network: Network) -> tuple[Network, list[Stage]]:

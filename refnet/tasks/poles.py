@@ -44,7 +44,7 @@ START_POINTS = (0.05, 0.25, 0.5, 0.75, 0.95)  # of the way from -limit to +limit
 STARTS_NEEDED = 200  # of 625
 
 
-def pole(
+def compute_pole_terms(
     mass: float, half: float, theta: float, omega: float
 ) -> tuple[float, float, float, float]:
     """A pole's effective force and mass on the cart, and two terms of its own fall."""
@@ -58,15 +58,19 @@ def pole(
 def derivative(state: State, force: float) -> State:
     """The equations of motion: how fast each number in the state changes."""
     _, v, theta1, omega1, theta2, omega2 = state
-    force1, mass1, cosine1, q1 = pole(LONG_MASS, LONG_HALF, theta1, omega1)
-    force2, mass2, cosine2, q2 = pole(SHORT_MASS, SHORT_HALF, theta2, omega2)
+    force1, mass1, cosine1, q1 = compute_pole_terms(
+        LONG_MASS, LONG_HALF, theta1, omega1
+    )
+    force2, mass2, cosine2, q2 = compute_pole_terms(
+        SHORT_MASS, SHORT_HALF, theta2, omega2
+    )
     a = (force + force1 + force2) / (CART_MASS + mass1 + mass2)
     alpha1 = -0.75 * (a * cosine1 + q1) / LONG_HALF
     alpha2 = -0.75 * (a * cosine2 + q2) / SHORT_HALF
     return v, a, omega1, alpha1, omega2, alpha2
 
 
-def moved(state: State, rate: State, time: float) -> State:
+def move_state(state: State, rate: State, time: float) -> State:
     """state + time * rate, written out: a loop would take most of a run's time."""
     x, v, theta1, omega1, theta2, omega2 = state
     dx, dv, dtheta1, domega1, dtheta2, domega2 = rate
@@ -80,19 +84,19 @@ def moved(state: State, rate: State, time: float) -> State:
     )
 
 
-def runge_kutta(state: State, force: float) -> State:
+def step_runge_kutta(state: State, force: float) -> State:
     """The state DT later, by the fourth-order method."""
     k1 = derivative(state, force)
-    k2 = derivative(moved(state, k1, DT / 2), force)
-    k3 = derivative(moved(state, k2, DT / 2), force)
-    k4 = derivative(moved(state, k3, DT), force)
-    state = moved(state, k1, DT / 6)
-    state = moved(state, k2, DT / 3)
-    state = moved(state, k3, DT / 3)
-    return moved(state, k4, DT / 6)
+    k2 = derivative(move_state(state, k1, DT / 2), force)
+    k3 = derivative(move_state(state, k2, DT / 2), force)
+    k4 = derivative(move_state(state, k3, DT), force)
+    state = move_state(state, k1, DT / 6)
+    state = move_state(state, k2, DT / 3)
+    state = move_state(state, k3, DT / 3)
+    return move_state(state, k4, DT / 6)
 
 
-def observed(state: State, velocities: bool) -> list[float]:
+def observe_state(state: State, velocities: bool) -> list[float]:
     """The network's inputs, each scaled to about plus or minus 1."""
     x, v, theta1, omega1, theta2, omega2 = state
     if not velocities:
@@ -107,7 +111,7 @@ def observed(state: State, velocities: bool) -> list[float]:
     ]
 
 
-def balanced(state: State) -> bool:
+def is_balanced(state: State) -> bool:
     x, _, theta1, _, theta2, _ = state
     return abs(x) <= MAX_X and abs(theta1) <= MAX_THETA and abs(theta2) <= MAX_THETA
 
@@ -117,11 +121,11 @@ def episode(network: Network, steps: int, state: State = START) -> Iterator[Stat
     network.reset()
     velocities = network.inputs == len(state)
     for _ in range(steps):
-        output = network.activate(observed(state, velocities))[0]
+        output = network.activate(observe_state(state, velocities))[0]
         force = MAX_FORCE * min(max(2.0 * output - 1.0, -1.0), 1.0)
-        state = runge_kutta(state, force)
-        state = runge_kutta(state, force)
-        if not balanced(state):
+        state = step_runge_kutta(state, force)
+        state = step_runge_kutta(state, force)
+        if not is_balanced(state):
             return
         yield state
 
@@ -144,7 +148,7 @@ def damping_fitness(network: Network) -> float:
     return 0.1 * f1 + 0.9 * f2
 
 
-def starts() -> list[State]:
+def list_starts() -> list[State]:
     """The 625 starts: each of the cart's and the long pole's numbers at five points."""
     points = [[limit * (2 * p - 1) for p in START_POINTS] for limit in START_LIMITS]
     return [
@@ -153,22 +157,22 @@ def starts() -> list[State]:
     ]
 
 
-def holds(network: Network, start: State) -> bool:
+def holds_start(network: Network, start: State) -> bool:
     return steps_balanced(network, SHORT_EPISODE, start) == SHORT_EPISODE
 
 
-def starts_held(network: Network) -> int:
+def count_starts_held(network: Network) -> int:
     """What the paper calls generalization."""
-    return sum(holds(network, start) for start in starts())
+    return sum(holds_start(network, start) for start in list_starts())
 
 
 def generalizes(network: Network) -> bool:
     """The test of a champion without velocities. It stops once the verdict is sure."""
     if steps_balanced(network, GOAL) < GOAL:
         return False
-    untried = starts()
+    untried = list_starts()
     lacking = STARTS_NEEDED
     while 0 < lacking <= len(untried):
-        if holds(network, untried.pop()):
+        if holds_start(network, untried.pop()):
             lacking -= 1
     return lacking == 0

@@ -82,34 +82,34 @@ class Ending(NamedTuple):
 Endings = list[tuple[Attempt, Ending]]
 
 
-def plan(
+def plan_attempts(
     first_seed: int, runs: int | None, generations: int, changes: dict[str, Any]
 ) -> list[Attempt]:
     """So many runs of each setup, or else as many as the paper made."""
     attempts = []
     for name, setup in SETUPS.items():
         first = Attempt(name, first_seed, generations, changes)
-        settings_of(first)  # Refuse a bad setting before any work.
+        make_settings(first)  # Refuse a bad setting before any work.
         for seed in range(first_seed, first_seed + (runs or setup.runs)):
             attempts.append(first._replace(seed=seed))
     # Mixing the setups lets the first runs tell how long the rest will take.
     return sorted(attempts, key=lambda attempt: attempt.seed)
 
 
-def settings_of(attempt: Attempt) -> Settings:
+def make_settings(attempt: Attempt) -> Settings:
     changes = attempt.changes | SETUPS[attempt.setup].changes
     return PRESETS["paper"].changed(**changes)
 
 
-def work(attempt: Attempt) -> int:
+def estimate_work(attempt: Attempt) -> int:
     """The evaluations that an attempt should take, by the paper's figures."""
     setup = SETUPS[attempt.setup]
-    most = attempt.generations * settings_of(attempt).size
+    most = attempt.generations * make_settings(attempt).size
     if_solved = min(setup.evaluations, most)
     return round(setup.failure_rate * most + (1 - setup.failure_rate) * if_solved)
 
 
-def ending_of(attempt: Attempt) -> Ending:
+def run_attempt(attempt: Attempt) -> Ending:
     velocities = attempt.setup != NO_VELOCITIES
     result = evolve(
         poles.steps_balanced if velocities else poles.damping_fitness,
@@ -119,7 +119,7 @@ def ending_of(attempt: Attempt) -> Ending:
         goal=poles.GOAL if velocities else poles.generalizes,
         generations=attempt.generations,
         seed=attempt.seed,
-        settings=settings_of(attempt),
+        settings=make_settings(attempt),
     )
     hidden, _ = result.network.size()
     return Ending(
@@ -128,37 +128,37 @@ def ending_of(attempt: Attempt) -> Ending:
         evaluations=result.evaluations,
         species=len(result.history[-1].species),
         hidden=hidden,
-        starts_held=None if velocities else poles.starts_held(result.network),
+        starts_held=None if velocities else poles.count_starts_held(result.network),
     )
 
 
-def summaries(endings: Endings) -> list[Summary]:
+def make_tables(endings: Endings) -> list[Summary]:
     """The three tables. As in the paper, a mean leaves out the runs that failed."""
     return [
-        with_our_row(TABLE_1, endings, FULL, "generations"),
-        with_our_row(TABLE_2, endings, NO_VELOCITIES, "starts_held"),
-        ablations(endings),
+        add_our_row(TABLE_1, endings, FULL, "generations"),
+        add_our_row(TABLE_2, endings, NO_VELOCITIES, "starts_held"),
+        tabulate_ablations(endings),
     ]
 
 
-def with_our_row(
+def add_our_row(
     published: Summary, endings: Endings, setup: str, column: str
 ) -> Summary:
     attempts = [attempt for attempt, _ in endings if attempt.setup == setup]
-    solved = solutions(endings, setup)
+    solved = list_solutions(endings, setup)
     evaluations = [ending.evaluations for ending in solved]
     row = [
         "refnet",
-        mean_cell(evaluations),
-        deviation_cell(evaluations),
-        mean_cell([getattr(ending, column) for ending in solved]),
-        f"{settings_of(attempts[0]).size:,}",
+        format_mean(evaluations),
+        format_deviation(evaluations),
+        format_mean([getattr(ending, column) for ending in solved]),
+        f"{make_settings(attempts[0]).size:,}",
         f"{len(solved)} of {len(attempts)}",
     ]
     return published._replace(rows=[*published.rows, row])
 
 
-def ablations(endings: Endings) -> Summary:
+def tabulate_ablations(endings: Endings) -> Summary:
     header = [
         "setup",
         "evaluations",
@@ -172,15 +172,15 @@ def ablations(endings: Endings) -> Summary:
     rows = []
     for name, setup in TABLE_3.items():
         runs = sum(attempt.setup == name for attempt, _ in endings)
-        solved = solutions(endings, name)
+        solved = list_solutions(endings, name)
         evaluations = [ending.evaluations for ending in solved]
         row = [
             name,
-            mean_cell(evaluations),
-            deviation_cell(evaluations),
+            format_mean(evaluations),
+            format_deviation(evaluations),
             f"{runs - len(solved)} of {runs}",
-            mean_cell([ending.species for ending in solved], digits=1),
-            mean_cell([ending.hidden for ending in solved], digits=1),
+            format_mean([ending.species for ending in solved], digits=1),
+            format_mean([ending.hidden for ending in solved], digits=1),
             f"{setup.evaluations:,}",
             f"{round(setup.failure_rate * setup.runs)} of {setup.runs}",
         ]
@@ -188,15 +188,15 @@ def ablations(endings: Endings) -> Summary:
     return Summary("Table 3: ablations, with velocities", header, rows)
 
 
-def solutions(endings: Endings, setup: str) -> list[Ending]:
+def list_solutions(endings: Endings, setup: str) -> list[Ending]:
     """The endings of a setup's runs that did not fail."""
     own = [ending for attempt, ending in endings if attempt.setup == setup]
     return [ending for ending in own if ending.solved]
 
 
-def mean_cell(numbers: list[int], digits: int = 0) -> str:
+def format_mean(numbers: list[int], digits: int = 0) -> str:
     return f"{fmean(numbers):,.{digits}f}" if numbers else "-"
 
 
-def deviation_cell(numbers: list[int]) -> str:
+def format_deviation(numbers: list[int]) -> str:
     return f"{stdev(numbers):,.0f}" if len(numbers) > 1 else "-"

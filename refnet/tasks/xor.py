@@ -25,7 +25,7 @@ def paper_fitness(network: Network) -> float:
     return score * score
 
 
-def all_correct(network: Network) -> bool:
+def is_all_correct(network: Network) -> bool:
     """The test for the paper's fitness: each output on the right side of 0.5."""
     return all(
         (network.activate(inputs)[0] > 0.5) == bool(expected)

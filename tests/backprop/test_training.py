@@ -100,7 +100,7 @@ def test_xor_is_learned_repeatably_and_the_samples_are_left_alone():
         refnet.train(network, XOR, epochs=600, rate=2.0, seed=seed)
         return network
 
-    assert xor.all_correct(trained(1))
+    assert xor.is_all_correct(trained(1))
     assert refnet.parameters(trained(1)) == refnet.parameters(trained(1))
     assert refnet.parameters(trained(1)) != refnet.parameters(trained(2))
     assert [inputs for inputs, _ in XOR] == [[0, 0], [0, 1], [1, 0], [1, 1]]

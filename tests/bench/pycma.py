@@ -7,7 +7,7 @@ import cma
 
 import refnet
 from refnet.neat.genome import link_gene, node_gene
-from refnet.parameters import count_parameters, with_parameters
+from refnet.parameters import copy_with_parameters, count_parameters
 from refnet.rng import Rng
 from tests.bench.evaluations import by_evolve, compare
 from tests.bench.tasks import HARD_TASKS, NEW_TASKS
@@ -43,7 +43,9 @@ def by_pycma(task, seed, changes, cap, hidden):
         strategy = cma.CMAEvolutionStrategy(start, 0.5, options)
         while evaluations < cap and not strategy.stop():
             points = strategy.ask()
-            scores = [task.fitness(with_parameters(shape, x.tolist())) for x in points]
+            scores = [
+                task.fitness(copy_with_parameters(shape, x.tolist())) for x in points
+            ]
             evaluations += len(points)
             if max(scores) >= task.goal:
                 return evaluations, True

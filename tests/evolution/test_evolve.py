@@ -121,7 +121,7 @@ def test_the_papers_algorithm_is_the_same_run_as_ask_and_tell():
     st.integers(2, 40),
     st.integers(1, 12),
     st.sampled_from([xor.fitness, noisy_xor]),
-    st.sampled_from([None, 2.5, 9, xor.all_correct]),
+    st.sampled_from([None, 2.5, 9, xor.is_all_correct]),
     st.fixed_dictionaries({"tuning": st.booleans(), "finalists": st.integers(0, 5)}),
 )
 def test_generations_times_size_bounds_the_calls(size, count, fitness, goal, changes):
@@ -189,8 +189,8 @@ def test_rounds_may_be_as_large_as_the_population(round_size, largest):
 
 
 def test_a_goal_may_be_a_test():
-    result = run(xor.paper_fitness, goal=xor.all_correct, settings={})
-    assert result.solved and xor.all_correct(result.network)
+    result = run(xor.paper_fitness, goal=xor.is_all_correct, settings={})
+    assert result.solved and xor.is_all_correct(result.network)
     assert result.fitness == xor.paper_fitness(result.network)
     assert not run(goal=lambda network: False, generations=2).solved
 

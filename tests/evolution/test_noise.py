@@ -155,9 +155,9 @@ def test_a_run_of_passes_is_not_taken_for_a_lack_of_noise(seed):
         refnet.evolve(quiz, 2, 1, generations=2, **options),
         refnet.evolve(quiz, population=earlier, generations=4, **options),
     ):
-        assert not result.solved or xor.all_correct(result.network)
+        assert not result.solved or xor.is_all_correct(result.network)
     network = refnet.layered([2, 4, 1], seed=seed)
-    assert not refnet.tune(network, quiz, 200, **options).solved or xor.all_correct(
+    assert not refnet.tune(network, quiz, 200, **options).solved or xor.is_all_correct(
         network
     )
 

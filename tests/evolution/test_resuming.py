@@ -111,7 +111,7 @@ def test_a_checkpoint_keeps_the_winner_of_a_test(tmp_path):
     winner = out.read_bytes()
     again = cli(*words, "--resume", path)
     assert (again.status, again.out) == (0, first.out) and out.read_bytes() == winner
-    assert xor.all_correct(refnet.load(out))
+    assert xor.is_all_correct(refnet.load(out))
 
 
 def test_a_winner_must_pass_a_new_test_anew():

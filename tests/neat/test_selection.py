@@ -11,9 +11,9 @@ from refnet import PRESETS
 from refnet.neat.generation import next_generation
 from refnet.neat.innovation import Innovations
 from refnet.neat.reproduction import offspring_counts
-from refnet.neat.species import Species, distance, ranked, speciate
+from refnet.neat.species import Species, distance, rank_members, speciate
 from refnet.rng import Rng
-from refnet.search.breeding import next_threshold
+from refnet.search.breeding import adjust_threshold
 from tests.genomes import genome_of, node
 
 PAPER = PRESETS["paper"]
@@ -54,21 +54,21 @@ def test_a_genome_joins_the_first_species_in_reach_or_founds_one():
 
 def test_the_threshold_moves_towards_the_target():
     settings = PAPER.changed(species_target=10)
-    moved = [next_threshold(3.0, count, settings) for count in (1, 10, 100)]
+    moved = [adjust_threshold(3.0, count, settings) for count in (1, 10, 100)]
     assert moved == approx([3 / 1.99526, 3, 3 * 1.99526], rel=1e-5)
-    assert next_threshold(0.0, 1, settings) == 0.01
-    assert next_threshold(3.0, 100, PAPER) == 3
+    assert adjust_threshold(0.0, 1, settings) == 0.01
+    assert adjust_threshold(3.0, 100, PAPER) == 3
 
 
 def test_ranking_keeps_a_species_record():
     fresh = Species(7, [0, 1, 2])
     assert fresh.stagnant == 0
-    first = ranked(fresh, [-5, -2, -3])
+    first = rank_members(fresh, [-5, -2, -3])
     assert first == Species(7, [1, 2, 0], -2, 0)
-    second = ranked(first, [-2, -4, -9])
+    second = rank_members(first, [-2, -4, -9])
     assert second == Species(7, [0, 1, 2], -2, 1)
-    assert ranked(second, [-7, -7, -7]) == Species(7, [0, 1, 2], -2, 2)
-    assert ranked(second, [0, 0, 1]) == Species(7, [2, 0, 1], 1, 0)
+    assert rank_members(second, [-7, -7, -7]) == Species(7, [0, 1, 2], -2, 2)
+    assert rank_members(second, [0, 0, 1]) == Species(7, [2, 0, 1], 1, 0)
 
 
 @pytest.mark.parametrize(

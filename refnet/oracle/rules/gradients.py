@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from refnet.backprop.batches import mean_gradient
 from refnet.backprop.gradient import Sample
-from refnet.backprop.losses import loss_named
+from refnet.backprop.losses import get_loss
 from refnet.functions.basic import add_up
 from refnet.network import Network
 from refnet.oracle.layers import dense, draw_layered_case, list_layered_cases, make_case
@@ -75,9 +75,7 @@ def find_gradient(
         profile = profile.declaring({"conventions": {"over_outputs": "sum"}})
     factor = loss_factor(request, network, rows, profile)
     if not mistakes and not network.recurrent:
-        _, gradient = mean_gradient(
-            network, batch, loss_named(request["loss"], network)
-        )
+        _, gradient = mean_gradient(network, batch, get_loss(request["loss"], network))
         return [factor * g for g in gradient]
     if IGNORED_LOSS in mistakes:
         factor = 1.0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from refnet.backprop.batches import average_loss
-from refnet.backprop.losses import loss_named
+from refnet.backprop.losses import get_loss
 from refnet.network import Network
 from refnet.oracle.layers import draw_layered_case, list_layered_cases
 from refnet.oracle.numbers import comparing
@@ -68,7 +68,7 @@ def compute_loss(request: Json, profile: Profile) -> Json:
     if network.recurrent:
         network, rows = unroll(network, rows, [0.0] * len(network.units), profile)
     samples = list(zip(rows, request["targets"]))
-    value = average_loss(network, samples, loss_named(request["loss"], network))
+    value = average_loss(network, samples, get_loss(request["loss"], network))
     return {"loss": value * loss_factor(request, network, len(rows), profile)}
 
 
