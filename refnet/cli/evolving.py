@@ -99,8 +99,7 @@ def start_population(
     if population.task not in (None, task):
         raise RefnetError(f"{args.resume}: a run of another task, {population.task!r}")
     genome = population.genomes[0]
-    form = genome["inputs"], genome["outputs"], genome["recurrent"]
-    if form != (inputs, outputs, recurrent):
+    if (genome["inputs"], genome["outputs"]) != (inputs, outputs):
         fault = "a run of another task, with networks of another shape"
         raise RefnetError(f"{args.resume}: {fault}")
     population.task = task

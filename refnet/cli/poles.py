@@ -64,7 +64,7 @@ def define_with_velocities(preset: str) -> experiment.Experiment:
         task="poles",
         input_names=INPUTS,
         output_name="force",
-        recurrent=False,
+        recurrent=preset == "paper",  # The original NEAT steps all units together.
         fitness=poles.steps_balanced,
         goal=poles.GOAL,
         settings=PRESETS[preset],

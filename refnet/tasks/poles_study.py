@@ -65,7 +65,10 @@ class Attempt(NamedTuple):
     setup: str
     seed: int
     generations: int  # after which it has failed
-    changes: dict[str, Any]  # the user's own; the setup's go on top
+    changes: dict[str, Any]  # the user's settings; the setup's changes override them
+    # The original NEAT steps all units together, with or without velocities. This
+    # field is part of the key of a kept run, so feed-forward runs are never reused.
+    recurrent: bool = True
 
 
 class Ending(NamedTuple):
@@ -115,7 +118,7 @@ def run_attempt(attempt: Attempt) -> Ending:
         poles.steps_balanced if velocities else poles.damping_fitness,
         inputs=6 if velocities else 3,
         outputs=1,
-        recurrent=not velocities,
+        recurrent=attempt.recurrent,
         goal=poles.GOAL if velocities else poles.generalizes,
         generations=attempt.generations,
         seed=attempt.seed,
