@@ -9,7 +9,10 @@ from numbers import Integral, Real
 
 
 class RefnetError(ValueError):
-    """Bad input. The message names the file, row or setting, and the cause."""
+    """The error that refnet raises for bad input. It is a `ValueError`.
+
+    The message names the file, row or setting, and the cause.
+    """
 
 
 def require_number(
@@ -19,7 +22,7 @@ def require_number(
     high: float = math.inf,
     whole: bool = False,
 ) -> float:
-    """The value, if it is a finite number from `low` to `high`."""
+    """Return the value if it is a finite number from `low` to `high`, or else raise."""
     if isinstance(value, Integral if whole else Real) and not isinstance(value, bool):
         number: float = value  # type: ignore[assignment]
         overflows = type(number) is int and abs(number) > sys.float_info.max
@@ -38,7 +41,7 @@ def require_choice(kind: str, name: object, choices: Collection[str]) -> None:
     """Refuse a name that is not among `choices`, and suggest what was meant."""
     if isinstance(name, str) and name in choices:
         return
-    from difflib import get_close_matches  # Only on this path, to keep start-up short.
+    from difflib import get_close_matches  # Imported late, to start quickly.
 
     close = get_close_matches(str(name), list(choices), n=1)
     if close:

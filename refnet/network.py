@@ -1,4 +1,4 @@
-"""The one network, and its forward pass.
+"""The network that NEAT and backprop both use, and its forward pass.
 
 input     a number that the caller supplies. Inputs have the ids -1, -2, ...
 unit      gives activation(z), where z = gain * (bias + response * sum(weight * value))
@@ -18,10 +18,18 @@ from refnet.functions.basic import softmax
 
 
 class Link:
+    """A connection that carries one value into a unit. The arguments become attributes.
+
+    Args:
+        source: The position of the value. The network's inputs have the positions 0, 1,
+            ..., and its units follow in order.
+        weight: The number that the value is multiplied by.
+    """
+
     __slots__ = ("source", "weight")
 
     def __init__(self, source: int, weight: float) -> None:
-        self.source = source  # a position
+        self.source = source
         self.weight = weight
 
     def __repr__(self) -> str:
@@ -29,6 +37,22 @@ class Link:
 
 
 class Unit:
+    """A neuron. The arguments become attributes.
+
+    Its value is `activation(z)`, where `z = gain * (bias + response * total)` and
+    `total` is the sum of `weight * value` over its links.
+
+    Args:
+        id: The unit's name in a genome and in pictures. Outputs have the ids 0, 1, ...
+        bias: The number that is added to the total.
+        links: The links that lead into this unit.
+        activation: The name of the activation function, such as "tanh".
+        gain: The steepness of the activation function.
+        response: A factor on the total. It is 1 except in networks from neat-python.
+        aggregation: The name of the function that makes the total, such as "sum" or
+            "product".
+    """
+
     __slots__ = (
         "id",
         "bias",
@@ -57,14 +81,27 @@ class Unit:
         self.gain = gain
         self.response = response
         self.aggregation = aggregation
-        self.z = 0.0  # From the last forward pass: the backward pass needs it.
+        self.z = 0.0  # The backward pass needs the z of the last forward pass.
 
     def __repr__(self) -> str:
         return f"Unit(id={self.id}, bias={self.bias}, links={self.links})"
 
 
 class Network:
-    """Units in evaluation order. `outputs` holds the positions of the output units."""
+    """A neural network of any shape. The arguments become attributes.
+
+    `layered` and `decode` make networks, so you seldom call this constructor.
+
+    Args:
+        inputs: The number of inputs.
+        units: The units. In a feed-forward network, each unit comes after the units
+            that it reads.
+        outputs: The positions of the output units. The first unit has the position
+            `inputs`.
+        recurrent: Whether all units step together. Each unit then reads the new inputs,
+            and the values that the units had before the step.
+        softmax: Whether the outputs are turned into probabilities that add up to 1.
+    """
 
     def __init__(
         self,
@@ -82,11 +119,18 @@ class Network:
         self.reset()
 
     def reset(self) -> None:
-        """Forget every value, so that a recurrent network starts again from 0."""
+        """Set every unit's value to 0, so that a recurrent network forgets the past."""
         self.values = [0.0] * (self.inputs + len(self.units))
 
     def activate(self, inputs: Iterable[float]) -> list[float]:
-        """The forward pass."""
+        """Run the forward pass. In a recurrent network, this is one time step.
+
+        Args:
+            inputs: One number for each input, as a list, a tuple or an array.
+
+        Returns:
+            One number for each output.
+        """
         if type(inputs) is not list and type(inputs) is not tuple:
             inputs = as_list(inputs)
         values = [*inputs]
@@ -96,7 +140,7 @@ class Network:
                 f"the network takes {self.inputs} inputs, not {len(values)}"
             )
         sources = values
-        if self.recurrent:  # Units step together, so each reads the others' old values.
+        if self.recurrent:  # All units step together, so each reads old values.
             sources = values + self.values[self.inputs :]
         try:
             for unit in self.units:
@@ -108,7 +152,7 @@ class Network:
                     total = aggregate(unit, sources)
                 unit.z = z = unit.gain * (unit.bias + unit.response * total)
                 values.append(ACTIVATIONS[unit.activation](z))
-        except (TypeError, ValueError):  # To check first would slow every good call.
+        except (TypeError, ValueError):  # Checking first would slow every valid call.
             require_flat(values[: self.inputs])
             raise
         self.values = values
@@ -118,11 +162,15 @@ class Network:
         return softmax(outputs) if self.softmax else outputs
 
     def ids(self) -> list[int]:
-        """The id at each position."""
+        """List the id of the input or the unit at each position."""
         return input_ids(self.inputs) + [unit.id for unit in self.units]
 
     def size(self) -> tuple[int, int]:
-        """How many hidden units, and how many links."""
+        """Count the network's parts.
+
+        Returns:
+            The number of hidden units, and the number of links.
+        """
         hidden = len(self.units) - len(self.outputs)
         links = sum(len(unit.links) for unit in self.units)
         return hidden, links
@@ -133,20 +181,20 @@ class Network:
         return f"<Network {shape} with {links} links>"
 
     def _repr_svg_(self) -> str:
-        """Jupyter's hook. The algorithms need no pictures, so the import waits."""
+        """Draw the network in Jupyter. The import is late, as few programs need it."""
         from refnet.pictures.drawing import svg
 
         return svg(self)
 
 
 def aggregate(unit: Unit, values: Sequence[float]) -> float:
-    """Combine a unit's weighted sources by its own rule, such as their product."""
+    """Combine a unit's weighted values by its aggregation, such as their product."""
     terms = [link.weight * values[link.source] for link in unit.links]
     return AGGREGATIONS[unit.aggregation](terms)
 
 
 def as_list(inputs: Any) -> list[float]:
-    """An array gives Python's own numbers, which are quicker here than NumPy's."""
+    """Convert an array to Python's floats, which are faster here than NumPy's."""
     if hasattr(inputs, "tolist"):
         inputs = inputs.tolist()
     if isinstance(inputs, Mapping):

@@ -1,4 +1,4 @@
-"""A network's parameters as one flat list, unit by unit: the bias, then the weights."""
+"""A network's parameters, its biases and weights, as one flat list."""
 
 from __future__ import annotations
 
@@ -13,6 +13,14 @@ def count_parameters(network: Network) -> int:
 
 
 def parameters(network: Network) -> list[float]:
+    """List a network's biases and weights.
+
+    Args:
+        network: Any network.
+
+    Returns:
+        For each unit in turn, its bias and then the weights of its links.
+    """
     numbers = []
     for unit in network.units:
         numbers += [unit.bias] + [link.weight for link in unit.links]
@@ -20,10 +28,16 @@ def parameters(network: Network) -> list[float]:
 
 
 def set_parameters(network: Network, numbers: Sequence[float]) -> None:
+    """Replace a network's biases and weights, in place.
+
+    Args:
+        network: Any network.
+        numbers: The new values, in the order of `parameters`.
+    """
     count = count_parameters(network)
     if len(numbers) != count:
         raise RefnetError(f"the network has {count} parameters, not {len(numbers)}")
-    supply = map(float, numbers)  # NumPy's own numbers would be slow, and hard to save.
+    supply = map(float, numbers)  # NumPy's floats would be slow, and hard to save.
     for unit in network.units:
         unit.bias = next(supply)
         for link in unit.links:

@@ -1,6 +1,7 @@
-"""Every random draw.
+"""Every random number that refnet draws.
 
-Python promises a stable sequence only for `Random.random()`, so all derive from it.
+Python promises the same sequence in every version only for `Random.random()`, so all
+the other draws are made from that method.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ T = TypeVar("T")
 
 
 def choose_seed(seed: int | None) -> int:
-    """The caller's seed, or a fresh one that is short enough to type."""
+    """Return the caller's seed, or else a random seed that is short enough to type."""
     if seed is None:
         return random.SystemRandom().randrange(10**9)
     require_number("seed", seed, whole=True)
@@ -24,16 +25,23 @@ def choose_seed(seed: int | None) -> int:
 
 
 class Rng:
-    """A private generator. A seed has many streams, such as one for each generation."""
+    """A random generator that shares no state with Python's `random` module.
+
+    Args:
+        seed: A whole number from 0. The default is a random seed.
+        stream: Picks one of the seed's independent sequences. For example, each
+            generation has its own stream.
+    """
 
     def __init__(self, seed: int | None = None, stream: int = 0) -> None:
         self.random = random.Random(choose_seed(seed) * 2**32 + stream).random
 
     def chance(self, probability: float) -> bool:
+        """Return True with this probability."""
         return self.random() < probability
 
     def within(self, size: float) -> float:
-        """Uniform between -size and size."""
+        """Draw a number uniformly between -size and size."""
         return size * (2.0 * self.random() - 1.0)
 
     def normals(self, count: int) -> list[float]:
@@ -50,7 +58,7 @@ class Rng:
         return items[int(self.random() * len(items))]
 
     def sample(self, items: Iterable[T], probability: float) -> list[T]:
-        """Each item, with that probability."""
+        """Keep each item with this probability."""
         return [item for item in items if self.random() < probability]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:

@@ -1,4 +1,4 @@
-"""What `watch=` means to `evolve`, `tune` and `train`."""
+"""The `watch` argument of `evolve`, `tune` and `train`."""
 
 from __future__ import annotations
 
@@ -10,12 +10,20 @@ Step = TypeVar("Step")
 
 
 def progress(step: object) -> None:
-    """Print a line to standard error: about a generation, a round or an epoch."""
-    with suppress(OSError):  # A terminal that has closed must not end the run's saving.
+    """Print one line of progress to standard error. Use it as `watch=refnet.progress`.
+
+    Args:
+        step: The `Generation`, `Round` or `Epoch` that has just ended.
+    """
+    with suppress(OSError):  # A closed terminal must not keep the run from being saved.
         print(step, file=sys.stderr, flush=True)
 
 
 def call_watch(watch: Callable[[Step], object] | None, step: Step) -> bool:
-    """Whether the watch answers True, NumPy's too. A count, as from `write`, is not."""
+    """Call the watch function, and say whether it asks to stop the run.
+
+    Only True stops a run, be it Python's or NumPy's. Another true value does not,
+    because a watch function such as `file.write` returns a count.
+    """
     answer = watch and watch(step)
     return type(answer).__name__ in ("bool", "bool_") and bool(answer)

@@ -1,5 +1,5 @@
-"""Backpropagation: Rumelhart, Hinton and Williams, "Learning representations...", 1986.
+"""Backpropagation, as in "Learning representations by back-propagating errors".
 
-Read in this order: layers, losses, gradient, through_time, batches, optimizers,
-lbfgs, epochs, training.
+The paper is by Rumelhart, Hinton and Williams, 1986. Read the files in this order:
+layers, losses, gradient, through_time, batches, optimizers, lbfgs, epochs, training.
 """

@@ -1,9 +1,11 @@
 """The loss and the gradient of many samples at once.
 
 gradient  one flat list, in the order of `parameters`
+pass      one forward pass and its backward pass
 
-The products are those of `descend`. They are added up link by link over a block of
-passes, and not pass by pass, because that is about twice as fast in Python.
+The derivatives are the same products as in `descend`. Here they are added up link by
+link over a block of passes, because in Python that is about twice as fast as adding
+them pass by pass.
 """
 
 from __future__ import annotations
@@ -24,7 +26,7 @@ from refnet.functions.basic import add_up
 from refnet.network import Network
 from refnet.parameters import count_parameters
 
-BLOCK = 64  # passes that are held at once: few enough to stay in the cache
+BLOCK = 64  # passes in a block, which is few enough to stay in the CPU's cache
 
 
 def average_loss(network: Network, samples: Sequence[AnySample], loss: Loss) -> float:
@@ -42,7 +44,7 @@ def run_passes(
     readers: Readers | None = None,
     truncate: int | None = None,
 ) -> Iterator[Pass]:
-    """A pass for each sample or, in a recurrent network, for each of its steps."""
+    """Yield a pass for each sample or, in a recurrent network, for each time step."""
     readers = readers or find_readers(network)
     for sample in samples:
         if network.recurrent:
@@ -79,7 +81,7 @@ def add_derivatives(
 ) -> None:
     index = 0
     for unit, terms in zip(network.units, zip(*terms_by_pass)):
-        passes = list(compress(zip(terms, sources_by_pass), terms))  # Terms of 0 go.
+        passes = list(compress(zip(terms, sources_by_pass), terms))  # Skip terms of 0.
         gradient[index] += add_up(terms)
         index += 1
         for link in unit.links:

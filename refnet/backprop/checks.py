@@ -1,4 +1,4 @@
-"""What training refuses."""
+"""Checks on the network and the samples, with a clear message for each mistake."""
 
 from __future__ import annotations
 
@@ -7,9 +7,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from refnet.backprop.lbfgs import dot
 from refnet.errors import RefnetError, require_number
-from refnet.functions.basic import mean
+from refnet.functions.basic import dot, mean
 from refnet.network import Network
 
 # The least and the greatest value of each activation that does not reach every number.
@@ -28,7 +27,7 @@ RANGES = {
     "elu": (-1, math.inf),
     "selu": (-1.7581, math.inf),
 }
-ROUNDING = 1e-6  # by which targets that were scaled into a range may overshoot it
+ROUNDING = 1e-6  # Targets that were scaled into a range may pass its ends by this.
 PAIR = "a pair of number lists (inputs, targets)"
 SEQUENCE = "a sequence (rows of inputs, rows of targets) for a recurrent network"
 
@@ -55,7 +54,7 @@ def require_truncation(network: Network, truncate: int | None) -> None:
 
 
 def require_bounded(network: Network, gradient: Sequence[float]) -> None:
-    """Through time, an error is multiplied by the same weights at every step."""
+    """Refuse an exploded gradient. Each time step can multiply the error again."""
     if network.recurrent and not math.isfinite(dot(gradient, gradient)):
         raise RefnetError(
             "the gradient exploded: the network's loops make its values or errors grow "
@@ -84,7 +83,7 @@ def require_reachable(network: Network, samples: Sequence[Any]) -> None:
 def read_samples(
     network: Network, samples: Iterable[Any], loss: str, kind: str = "sample"
 ) -> Sequence[Any]:
-    """A copy of the samples as finite floats, any weights scaled to a mean of 1."""
+    """Copy the samples as finite floats, and scale any weights to a mean of 1."""
     if not isinstance(samples, Iterable):
         raise RefnetError(
             f"{kind}s must be a list of (inputs, targets) pairs, not {samples!r}"
@@ -120,7 +119,7 @@ def read_sequence(
     network: Network, name: str, rows: Any, target_rows: Any, loss: str
 ) -> tuple[Any, Any]:
     rows, target_rows = list(rows), list(target_rows)
-    # Rows first, so that a flat sample is not taken for one of unequal lengths.
+    # Read the rows before comparing the lengths, so that a flat sample is called flat.
     steps = [
         read_step(network, f"step {step} of {name}", inputs, targets, loss)
         for step, (inputs, targets) in enumerate(zip(rows, target_rows))

@@ -1,4 +1,4 @@
-"""The ways through an epoch: online, in batches, or by one step of L-BFGS.
+"""Three ways to run an epoch: online, in batches, or as one step of L-BFGS.
 
 decay  adds decay * w^2 / 2 to the loss for each weight w. A bias does not decay
 """
@@ -17,9 +17,10 @@ from refnet.backprop.gradient import (
     find_readers,
     sample_loss,
 )
-from refnet.backprop.lbfgs import dot, minimize
+from refnet.backprop.lbfgs import minimize
 from refnet.backprop.losses import Loss, Vector
 from refnet.backprop.optimizers import Adam, Momentum
+from refnet.functions.basic import dot
 from refnet.network import Network
 from refnet.parameters import parameters, set_parameters
 
@@ -27,7 +28,7 @@ from refnet.parameters import parameters, set_parameters
 def online_epoch(
     network: Network, samples: Sequence[AnySample], loss: Loss, rate: float
 ) -> float:
-    """The textbook's backprop: values forward, error terms back, weights stepped."""
+    """The textbook's backprop: for each sample, go forward, go back, and step."""
     readers = find_readers(network)
     total = 0.0
     for sample in samples:
@@ -48,7 +49,7 @@ def run_batch_epoch(
     clip: float | None,
     truncate: int | None,
 ) -> float:
-    """One step for each batch. A gradient longer than `clip` is cut to that length."""
+    """Take a step for each batch. A gradient longer than `clip` is scaled down."""
     decays = list_decays(network, decay)
     weights = parameters(network)
     readers = find_readers(network)
@@ -70,23 +71,23 @@ def run_batch_epoch(
 def run_lbfgs_epochs(
     network: Network, samples: Sequence[AnySample], loss: Loss, decay: float
 ) -> Iterator[float]:
-    """Step the network, and give its new loss, for as long as a step helps."""
+    """Step the network and yield its new loss, as long as a step lowers the loss."""
     decays = list_decays(network, decay)
     readers = find_readers(network)
 
-    def penalty(weights: Vector) -> float:
+    def measure_penalty(weights: Vector) -> float:
         return dot(decays, [w * w / 2 for w in weights])
 
     def objective(weights: Vector) -> tuple[float, Vector]:
         set_parameters(network, weights)
         value, gradient = mean_gradient(network, samples, loss, readers)
         gradient = [g + d * w for g, d, w in zip(gradient, decays, weights)]
-        return value + penalty(weights), gradient
+        return value + measure_penalty(weights), gradient
 
     weights: Vector = parameters(network)
     for value, weights in minimize(objective, parameters(network)):
-        yield value - penalty(weights)
-    set_parameters(network, weights)  # The steps that were tried last did not help.
+        yield value - measure_penalty(weights)
+    set_parameters(network, weights)  # Undo the last trial steps, which did not help.
 
 
 def list_decays(network: Network, decay: float) -> list[float]:

@@ -1,7 +1,7 @@
-"""The backward pass, and the step that follows from it.
+"""The backward pass, and the step of gradient descent that follows it.
 
-error term  dL/d(bias) of a unit: how fast the loss grows with what comes into it
-reader      of a unit: a unit that has a link from it
+error term  dL/d(bias) of a unit: how fast the loss L grows with the unit's total input
+reader      a unit is a reader of each unit from which it has a link
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ Readers = list[list[tuple[int, float, Link]]]
 def sample_loss(
     network: Network, sample: AnySample, loss: Loss
 ) -> tuple[float, list[float]]:
-    """The forward pass. A sample's weight scales its loss, and so its error terms."""
+    """Run the forward pass. A sample's weight scales its loss and its error terms."""
     value, output_terms = loss(network, sample[0], sample[1])
     if len(sample) == 2:
         return value, output_terms
@@ -28,7 +28,7 @@ def sample_loss(
 
 
 def find_readers(network: Network) -> Readers:
-    """For each unit, the links that leave it: (reader's index, its response, link)."""
+    """List the links that leave each unit, as (reader's index, its response, link)."""
     readers: Readers = [[] for _ in network.units]
     for index, unit in reversed(list(enumerate(network.units))):
         for link in unit.links:
@@ -44,10 +44,20 @@ def error_terms(
     readers: Readers | None = None,
     later_terms: Vector | None = None,
 ) -> list[float]:
-    """The backward pass: each unit's error term, from those that the loss gave.
+    """Run the backward pass, from the last unit to the first.
 
-    A unit's error is the sum of its readers' error terms, each times the link's weight.
-    In a recurrent network they read it one step later: `later_terms` are of that step.
+    A unit's error, dL/dy, is the sum of its readers' error terms, each times the weight
+    of the link. The chain rule through the activation then gives the unit's own term.
+
+    Args:
+        network: A network that has just run forward.
+        output_terms: dL/dz for each output unit, from the loss.
+        readers: The result of `find_readers`, if the caller has kept it.
+        later_terms: For a recurrent network, the error terms of the next time step,
+            because that is when the readers read this step's values.
+
+    Returns:
+        The error term of each unit.
     """
     readers = readers or find_readers(network)
     values = network.values[network.inputs :]
@@ -68,10 +78,19 @@ def error_terms(
 
 
 def descend(network: Network, terms: Vector, rate: float) -> None:
-    """A weight's derivative is its unit's error term times its source's value."""
+    """Take one step of gradient descent, in place.
+
+    A weight's derivative is its unit's error term times the value of its source. A
+    bias's derivative is the error term alone.
+
+    Args:
+        network: A network that has just run forward.
+        terms: The result of `error_terms`.
+        rate: The learning rate.
+    """
     values = network.values
     for unit, term in zip(network.units, terms):
-        if term != 0.0:  # It is 0 for a ReLU that is off, as about half are.
+        if term != 0.0:  # The term is 0 for a ReLU that is off, and about half are.
             unit.bias -= rate * term
             step = rate * term * unit.response
             for link in unit.links:

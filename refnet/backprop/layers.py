@@ -1,4 +1,4 @@
-"""The multilayer perceptron: a network that happens to be dense."""
+"""The multilayer perceptron, in which each unit reads the whole layer below it."""
 
 from __future__ import annotations
 
@@ -20,10 +20,21 @@ def layered(
     output: str = "logistic",
     weight_range: float | None = 1.0,
 ) -> Network:
-    """A network with these layer sizes, the inputs first. `output` may be "softmax".
+    """Make a multilayer perceptron with random weights.
 
-    Weights and biases start uniform within plus or minus `weight_range`. None stands
-    for the range of Glorot and Bengio (2010), which suits wide layers.
+    Args:
+        sizes: The number of inputs, and then the number of units in each layer, such as
+            `[2, 4, 1]`. The network may have up to 10 million links.
+        seed: The same seed gives the same weights. The default is a random seed.
+        activation: The activation of the hidden units: "logistic", "tanh", "relu",
+            "identity", another built-in name, or a name from `add_activation`.
+        output: The activation of the output units, or "softmax".
+        weight_range: Weights and biases are drawn uniformly within plus or minus this
+            number. None means the range of Glorot and Bengio (2010), `sqrt(6 / (units
+            below + units in the layer))`, which suits wide layers.
+
+    Returns:
+        A new network.
     """
     sizes = read_sizes(sizes)
     require_choice("activation", activation, ACTIVATIONS)
@@ -53,7 +64,7 @@ def layered(
 
 
 def read_sizes(sizes: Sequence[int]) -> list[int]:
-    """The sizes as Python's own whole numbers, though they may come as NumPy's."""
+    """Check the sizes, and convert them to Python's ints, since they may be NumPy's."""
     if not isinstance(sizes, Sized) or len(sizes) < 2:
         raise RefnetError(
             f"sizes must give at least the inputs and the outputs, not {sizes!r}"

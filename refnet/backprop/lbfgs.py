@@ -1,6 +1,7 @@
 """L-BFGS (Nocedal 1980): descent that learns the curvature from its own last steps.
 
-It needs no learning rate and never raises the loss, but a step takes all the samples.
+L-BFGS needs no learning rate and never raises the loss, but each step uses all the
+samples.
 
 s  a step: the change in the weights
 y  the change in the gradient over that step
@@ -11,23 +12,23 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
-from operator import mul
 from typing import Callable
 
 from refnet.backprop.losses import Vector
-from refnet.functions.basic import add_up
+from refnet.functions.basic import add_scaled, dot
 
 Objective = Callable[[Vector], tuple[float, Vector]]  # weights to loss and gradient
 Pair = tuple[Vector, Vector, float]  # s, y and their dot product
 
-MEMORY = 20  # pairs
-ENOUGH = 1e-4  # of the fall that the slope promises (Armijo's condition)
-SHORTER = 0.25  # times a step that did not fall enough is the next one to try,
-TRIES = 20  # down to 1e-12 of the first.
+MEMORY = 20  # the number of recent pairs that are kept
+# A step must lower the loss by this share of what the slope predicts (Armijo's rule).
+ENOUGH = 1e-4
+SHORTER = 0.25  # A step that fails is multiplied by this, and tried again.
+TRIES = 20  # The last try is about 1e-12 times as long as the first.
 
 
 def minimize(objective: Objective, weights: Vector) -> Iterator[tuple[float, Vector]]:
-    """The loss and the weights after each step, until no step lowers the loss."""
+    """Yield the loss and the weights after each step, until no step lowers the loss."""
     loss, gradient = objective(weights)
     pairs: deque[Pair] = deque(maxlen=MEMORY)
     while True:
@@ -65,11 +66,3 @@ def propose_step(gradient: Vector, pairs: Sequence[Pair]) -> Vector:
     for s, y, sy in pairs:
         step = add_scaled(step, alphas.pop() - dot(y, step) / sy, s)
     return step
-
-
-def dot(a: Vector, b: Vector) -> float:
-    return add_up(map(mul, a, b))
-
-
-def add_scaled(a: Vector, factor: float, b: Vector) -> list[float]:
-    return [x + factor * y for x, y in zip(a, b)]

@@ -1,4 +1,9 @@
-"""Losses. Each runs one sample forward, and gives L and each output unit's dL/dz."""
+"""The losses. Each runs one sample forward, and returns L and each output's dL/dz.
+
+L  the loss
+y  an output
+t  the target of that output
+"""
 
 from __future__ import annotations
 
@@ -18,7 +23,17 @@ Loss = Callable[[Network, Vector, Vector], tuple[float, list[float]]]
 def squared(
     network: Network, inputs: Vector, targets: Vector
 ) -> tuple[float, list[float]]:
-    """L = sum((y - t)^2) / 2. The half cancels the derivative's 2: dL/dy = y - t."""
+    """Run one sample forward, and measure half its squared error.
+
+    L = sum((y - t)^2) / 2. The half cancels the 2 of the derivative, so dL/dy = y - t.
+
+    Args:
+        network: The network to run.
+        inputs, targets: The sample.
+
+    Returns:
+        The loss, and dL/dz for each output unit.
+    """
     outputs = network.activate(inputs)
     loss = 0.0
     errors = []
@@ -51,7 +66,7 @@ def softmax_cross_entropy(
     """L = -sum(t ln p), so that dL/dy = p - t when the targets add up to 1."""
     probabilities = network.activate(inputs)
     scores = [network.values[position] for position in network.outputs]
-    # ln p = y - ln(sum(exp(y))). Taken from the largest p, it is never the log of 0.
+    # ln p = y - ln(sum(exp(y))). The largest p gives that sum with no log of 0.
     log_total = max(scores) - math.log(max(probabilities))
     loss = add_up([t * (log_total - y) for y, t in zip(scores, targets)])
     mass = add_up(targets)

@@ -1,4 +1,4 @@
-"""Optimizers that work on the whole gradient. Each step gives the new parameters."""
+"""Optimizers that work on the whole gradient. Each step returns the new parameters."""
 
 from __future__ import annotations
 
@@ -40,7 +40,8 @@ class Adam:
         self.t += 1
         self.m = [beta1 * m + (1.0 - beta1) * g for m, g in zip(self.m, gradient)]
         self.v = [beta2 * v + (1.0 - beta2) * g * g for v, g in zip(self.v, gradient)]
-        # Both means start at 0, and so have come only this part of the way.
+        # Both means start at 0, so they are too small by these factors: correct that
+        # bias.
         part1 = 1.0 - beta1**self.t
         part2 = 1.0 - beta2**self.t
         return [

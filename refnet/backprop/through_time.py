@@ -1,12 +1,13 @@
-"""Backprop through time (Werbos 1990): the one backward pass, repeated over the steps.
+"""Backprop through time (Werbos 1990): the backward pass, repeated over the steps.
 
-Unrolled, a recurrent network is a deep feed-forward one, with a layer for each step and
-the same weights in every layer. So the values go forward through the steps, the error
-terms come back through them, and a weight's derivative is the sum over the steps.
+Unrolled in time, a recurrent network is a deep feed-forward network, with a layer for
+each step and the same weights in every layer. So the values go forward through the
+steps, the error terms come back through the steps, and a weight's derivative is a sum
+over the steps.
 
 sequence  a recurrent network's sample: (rows of inputs, rows of targets). It starts
           from a reset. A step whose targets are None is not scored, and the loss is the
-          mean over the steps that are
+          mean over the scored steps
 """
 
 from __future__ import annotations
@@ -26,7 +27,7 @@ Pass = tuple[float, Vector, Vector]
 class Step(NamedTuple):
     """What the backward pass needs to know of one step forward."""
 
-    loss: float  # this step's share of the sequence's
+    loss: float  # this step's share of the sequence's loss
     output_terms: Vector
     before: list[float]  # the network's values, before the step
     after: list[float]
@@ -52,7 +53,7 @@ def run_forward(network: Network, sequence: Any, loss: Loss) -> Iterator[Step]:
 def run_backward(
     network: Network, steps: list[Step], readers: Readers
 ) -> Iterator[Pass]:
-    """From the last step to the first. Each gets errors from the step after it."""
+    """Go from the last step to the first. Each step gets errors from the next step."""
     terms = [0.0] * len(network.units)  # Nothing reads the last step's values.
     for step in reversed(steps):
         network.values = step.after
@@ -68,7 +69,7 @@ def run_backward(
 def run_sequence(
     network: Network, sequence: Any, loss: Loss, readers: Readers, truncate: int | None
 ) -> Iterator[Pass]:
-    """Forward and back, `truncate` steps at a time. No error crosses a cut."""
+    """Run forward and back, `truncate` steps at a time. Errors stay in their piece."""
     forward = run_forward(network, sequence, loss)
     while steps := list(islice(forward, truncate)):
         yield from run_backward(network, steps, readers)

@@ -25,13 +25,23 @@ from refnet.parameters import parameters, set_parameters
 from refnet.rng import Rng
 from refnet.watching import call_watch
 
-RATES = {"descent": 0.1, "adam": 0.001}  # unless the caller gives one
-DIVERGED = 1e9  # times the first epoch's loss: far more than any run recovers from
+RATES = {"descent": 0.1, "adam": 0.001}  # the default learning rates
+DIVERGED = 1e9  # A loss this many times the first epoch's never comes down again.
 
 
 class Epoch(NamedTuple):
-    number: int  # from 1
-    loss: float  # the mean over the samples, each as it was met
+    """The losses of one pass over the samples. An `Epoch` prints as a line of progress.
+
+    Attributes:
+        number: The epoch's number, from 1.
+        loss: The mean loss of the samples. Each sample is measured when training
+            reaches it, so the weights change in between.
+        validation_loss: The mean loss of the validation samples after the epoch, or
+            None if there are none.
+    """
+
+    number: int
+    loss: float
     validation_loss: float | None
 
     def __str__(self) -> str:
@@ -62,24 +72,48 @@ def train(
     patience: int = 10,
     watch: Callable[[Epoch], object] | None = None,
 ) -> list[Epoch]:
-    """Train a network in place, and give the loss of each epoch.
+    """Train a network by backprop, in place.
 
-    A sample is (inputs, targets), perhaps with a weight after them. For a recurrent
-    network both are lists of rows, one for each step. docs/backprop.md has more.
+    Bad samples are refused before any weight changes. If the loss becomes infinite, or
+    a billion times the first epoch's loss, `train` raises `RefnetError`. After that
+    error or Ctrl-C, the network has the weights of its last whole epoch, or with
+    `validation` those of its best epoch.
 
-    epochs, seed  the most passes over the samples, and the seed of their order
-    loss          "squared", which is half the squared error, or "cross_entropy"
-    optimizer     "descent", "adam" or "lbfgs". With no optimizer and no rate it is
-                  descent, or L-BFGS if descent makes the network worse
-    rate, anneal  the learning rate, and whether it falls evenly towards 0
-    batch         samples for each step, in a new order each epoch if `shuffle`
-    momentum      the share of each step of descent that carries on into the next
-    decay, jitter a penalty on large weights, and the size of noise on the inputs
-    clip          the greatest length of a step's gradient
-    truncate      cut sequences into pieces of so many steps, which no error leaves
-    validation    samples. Stop once their loss has not fallen for `patience` epochs,
-                  and keep the weights that did best on them
-    watch         sees each epoch, and stops the run by returning True
+    Args:
+        network: Any network whose units sum their inputs.
+        samples: A list of `(inputs, targets)` or `(inputs, targets, weight)`. For a
+            recurrent network, inputs and targets are lists of rows, with a row for each
+            time step. A target row of None is not scored.
+        epochs: The greatest number of passes over the samples.
+        rate: The learning rate. The default is 0.1, or 0.001 for Adam.
+        seed: The same seed gives the same order of samples. The default is a random
+            seed.
+        loss: "squared" is half the summed squared error. "cross_entropy" is for
+            logistic or softmax outputs.
+        optimizer: "descent", "adam" or "lbfgs". The default is descent. If you give
+            neither `optimizer` nor `rate` and descent makes the network worse, training
+            starts again with L-BFGS. An optimizer's state lasts for one call.
+        batch: The number of samples whose gradients are averaged for each step.
+        momentum: For descent, `v = momentum * v + gradient`, and the step is `rate *
+            v`.
+        decay: Adds `decay * weight` to each weight's gradient. Biases do not decay.
+        jitter: Adds uniform noise within plus or minus this number to every input. The
+            noise is new in each epoch.
+        anneal: Whether the rate falls evenly, epoch by epoch, towards 0.
+        shuffle: Whether each epoch takes the samples in a new order.
+        clip: A gradient that is longer than this is scaled down to this length, before
+            the decay is added.
+        truncate: For a recurrent network, the greatest number of time steps that an
+            error goes back through.
+        validation: Samples that are only measured. The network ends with the weights
+            that had the lowest loss on them.
+        patience: Training stops when the validation loss has not fallen for this many
+            epochs.
+        watch: A function that is called with each `Epoch`. It stops the run by
+            returning True.
+
+    Returns:
+        An `Epoch` for each epoch.
     """
     require_differentiable(network)
     samples = read_samples(network, samples, loss)
@@ -98,7 +132,7 @@ def train(
     kept = parameters(network)
     rng = Rng(seed)
 
-    def descent_epochs(stepper: Adam | Momentum) -> Iterator[float]:
+    def run_descent_epochs(stepper: Adam | Momentum) -> Iterator[float]:
         first_rate = stepper.rate
         is_plain = optimizer != "adam" and not (momentum or decay or clip)
         for done in range(epochs):
@@ -121,11 +155,11 @@ def train(
         losses = run_lbfgs_epochs(network, samples, measure, float(decay))
     else:
         stepper = make_optimizer(optimizer or "descent", len(kept), rate, momentum)
-        losses = descent_epochs(stepper)
+        losses = run_descent_epochs(stepper)
         # A regulariser may raise the loss, and L-BFGS needs the whole gradient.
         if optimizer is None and rate is None and not (decay or jitter or truncate):
             losses = guard_descent(losses, network, samples, measure, epochs)
-            if validation:  # The weights as they came may be the best.
+            if validation:  # The starting weights may be the best.
                 lowest = average_loss(network, validation, measure)
         rate = stepper.rate
 
@@ -142,9 +176,9 @@ def train(
                 best_epoch = number
             if call_watch(watch, history[-1]) or number - best_epoch >= patience:
                 break
-        if epochs and not history:  # L-BFGS found no step. This may be why.
+        if epochs and not history:  # L-BFGS found no step. Did the gradient explode?
             require_bounded(network, mean_gradient(network, samples, measure)[1])
-    finally:  # After a divergence or Ctrl-C too, the weights are a whole epoch's.
+    finally:  # Keep the weights of a whole epoch, even after an error or Ctrl-C.
         set_parameters(network, kept)
         network.reset()
     return history
@@ -157,10 +191,11 @@ def guard_descent(
     loss: Loss,
     epochs: int,
 ) -> Iterator[float]:
-    """Descent's epochs. If one leaves the network worse than it came, use L-BFGS.
+    """Yield descent's epochs, but switch to L-BFGS if the network gets worse.
 
-    No one rate suits every network. The usual rate is too high for weights that already
-    fit well, for steep units and for large inputs, and evolved networks have all three.
+    No learning rate suits every network. The default rate is too high for weights that
+    already fit well, for steep units and for large inputs, and evolved networks have
+    all three.
     """
     start = parameters(network)
     start_loss = average_loss(network, samples, loss)
@@ -189,7 +224,7 @@ def make_optimizer(
 
 
 def add_jitter(sample: Any, size: float, rng: Rng) -> Any:
-    """Noise on the inputs smooths what is learnt, as more samples would."""
+    """Add noise to the inputs. It smooths what is learnt, as more samples would."""
     inputs, *rest = sample
     if inputs and isinstance(inputs[0], list):  # a sequence
         return ([[x + rng.within(size) for x in row] for row in inputs], *rest)
@@ -209,7 +244,15 @@ def require_stable(
 
 
 def mean_loss(network: Network, samples: Iterable[Any], loss: str = "squared") -> float:
-    """The mean loss over the samples. The arguments are as in `train`."""
+    """Measure a network's loss. No weight changes.
+
+    Args:
+        network: Any network.
+        samples, loss: As in `train`.
+
+    Returns:
+        The mean loss over the samples.
+    """
     samples = read_samples(network, samples, loss)
     return average_loss(network, samples, get_loss(loss, network))
 
@@ -221,9 +264,14 @@ def gradient(
     *,
     truncate: int | None = None,
 ) -> list[float]:
-    """The gradient of `mean_loss`, in the order of `parameters`. No weight changes.
+    """Compute the gradient of `mean_loss` by backprop. No weight changes.
 
-    The arguments are as in `train`.
+    Args:
+        network: Any network whose units sum their inputs.
+        samples, loss, truncate: As in `train`.
+
+    Returns:
+        The derivative for each bias and weight, in the order of `parameters`.
     """
     require_differentiable(network)
     require_truncation(network, truncate)

@@ -30,8 +30,8 @@ COMMANDS = {
     "predict": "apply a saved model to a table",
     "show": "describe, draw or step through a saved network",
     "export": "write a network or a model as C, JavaScript or Python",
-    "audit": "judge a run that another implementation has logged",
-    "check": "judge another implementation",
+    "audit": "check a log of a run of your own NEAT or backprop",
+    "check": "check your own NEAT or backprop, through an adapter",
     "serve": "run refnet itself behind the adapter protocol",
     "examples": "copy the tour, the docs, the examples and the vectors to a folder",
 }
@@ -92,7 +92,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
 
 
 def discard_output() -> None:
-    """Python would try again to write what is left on its way out, and fail again."""
+    """Drop unwritten output. Python would try to write it at exit, and fail again."""
     with suppress(io.UnsupportedOperation):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

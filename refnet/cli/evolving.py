@@ -21,7 +21,12 @@ from refnet.search.settings import PRESETS, Settings
 
 def add_arguments(parser: argparse.ArgumentParser, generations: int) -> None:
     add = parser.add_argument_group("evolution").add_argument
-    add("--preset", choices=PRESETS, default="default", help="settings to start from")
+    add(
+        "--preset",
+        choices=PRESETS,
+        default="default",
+        help="paper runs the paper's NEAT alone",
+    )
     add(
         "--set",
         type=parse_assignment,
@@ -35,14 +40,14 @@ def add_arguments(parser: argparse.ArgumentParser, generations: int) -> None:
         type=parse_whole(1),
         default=generations,
         metavar="N",
-        help="stop after this many in all (default: %(default)s)",
+        help="stop after this many generations in all (default: %(default)s)",
     )
     add(
         "--workers",
         type=parse_whole(1, 1024),
         default=1,
         metavar="N",
-        help="processes to score on",
+        help="the number of processes that score networks",
     )
     add(
         "--checkpoint",
@@ -91,7 +96,7 @@ def start_population(
             settings=base.changed(**dict(args.set)),
             seed=fix_seed(args),
         )
-    if args.preset != "default":  # It may choose the fitness too.
+    if args.preset != "default":  # A preset may change the fitness function too.
         task += f" --preset {args.preset}"
     plain = population.settings.is_plain_neat()
     if args.resume and population.task is None and plain != base.is_plain_neat():
@@ -132,7 +137,7 @@ def run(
     goal: Goal,
     watch: Callable[[Generation], object] | None = progress,
 ) -> tuple[Result, bool]:
-    """Evolve. Gives the result, and whether Ctrl-C cut the run short."""
+    """Evolve the population. Return the result, and whether Ctrl-C ended the run."""
     earlier = population.rounds
     try:
         with ExitStack() as stack:

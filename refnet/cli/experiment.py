@@ -21,12 +21,13 @@ from refnet.reporting import list_figures, list_parts
 from refnet.search.history import Generation
 from refnet.search.settings import Settings
 
-SUMMED_UP = {"evaluations": ",.0f", "hidden": ".1f", "links": ".1f"}  # and formats
+# with their formats
+SUMMED_UP = {"evaluations": ",.0f", "hidden": ".1f", "links": ".1f"}
 
 
 class Experiment(NamedTuple):
     title: str
-    task: str  # the command's words for it, which a checkpoint keeps
+    task: str  # the command's name for the task, which a checkpoint records
     input_names: list[str]
     output_name: str
     recurrent: bool
@@ -44,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser, generations: int) -> None:
         "--runs",
         type=parse_whole(1),
         metavar="N",
-        help="sum up N seeds, from --seed on",
+        help="run N seeds, starting at --seed, and print a summary",
     )
     evolving.add_arguments(parser, generations)
 

@@ -18,7 +18,7 @@ LARGEST = 10**18
 
 
 def parse_whole(low: int, high: int = LARGEST) -> Callable[[str], int]:
-    """An option's type: a whole number in a range."""
+    """Make an argparse type that parses a whole number in a range."""
     span = f"of at least {low:,}" if high == LARGEST else f"from {low:,} to {high:,}"
 
     def convert(text: str) -> int:
@@ -38,7 +38,7 @@ def add_result_options(
         "--seed",
         type=parse_whole(0),
         metavar="N",
-        help="repeat a run (default: fresh)",
+        help="the same seed repeats a run (default: a random seed)",
     )
     parser.add_argument("--out", metavar="FILE", help=f"save {product} as JSON")
     parser.add_argument(
@@ -65,7 +65,7 @@ def check_outputs(
 
 
 def fix_seed(args: argparse.Namespace) -> int:
-    """Settle the seed, and make `args.typed` the command that repeats the run."""
+    """Choose a seed if none was given, and add it to the command that reports show."""
     if args.seed is None:
         args.seed = choose_seed(None)
         args.typed += f" --seed {args.seed}"

@@ -12,7 +12,7 @@ SECONDS = 1.0  # between lines. A maze has many generations in a second.
 
 
 class Pace:
-    """Times a run that has had `done` of its `generations`."""
+    """Times a run that starts with `done` of its `generations` already complete."""
 
     def __init__(self, done: int, generations: int) -> None:
         self.done = done

@@ -1,6 +1,7 @@
 """Evolve a controller that balances two poles on a cart for 100,000 steps, as in the
-NEAT paper. Without velocities the network is recurrent, and must also hold 200 of 625
-other starts.
+NEAT paper. Without velocities the network is recurrent, and must also balance the poles
+from 200 of 625 other starts. With --preset paper the network is recurrent in both
+tasks, as in the original NEAT.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ INPUTS = [
     "short pole",
     "short pole speed",
 ]
-GENERATIONS = 1000  # Then the paper counts a run as failed (section 5.2).
+GENERATIONS = 1000  # The paper counts a longer run as failed (section 5.2).
 KEEP = "refnet-poles-study.json"
 STEPS_PER_ROW = 200  # of the winner's demonstration: 4 seconds
 
@@ -38,16 +39,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--study",
         action="store_true",
-        help="tables 1 to 3 beside ours; by default on all cores, from seed 1, and "
-        "with as many runs as the paper made",
+        help="repeat the paper's tables 1 to 3; by default on all cores, from seed 1, "
+        "and with as many runs as the paper made",
     )
-    add("--keep", metavar="FILE", help=f"for its finished runs (default: {KEEP})")
+    add("--keep", metavar="FILE", help=f"keep the study's runs here (default: {KEEP})")
     parser.set_defaults(preset=None, workers=None)  # They depend on --study.
 
 
 def run(args: argparse.Namespace) -> int:
     if args.study:
-        from refnet.cli import poles_study  # Only now: multiprocessing loads slowly.
+        from refnet.cli import poles_study  # Imported late, to start quickly.
 
         return poles_study.run(args, KEEP if args.keep is None else args.keep)
     if args.keep is not None:

@@ -39,7 +39,7 @@ class Laboratory(Generic[Job, Record]):
     perform: Callable[[Job], Record]
     read: Callable[[Fields, str], Record]  # from the file's runs, by a key
     work: Callable[[Job], int]  # roughly how long a job takes, in any unit
-    seconds_per_work: Callable[[Job], float] | None = None  # if it can be foretold
+    seconds_per_work: Callable[[Job], float] | None = None  # if it can be predicted
 
     def records(
         self, jobs: Sequence[Job], path: str, workers: int | None
@@ -53,7 +53,7 @@ class Laboratory(Generic[Job, Record]):
                 self.announce(lacking, workers)
                 self.complete(lacking, kept, path, workers)
             except KeyboardInterrupt:
-                progress(f"any finished runs are in {path}; the same command goes on")
+                progress(f"any finished runs are in {path}; the same command resumes")
                 raise
             except BrokenExecutor:
                 message = f"a worker died; finished runs are in {path}"
@@ -96,7 +96,7 @@ class Laboratory(Generic[Job, Record]):
             if document.data.get("format") != self.format:
                 raise RefnetError("not a file of this study")
             if document.data.get("version") != VERSION:
-                raise RefnetError("not a version that this refnet can go on with")
+                raise RefnetError("not a version that this refnet can resume")
             runs = document.object("runs")
             return {name: self.read(runs, name) for name in runs.data}
         except RefnetError as error:

@@ -1,1 +1,1 @@
-"""Running a search: the population, goals, workers and checkpoints."""
+"""Running a search: the loop, the budget, the winner, workers and checkpoints."""

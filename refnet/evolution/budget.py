@@ -1,4 +1,4 @@
-"""How long a run may go on, in calls of the fitness and in seconds."""
+"""How long a run may last, in calls of the fitness function and in seconds."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from refnet.evolution.scoring import Scorer
 
 
 class Budget:
-    """It reads the calls that have been made from the scorer."""
+    """Compares the scorer's count of calls, and the clock, with the limits."""
 
     def __init__(
         self, scorer: Scorer, evaluations: int | None, seconds: float | None
@@ -33,7 +33,7 @@ class Budget:
         return count if self.scorer.calls else int(min(count, self.evaluations))
 
     def count_calls_left(self) -> float:
-        """The time that is left is turned into calls, at the pace of those so far."""
+        """The time that is left counts too, converted at the speed of past calls."""
         calls_left = self.evaluations - self.scorer.calls
         timed_calls = self.scorer.calls - self.earlier_calls
         elapsed = time.monotonic() - self.began

@@ -1,4 +1,4 @@
-"""Saving a run as it goes, to a file that is its own."""
+"""Saving a run while it lasts, without ever replacing another run's file."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Run(Protocol):
 
 
 class Checkpoint:
-    """Saves now and then inside its `with` block, and however that ends."""
+    """Saves the run regularly inside a `with` block, and when the block ends."""
 
     def __init__(self, path: PathLike | None, run: Run) -> None:
         self.path = path
@@ -64,13 +64,13 @@ class Checkpoint:
         try:
             save(self.run, self.path)
             self.saved = self.run.rounds
-        except RefnetError as error:  # The run is worth more than its checkpoint.
+        except RefnetError as error:  # A failed save must not end the run.
             warnings.warn(f"no checkpoint: {error}", RuntimeWarning, stacklevel=1)
         self.saved_at = time.monotonic()
 
 
 def require_own(path: PathLike, run: Run) -> None:
-    """Refuse to replace anything but this very run, at this point or an earlier one."""
+    """Refuse to replace any file but this run's own checkpoint, from now or before."""
     if not os.path.exists(path) or not os.path.getsize(path):
         return
     try:
@@ -79,7 +79,7 @@ def require_own(path: PathLike, run: Run) -> None:
         saved = None
     if type(saved) is type(run) and saved.seed == run.seed:
         pasts = saved.history[: saved.finished], run.history[: saved.finished]
-        # As text, because a mean that is NaN equals nothing.
+        # Compare them as text, because a mean may be NaN, and NaN != NaN.
         if saved.rounds <= run.rounds and repr(pasts[0]) == repr(pasts[1]):
             return
     if not run.history:

@@ -26,13 +26,28 @@ GENERATIONS = 300  # if no budget is given
 
 @dataclass
 class Result:
-    """The winner of a run: the genome that reached the goal, or else the best."""
+    """What `evolve` returns. The winner reached the goal, or else was the best network.
+
+    Attributes:
+        solved: Whether the winner reached the goal.
+        fitness: The winner's fitness. It is the mean of fresh calls, unless the run was
+            `deterministic` or used the `paper` preset.
+        evaluations: The number of calls of the fitness function.
+        seed: The run's seed, which repeats the run.
+        found_by: What found the winner: "NEAT", or "a fit" of the weights by the
+            evolution strategy.
+        network, genome: The winner.
+        population: The state of the search, which `evolve` can resume.
+        history: A `Generation` for each generation.
+        champions: A pair `(generation number, genome)` for each time that the best
+            network changed its shape, and for the winner.
+    """
 
     solved: bool
     fitness: float
     evaluations: int
     seed: int
-    found_by: str  # "NEAT" or "a fit"
+    found_by: str
     network: Network
     genome: Genome = field(repr=False)
     population: Population = field(repr=False)
@@ -60,30 +75,46 @@ def evolve(
     checkpoint: PathLike | None = None,
     population: Population | None = None,
 ) -> Result:
-    """Evolve networks until one reaches the goal, or a budget is spent.
+    """Evolve networks until one reaches the goal, or until a budget is spent.
 
     Args:
-        fitness: Takes a network and gives a number. Higher is better.
-        inputs: How many numbers a network takes.
-        outputs: How many numbers a network gives.
-        goal: A fitness to reach, or a test of a network that gives True or False.
-        generations: The most generations in all. It is 300 if no budget is given.
-        evaluations: The most calls of the fitness in all.
-        seconds: About how long this call may take.
-        seed: The same seed gives the same run. The default is a fresh one.
-        seeded: Call fitness(network, seed), with one seed for networks that compete.
-        deterministic: A promise that a network always gets the same fitness. It saves
-            the calls that confirm the winner.
-        recurrent: Allow cycles.
-        settings: A dict of changes to the default, a preset's name, or a `Settings`.
+        fitness: A function that takes a network and returns a number. Higher is better,
+            unless the setting `minimize` is on. Negative, equal and infinite values
+            work, but NaN and None are refused.
+        inputs: The number of inputs of each network.
+        outputs: The number of outputs. Each runs from 0 to 1, unless you set
+            `output_activation` or `softmax`.
+        goal: A fitness to reach. It may also be a test: a function that takes a network
+            and returns True or False. Each generation tests one network, the best
+            champion of a species or of a fit that has not failed the test yet.
+        generations: The greatest number of generations, including those before a
+            resume. The run makes at most `generations * size` calls of the fitness
+            function. The default is 300, if no other budget is given.
+        evaluations: The greatest number of calls of the fitness function, including
+            those before a resume.
+        seconds: About how long this call may take. A run with this budget does not
+            repeat exactly.
+        seed: A whole number from 0. The same seed gives the same run. The default is a
+            random seed.
+        seeded: Whether to call `fitness(network, seed)`. Networks that are compared
+            with each other get the same seed.
+        deterministic: Pass True if the fitness function always gives a network the same
+            fitness. That saves the calls that confirm the winner.
+        recurrent: Whether links may form cycles. Call `network.reset()` between
+            episodes.
+        settings: A dict of changes to the default such as `{"size": 300}`, the name of
+            a preset such as "paper", or a `Settings`.
         ancestor: A genome or a network to start from.
-        executor: A `concurrent.futures.Executor` on which to call the fitness.
-        watch: Is called with each `Generation`, and stops the run by returning True.
-        checkpoint: A file that gets the population every 10 seconds, and at any end.
-        population: An earlier run to resume. A dict of `settings` changes its own.
+        executor: A `concurrent.futures.Executor` that calls the fitness function.
+        watch: A function that is called with each `Generation`. It stops the run by
+            returning True. `refnet.progress` prints a line for each generation.
+        checkpoint: A file to which the population is saved every 10 seconds, and when
+            the run ends for any reason.
+        population: An earlier run to resume. A dict of `settings` then changes the
+            settings of that run.
 
     Returns:
-        The winner, what it scored, and the run's history.
+        A `Result`, with the winner and the run's history.
     """
     if population is not None and ancestor is not None:
         raise RefnetError("give an ancestor or a population, not both")
@@ -107,12 +138,12 @@ def evolve(
 
     scorer = Scorer(population, fitness, seeded, executor)
     budget = Budget(scorer, evaluations, seconds)
-    if generations is not None:  # This also limits the calls, to `size` for each.
+    if generations is not None:  # Each generation may use `size` calls.
         require_number("generations", generations, 1, whole=True)
         to_come = max(generations - len(population.history), 0)
         budget.lower_to(population.allowance + to_come * settings.size)
     referee = Referee(population, scorer, budget, goal, deterministic)
-    population.change_settings(settings)  # These two steps leave a new run as it is.
+    population.change_settings(settings)  # These two steps matter only on a resume.
     check_old_scores(population, scorer)
 
     count = budget.cap_first_round(population.get_round_size())

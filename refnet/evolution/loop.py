@@ -1,4 +1,4 @@
-"""The one loop. It runs every search: those of `evolve`, of `tune` and of novelty."""
+"""The loop that runs every search: those of `evolve` and `tune`, and novelty search."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def run_search(
     watch: Callable[[Any], object] | None,
     checkpoint: PathLike | None,
 ) -> None:
-    """Play rounds of `count` networks, until the run is done or `watch` stops it."""
+    """Run rounds of `count` networks, until the run is done or `watch` stops it."""
     with Checkpoint(checkpoint, search) as saving:
         done = is_done()
         while not done:

@@ -17,7 +17,7 @@ FIXED = ("minimize", "softmax", "output_activation", "logistic_gain")
 def settle_settings(
     population: Population, settings: SettingsLike | None, **given: object
 ) -> Settings:
-    """The run's new settings, unless they or the arguments are at odds with it."""
+    """Return the run's new settings. Refuse a change that the run cannot make."""
     if not isinstance(population, Population):
         wanted = "only a population, as from refnet.load, can be resumed"
         raise RefnetError(f"{wanted}: {population!r:.40}")
@@ -35,7 +35,7 @@ def settle_settings(
 
 
 def require_unchanged(own: Mapping[str, object], given: Mapping[str, object]) -> None:
-    """Refuse an argument that differs from the run's own. None asks for nothing."""
+    """Refuse an argument that differs from the run's value. None means not given."""
     for name, value in given.items():
         if value is not None and value != own[name]:
             has = f"this run has {name}={own[name]!r}"
@@ -43,14 +43,14 @@ def require_unchanged(own: Mapping[str, object], given: Mapping[str, object]) ->
 
 
 def check_old_scores(search: Search, scorer: Scorer) -> None:
-    """Repeat each finalist's last call. If a score differs, all old scores go.
+    """Repeat each finalist's last call. If a score differs, drop all the old scores.
 
     These calls are not counted, so that a resumed run gives the same results.
     """
     finalists = search.finalists.queue
     jobs = [(finalist.make_network(), finalist.seed) for finalist in finalists]
     scores = scorer.score_jobs(jobs)
-    search.winner = None  # It must reach the goal again.
+    search.winner = None  # An earlier winner must reach the goal again.
     # Under noise, a fit's newcomer is the mean of its samples, and has no score yet.
     veterans = [pair for pair in zip(finalists, scores) if pair[0].scores]
     pairs = veterans or zip(finalists, scores)

@@ -1,4 +1,4 @@
-"""Calling the user's fitness function, here or on workers."""
+"""Calling the user's fitness function, in this process or on workers."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from refnet.search.search import SEEDS, Search, check_fitnesses
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-Fitness = Callable[..., float]  # of a network, and of a seed too if it is seeded
-Job = tuple[Network, int]  # and a seed
+Fitness = Callable[..., float]  # It takes a network, and a seed too if it is seeded.
+Job = tuple[Network, int]  # a network and a seed
 
 
 class Scorer:
@@ -35,10 +35,10 @@ class Scorer:
         self.call = partial(call_fitness, fitness, seeded)
         self.executor = executor
         self.calls = search.evaluations
-        self.seed = 0  # of the latest repeat
+        self.seed = 0  # the last seed that `repeat` used
 
     def score_round(self, networks: list[Network]) -> list[float]:
-        """A fitness for each network. They are rivals, so all get the same seed."""
+        """Get each network's fitness. They compete, so they all get the same seed."""
         seed = self.search.draw_seed()
         self.calls += len(networks)
         return self.run_jobs([(network, seed) for network in networks])
@@ -70,7 +70,7 @@ class Scorer:
 
 
 def call_fitness(fitness: Fitness, seeded: bool, job: Job) -> tuple[float, list[Row]]:
-    """A network's fitness, and the rows that it saw if it is a probe."""
+    """Return a network's fitness and, if it is a probe, the rows that it recorded."""
     network, seed = job
     answer = fitness(network, seed) if seeded else fitness(network)
     return answer, network.rows if isinstance(network, Probe) else []

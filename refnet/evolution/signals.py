@@ -1,4 +1,4 @@
-"""Being told to stop, by `kill` or a closed terminal, is as Ctrl-C: work is saved."""
+"""Treating `kill` and a closed terminal like Ctrl-C, so that the work is saved."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def treat_signals_as_interrupts() -> Iterator[None]:
 
 @contextmanager
 def delay_signals() -> Iterator[None]:
-    """Handle Ctrl-C and the endings only once the block is over."""
+    """Handle Ctrl-C, SIGTERM and SIGHUP only once the block is over."""
     arrived: list[tuple[int, FrameType | None]] = []
     handlers = {}
     if threading.current_thread() is threading.main_thread():

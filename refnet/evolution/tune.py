@@ -26,7 +26,13 @@ EVALUATIONS = 2000  # if no budget is given
 
 @dataclass
 class Tuned:
-    """What `tune` has achieved."""
+    """What `tune` returns.
+
+    Attributes:
+        solved, fitness, evaluations, seed: As in `Result`.
+        network: The network with its new weights.
+        history: A `Round` for each round.
+    """
 
     solved: bool
     fitness: float
@@ -52,27 +58,26 @@ def tune(
     watch: Callable[[Round], object] | None = None,
     checkpoint: PathLike | None = None,
 ) -> Tuned:
-    """Fit a network's weights in place, from a fitness alone.
+    """Fit a network's weights in place by the evolution strategy, with no gradient.
+
+    After an error or Ctrl-C, the network has the best weights so far.
 
     Args:
-        network: The network to fit, or a checkpoint that `refnet.load` has read.
-        fitness: Takes a network and gives a number. Higher is better.
-        evaluations: The most calls of the fitness in all. It is 2,000 if no budget is
-            given.
-        seed: The same seed gives the same run. The default is a fresh one.
+        network: The network to fit. To resume a run, pass the checkpoint that
+            `refnet.load` has read.
+        fitness: A function that takes a network and returns a number.
+        evaluations: The greatest number of calls of the fitness function, including
+            those before a resume. The default is 2,000, if `seconds` is not given.
         goal: A fitness to reach.
-        seconds: About how long this call may take.
         minimize: Whether a lower fitness is better.
-        seeded: Call fitness(network, seed), with one seed for networks that compete.
-        deterministic: A promise that a network always gets the same fitness. It saves
-            the calls that confirm the result.
-        round_size: How many networks are scored at a time. The default is about 12.
-        executor: A `concurrent.futures.Executor` on which to call the fitness.
-        watch: Is called with each `Round`, and stops the run by returning True.
-        checkpoint: A file that gets the run every 10 seconds, and at any end.
+        round_size: The number of networks that are scored at a time. The default is
+            about 12, and grows slowly with the number of weights.
+        watch: A function that is called with each `Round`. It stops the run by
+            returning True.
+        seed, seconds, seeded, deterministic, executor, checkpoint: As in `evolve`.
 
     Returns:
-        The fitted network, what it scored, and the run's history.
+        A `Tuned`, with the network, its fitness and the run's history.
     """
     if isinstance(network, Tuning):
         search = network
@@ -99,7 +104,7 @@ def tune(
     is_done = partial(referee.judge_round, count)
     try:
         run_search(search, count, scorer.score_round, is_done, watch, checkpoint)
-    finally:  # After an error or Ctrl-C too, the gains so far stay.
+    finally:  # Keep the best weights so far, even after an error or Ctrl-C.
         if search.rounds:
             set_parameters(network, parameters(search.get_leader().make_network()))
     winner, score, solved = referee.give_verdict()

@@ -1,11 +1,11 @@
 """Picking the winner of any search, and deciding whether it has reached the goal.
 
-A search's scores may be lucky or outdated. So nothing is reported on their strength
-alone, unless the user has promised a deterministic fitness.
+A search's scores may be lucky or outdated. So a result is reported only after fresh
+scores, unless the user has passed `deterministic=True`.
 
-claim    a finalist's recent scores say that it has reached the goal
+claim    the leader has a claim if its recent scores reach the goal
 trial    the fresh scores that confirm a claim, or refute it
-playoff  fresh scores for every finalist, at the end of a run that has no winner
+playoff  fresh scores for every finalist, at the end of a run that missed the goal
 """
 
 from __future__ import annotations
@@ -25,13 +25,13 @@ from refnet.search.search import CHOOSING, CLAIMING, Search
 Test = Callable[[Network], bool]
 Goal = Union[float, Test, None]
 
-TRIAL = 40  # fresh scores
-LONGER = 4  # more for each failed claim, or one of many would pass by luck
-BATCH = 8  # of them at first, so that a hopeless claim is dropped early
-MARGIN = 2.0  # standard errors, by which a trial's mean must clear the goal
-PLAYOFF = 20  # scores for each finalist
-RESERVE = 140  # calls are held back for a playoff and a trial,
-RESERVE_SHARE = 0.2  # but no more than this share of the budget
+TRIAL = 40  # the number of fresh scores in a trial
+LONGER = 4  # Each failed claim adds this many, or some claim would pass by luck.
+BATCH = 8  # A trial starts with this many scores, so a hopeless claim ends early.
+MARGIN = 2.0  # A trial's mean must exceed the goal by this many standard errors.
+PLAYOFF = 20  # the number of scores for each finalist in a playoff
+RESERVE = 140  # This many calls are held back for a playoff and a trial,
+RESERVE_SHARE = 0.2  # but no more than this share of the budget.
 
 
 class Verdict(NamedTuple):
@@ -41,7 +41,7 @@ class Verdict(NamedTuple):
 
 
 class Referee:
-    """Ends a search's run, at its goal or with its budget, and gives the verdict."""
+    """Ends a run at its goal or at the end of its budget, and names the winner."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class Referee:
         self.scorer = scorer
         self.budget = budget
         self.test = goal if callable(goal) else None
-        self.trial: list[float] = []  # the scores of the latest
+        self.trial: list[float] = []  # the scores of the latest trial
         if goal is None or callable(goal):
             search.target = None if goal is None else math.inf  # No score is enough.
         else:
@@ -64,7 +64,7 @@ class Referee:
             search.target = search.to_score(float(fitness))
 
     def judge_round(self, count: int) -> bool:
-        """Try any claim. True if the run is won, or cannot afford `count` calls."""
+        """Judge any claim. Return True if the run is won or cannot afford a round."""
         search = self.search
         if not search.finalists.queue:
             return False
@@ -109,7 +109,7 @@ class Referee:
         return min(TRIAL + LONGER * self.search.failed_claims, RESERVE)
 
     def judge_claim(self) -> None:
-        """Give the leader its trial. It wins, or else keeps the trial's scores."""
+        """Give the leader a trial. If it fails, the trial's scores become its own."""
         search = self.search
         leader = search.get_leader()
         needed = self.count_trial()
@@ -139,7 +139,10 @@ class Referee:
         return min(scores) >= target or mean >= target
 
     def give_verdict(self) -> Verdict:
-        """This leaves the search as it is, so that a resumed run has the same bits."""
+        """Pick the winner, and measure its score.
+
+        This does not change the search, so a resumed run gives the same results.
+        """
         search = self.search
         winner = search.get_leader()
         solved = search.winner is not None
@@ -147,7 +150,7 @@ class Referee:
         if search.confirms_scores and not scores:
             rng = search.make_rng(CHOOSING, search.rounds)
             winner = winner if solved else self.hold_playoff(rng)
-            # The scores that chose it are partly luck, so these are fresh again.
+            # The scores that chose the winner are partly luck, so measure it again.
             times = int(min(TRIAL, self.budget.count_calls_left()))
             (scores,) = self.scorer.repeat([winner], times, rng)
         if self.test is not None and not solved and winner.entry not in search.tested:
@@ -156,7 +159,7 @@ class Referee:
         return Verdict(winner, score, solved)
 
     def hold_playoff(self, rng: Rng) -> Finalist:
-        """The best finalist by fresh scores alone, all on the same seeds."""
+        """Choose the best finalist by fresh scores alone, all on the same seeds."""
         finalists = self.search.finalists.queue
         # Keep some calls for the winner's last scores, and share out the rest.
         left = min(self.budget.count_calls_left(), RESERVE)

@@ -1,4 +1,4 @@
-"""Calling a function on workers, with a clear error where it would fail obscurely."""
+"""Calling a function on workers, with clear messages for the usual failures."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from refnet.functions.own import carry_own_activations
 A = TypeVar("A")
 B = TypeVar("B")
 
-CHUNKS = 8  # to a core: few enough to be cheap to send, and enough to even the load
+CHUNKS = 8  # per core. Fewer chunks are cheaper to send, and more spread the load.
 
 
 def map_on(executor: Executor, function: Callable[[A], B], items: list[A]) -> list[B]:
@@ -47,7 +47,7 @@ def map_on(executor: Executor, function: Callable[[A], B], items: list[A]) -> li
 
 @contextmanager
 def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
-    """Workers that leave Ctrl-C to their parent, and stop as soon as it is done."""
+    """Start workers that leave Ctrl-C to their parent, and stop when the block ends."""
     others = set(multiprocessing.active_children())
     try:
         pool = ProcessPoolExecutor(workers, initializer=start_worker)
@@ -56,7 +56,7 @@ def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
     report = threading.excepthook
 
     def report_others(args: threading.ExceptHookArgs) -> None:
-        """Before Python 3.12, a broken pool trips over its own cancelled jobs."""
+        """Before Python 3.12, a broken pool reports its cancelled jobs as errors."""
         if args.exc_type is not InvalidStateError:
             report(args)
 

@@ -1,4 +1,8 @@
-"""Every function by name. A name means one formula; steepness is the unit's gain."""
+"""The activation functions and aggregation functions, by name.
+
+A name always means the same formula. To make an activation steeper, raise the unit's
+gain.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +19,7 @@ BUILT_IN: dict[str, tuple[Activation, Derivative]] = {
     **long_tail.ACTIVATIONS,
 }
 
-# Users' own join these two: see own.py.
+# `add_activation`, in own.py, adds a user's functions to these two dicts.
 ACTIVATIONS = {name: activation for name, (activation, _) in BUILT_IN.items()}
 DERIVATIVES = {name: derivative for name, (_, derivative) in BUILT_IN.items()}
 

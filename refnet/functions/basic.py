@@ -1,7 +1,8 @@
 """The functions that the experiments use.
 
-An activation takes z and gives y. Its derivative, dy/dz, is given both, and uses the
-handier one. Each comparison is written so that a NaN falls through to the result.
+An activation takes z and returns y. Its derivative, dy/dz, takes both z and y, and uses
+whichever gives the simpler formula. Each comparison is written so that a NaN comes out
+as a NaN.
 """
 
 from __future__ import annotations
@@ -59,8 +60,21 @@ def mean(numbers: Sequence[float]) -> float:
     return add_up(numbers) / len(numbers)
 
 
+def dot(a: Sequence[float], b: Sequence[float]) -> float:
+    total = 0.0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+def add_scaled(a: Sequence[float], factor: float, b: Sequence[float]) -> list[float]:
+    """a + factor * b"""
+    return [a[i] + factor * b[i] for i in range(len(a))]
+
+
 def softmax(scores: Sequence[float]) -> list[float]:
-    top = max(scores)  # Taking it off changes no ratio, and keeps exp() in range.
+    # Subtracting the top score changes no ratio, and keeps exp() from overflowing.
+    top = max(scores)
     powers = [math.exp(score - top) for score in scores]
     total = add_up(powers)
     return [power / total for power in powers]

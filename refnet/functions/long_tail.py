@@ -1,6 +1,6 @@
-"""The rest of neat-python's activations and aggregations, so its networks run here.
+"""neat-python's other activations and aggregations, so that its networks run here.
 
-No experiment needs them: skip this file on a first reading.
+No experiment needs these functions, so skip this file on a first reading.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from refnet.functions.basic import (
 
 LEAK = 0.005  # as in neat-python
 LOG_FLOOR = 1e-7  # likewise
-GAUSS_LIMIT = 3.4 * math.sqrt(5.0)  # likewise. An `inv` unit would show the difference.
+GAUSS_LIMIT = 3.4 * math.sqrt(5.0)  # likewise
 SELU_SCALE = 1.0507009873554805  # Klambauer et al. 2017
 SELU_ALPHA = 1.6732632423543772
 

@@ -1,4 +1,4 @@
-"""Users' own activations. A network or a file holds only the name of one."""
+"""Activations that a user adds. A network or a file holds only an activation's name."""
 
 from __future__ import annotations
 
@@ -20,9 +20,14 @@ OWN: Definitions = {}
 def add_activation(
     name: str, function: Activation, derivative: Activation | None = None
 ) -> None:
-    """Let units use `function(z)` by this name. Only backprop needs `derivative(z)`.
+    """Add an activation function of your own, which units can then use by name.
 
-    Adding a name again replaces its functions, as when a notebook's cell runs again.
+    Args:
+        name: A word that is not the name of a built-in activation. Adding a name again
+            replaces its functions, as when a notebook's cell runs again.
+        function: Takes z, and returns the unit's value.
+        derivative: Takes z, and returns the slope of the function at z. Only backprop
+            needs the derivative.
     """
     if not isinstance(name, str) or not name.isidentifier():
         raise RefnetError(
@@ -58,9 +63,9 @@ def require_activation(where: str, name: object) -> None:
 
 
 def carry_own_activations(job: Callable[[Item], Answer]) -> Callable[[Item], Answer]:
-    """A job that takes the activations added so far along to another process.
+    """Wrap a job so that it first adds the user's activations in a worker process.
 
-    A worker that was spawned, or forked before they were added, does not have them.
+    A worker lacks them if it was spawned, or was forked before they were added.
     """
     return partial(add_and_call, dict(OWN), job) if OWN else job
 

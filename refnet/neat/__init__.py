@@ -1,6 +1,9 @@
-"""NEAT, as in Stanley and Miikkulainen, "Evolving Neural Networks through Augmenting
-Topologies", 2002. Section numbers in the docstrings are the paper's.
+"""NEAT, as in "Evolving Neural Networks through Augmenting Topologies".
 
-Begin with generation.py, which is the whole algorithm on one screen. Its parts are
-genome, start, mutation, innovation, crossover, species and reproduction.
+The paper is by Stanley and Miikkulainen, 2002. Section numbers in the docstrings are
+the paper's.
+
+Begin with generation.py, which is the whole algorithm on one screen. Its parts are in
+genome.py, start.py, mutation.py, innovation.py, crossover.py, species.py and
+reproduction.py.
 """

@@ -1,4 +1,4 @@
-"""Crossover by aligned genes (section 3.2)."""
+"""Crossover, which lines up two genomes by their innovation numbers (section 3.2)."""
 
 from __future__ import annotations
 
@@ -10,9 +10,19 @@ from refnet.rng import Rng
 def crossover(
     fitter: Genome, other: Genome, settings: NeatSettings, rng: Rng
 ) -> Genome:
-    """Matching genes come from either parent, disjoint and excess from the fitter.
+    """Make a child from two parents.
 
-    So the child has the fitter parent's shape, and cannot gain a cycle or a twin link.
+    Each matching gene comes from either parent at random. Disjoint and excess genes
+    come from the fitter parent. So the child has the fitter parent's shape, and cannot
+    gain a cycle or a duplicate link.
+
+    Args:
+        fitter, other: The parents' genomes.
+        settings: Gives `stay_disabled_rate`.
+        rng: The random generator.
+
+    Returns:
+        The child's genome.
     """
     nodes = dict(fitter["nodes"])
     for id in sorted(nodes):
@@ -25,7 +35,8 @@ def crossover(
         if rng.random() < 0.5:
             links[number] = match
         if not (own["enabled"] and match["enabled"]):
-            # The 75% rule (section 4.1): one draw, whichever parent gave the gene.
+            # A gene that is disabled in either parent is disabled in 75% of children
+            # (section 4.1), no matter which parent gave the gene.
             enabled = rng.random() >= settings.stay_disabled_rate
             links[number] = {**links[number], "enabled": enabled}
     return {**fitter, "nodes": nodes, "links": links}

@@ -26,7 +26,11 @@ def next_generation(
     mutate: Callable[..., Genome] = mutate,
     kept: Sequence[Genome] = (),
 ) -> tuple[list[Genome], list[Species]]:
-    """The offspring of some scored genomes, after any that are `kept`, and species."""
+    """Breed the next generation from scored genomes, and sort it into species.
+
+    `next_species` is the id for the next new species. The `kept` genomes join the
+    offspring unchanged. The paper's algorithm keeps none.
+    """
     # Species share their fitness, and earn offspring by it (3.3).
     species = [rank_members(s, scores) for s in species]
     counts = allot(species, scores, settings.size - len(kept), settings)
@@ -38,8 +42,8 @@ def next_generation(
         if count and len(own.members) >= settings.champion_size:
             offspring.append(genomes[own.members[0]])
             count -= 1
-        # The other children come from crossover (3.2) and mutation (3.1), which
-        # grows them from the minimal start (3.4).
+        # The other children come from crossover (3.2) and mutation (3.1). Mutation is
+        # what grows the genomes from their minimal start (3.4).
         for _ in range(count):
             fitter, other = choose_parents(own, breeding, scores, settings, rng)
             child = genomes[fitter]
@@ -47,7 +51,7 @@ def next_generation(
                 child = crossover(child, genomes[other], settings, rng)
             offspring.append(mutate(child, settings, rng, innovations))
 
-    # A random member from before represents each species to the offspring (3.3).
+    # Each species is represented by a random member of the old generation (3.3).
     representatives = [genomes[rng.choice(s.members)] for s in species]
     groups = speciate(offspring, representatives, settings)
     return offspring, regroup_species(species, groups, next_species)

@@ -1,10 +1,11 @@
 """The genetic encoding (section 3.1), and the network that a genome stands for.
 
-node gene   an output (ids 0, 1, ...) or a hidden unit. Inputs need no gene
-link gene   a connection, kept under its innovation number: the mark of its origin
+node gene   describes an output (ids 0, 1, ...) or a hidden unit. Inputs need no gene
+link gene   describes a connection. Its key is its innovation number, which marks the
+            mutation that it came from
 
-No function alters a genome or a gene. Each returns a new one, so relatives can safely
-share the genes that they have in common.
+No function alters a genome or a gene. Each function returns a new genome, so relatives
+can safely share the genes that they have in common.
 """
 
 from __future__ import annotations
@@ -35,12 +36,25 @@ class LinkGene(TypedDict):
 
 
 class Genome(TypedDict):
+    """The genes of a network, as a plain dict.
+
+    Attributes:
+        inputs: The number of inputs. Their ids are -1, -2, ...
+        outputs: The number of outputs. Their ids are 0, 1, ...
+        recurrent: Whether links may form cycles.
+        softmax: Whether the outputs are turned into probabilities.
+        nodes: The node genes by id. Each is a dict of `bias`, `activation`, `gain`,
+            `response` and `aggregation`, as in `Unit`.
+        links: The link genes by innovation number. Each is a dict of `source` and
+            `target`, which are ids, and of `weight` and `enabled`.
+    """
+
     inputs: int
     outputs: int
     recurrent: bool
     softmax: bool
-    nodes: dict[int, NodeGene]  # by id
-    links: dict[int, LinkGene]  # by innovation number
+    nodes: dict[int, NodeGene]
+    links: dict[int, LinkGene]
 
 
 def node_gene(
@@ -76,13 +90,21 @@ def list_hidden_nodes(genome: Genome) -> list[int]:
 
 
 def decode(genome: Genome) -> Network:
-    """The network of a genome from anywhere: a malformed one is refused."""
+    """Check a genome, and build its network.
+
+    Args:
+        genome: Any genome, such as `population.best` or a genome from a file.
+
+    Returns:
+        A new network. It leaves out disabled links, and units that no output depends
+            on.
+    """
     validate(genome)
     return express(genome)
 
 
 def express(genome: Genome) -> Network:
-    """The network of a valid genome: the units that an output depends on."""
+    """Build the network of a valid genome, from the units that an output depends on."""
     inputs = genome["inputs"]
     outputs = range(genome["outputs"])
     incoming = group_links_by_target(genome)
@@ -92,7 +114,8 @@ def express(genome: Genome) -> Network:
     for id in order:
         weights = incoming[id]
         links = []
-        for source in sorted(weights):  # So that the genes' order changes no sum.
+        # Sorted, so that the order of the genes cannot change how a sum is rounded.
+        for source in sorted(weights):
             place = position[source] if source >= 0 else -1 - source
             links.append(Link(place, weights[source]))
         gene = genome["nodes"][id]
@@ -122,9 +145,10 @@ def group_links_by_target(genome: Genome) -> dict[int, dict[int, float]]:
 def order_nodes(
     wanted: Iterable[int], incoming: dict[int, dict[int, float]], recurrent: bool
 ) -> list[int]:
-    """The wanted nodes and all that they depend on, each after its sources.
+    """List the wanted nodes and all that they depend on, each after its sources.
 
-    A depth-first search with its own stack, as a deep chain would overflow Python's.
+    This is a depth-first search. It has its own stack, because recursion on a long
+    chain of nodes would pass Python's limit.
     """
     done: dict[int, None] = {}  # Dicts serve as sets that keep their order.
     path: dict[int, None] = {}  # The nodes that still wait for their sources.
@@ -155,7 +179,7 @@ def make_cycle_error(path: list[int], source: int) -> RefnetError:
 
 
 def validate(genome: Genome) -> None:
-    """Refuse a missing unit, a twin link, or an enabled cycle unless recurrent."""
+    """Refuse a missing node, a duplicate link, or a cycle in a feed-forward genome."""
     keys = Genome.__annotations__.keys()
     if not isinstance(genome, dict) or genome.keys() != keys:
         raise RefnetError(f"expected a genome, a dict of {', '.join(keys)}")
@@ -204,7 +228,15 @@ def replace_weights(
 
 
 def write_back(genome: Genome, network: Network) -> Genome:
-    """A copy of the genome with its network's biases and weights, as after training."""
+    """Copy a network's biases and weights into its genome, for example after training.
+
+    Args:
+        genome: The genome that the network was decoded from. It is not changed.
+        network: The network with the new weights.
+
+    Returns:
+        A new genome.
+    """
     validate(genome)
     ids = network.ids()
     numbers = {(g["source"], g["target"]): n for n, g in genome["links"].items()}

@@ -1,4 +1,4 @@
-"""Mutations (section 3.1). One with nothing to work on returns the genome as it is."""
+"""The mutations (section 3.1). A mutation that is not possible changes nothing."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from refnet.rng import Rng
 def mutate(
     genome: Genome, settings: NeatSettings, rng: Rng, innovations: Innovations
 ) -> Genome:
-    """Give each mutation its chance. The first three are the paper's."""
+    """Apply each mutation at its own rate. The first three are the paper's."""
     if rng.chance(settings.weight_rate):
         genome = mutate_weights(genome, settings, rng)
     if rng.chance(settings.add_node_rate):
@@ -40,24 +40,46 @@ def mutate(
 
 
 def mutate_weights(genome: Genome, settings: NeatSettings, rng: Rng) -> Genome:
-    """Perturb or replace every weight and bias."""
+    """Perturb or replace every weight and every bias.
 
-    def changed(weight: float) -> float:
+    Args:
+        genome: The genome to start from.
+        settings: Gives `replace_rate`, `weight_range` and `step`.
+        rng: The random generator.
+
+    Returns:
+        A new genome.
+    """
+
+    def mutate_weight(weight: float) -> float:
         if rng.random() < settings.replace_rate:
             return rng.within(settings.weight_range)
         return weight + rng.within(settings.step)
 
     nodes = genome["nodes"]
     links = genome["links"]
-    biases = {id: changed(nodes[id]["bias"]) for id in sorted(nodes)}
-    weights = {number: changed(links[number]["weight"]) for number in sorted(links)}
+    biases = {id: mutate_weight(nodes[id]["bias"]) for id in sorted(nodes)}
+    weights = {n: mutate_weight(links[n]["weight"]) for n in sorted(links)}
     return replace_weights(genome, biases, weights)
 
 
 def add_node(
     genome: Genome, settings: NeatSettings, rng: Rng, innovations: Innovations
 ) -> Genome:
-    """Split a link. Weight 1 into the new node and the old one out disturb little."""
+    """Split a random enabled link by a new node, and disable the old link.
+
+    The link into the new node has weight 1, and the link out of it has the old weight.
+    So the mutation changes the network's outputs as little as possible.
+
+    Args:
+        genome: The genome to start from.
+        settings: Gives the new node's activation, and the limits on size.
+        rng: The random generator.
+        innovations: Numbers the new genes.
+
+    Returns:
+        A new genome.
+    """
     enabled = index_links(genome, enabled=True)
     if not enabled or not has_room(genome, settings, nodes=1, links=2):
         return genome
@@ -73,7 +95,18 @@ def add_node(
 def add_link(
     genome: Genome, settings: NeatSettings, rng: Rng, innovations: Innovations
 ) -> Genome:
-    """Join two unconnected nodes by a link of random weight."""
+    """Join two unconnected nodes by a link of random weight.
+
+    Args:
+        genome: The genome to start from. Unless it is recurrent, the new link never
+            closes a cycle.
+        settings: Gives `weight_range` and `max_links`.
+        rng: The random generator.
+        innovations: Numbers the new gene.
+
+    Returns:
+        A new genome.
+    """
     if not has_room(genome, settings, nodes=0, links=1):
         return genome
     for target in rng.shuffled(sorted(genome["nodes"])):
@@ -85,7 +118,7 @@ def add_link(
 
 
 def list_possible_sources(genome: Genome, target: int) -> list[int]:
-    """The nodes with no link to the target yet, and whose link would be legal."""
+    """List the nodes from which a new link may lead to the target."""
     genes = genome["links"].values()
     barred = {gene["source"] for gene in genes if gene["target"] == target}
     if not genome["recurrent"]:
@@ -95,7 +128,10 @@ def list_possible_sources(genome: Genome, target: int) -> list[int]:
 
 
 def find_downstream(genome: Genome, start: int) -> set[int]:
-    """A node and all that it feeds. Disabled links count, since they may come back."""
+    """Find a node and every node that it feeds, directly or not.
+
+    Disabled links count too, because they may be enabled again.
+    """
     targets: dict[int, list[int]] = {id: [] for id in genome["nodes"]}
     for gene in genome["links"].values():
         if gene["source"] >= 0:
@@ -140,7 +176,7 @@ def delete_node(genome: Genome, rng: Rng) -> Genome:
 
 
 def mutate_activation(genome: Genome, settings: NeatSettings, rng: Rng) -> Genome:
-    """Draw one hidden node's activation anew."""
+    """Give a random hidden node a random activation."""
     hidden = list_hidden_nodes(genome)
     if not hidden:
         return genome
@@ -152,7 +188,7 @@ def mutate_activation(genome: Genome, settings: NeatSettings, rng: Rng) -> Genom
 
 
 def mutate_aggregation(genome: Genome, settings: NeatSettings, rng: Rng) -> Genome:
-    """Draw anew how one hidden node combines its sources."""
+    """Give a random hidden node a random aggregation."""
     hidden = list_hidden_nodes(genome)
     if not hidden:
         return genome
@@ -188,12 +224,13 @@ def switch_link(genome: Genome, number: int, enabled: bool) -> Genome:
 
 
 def index_links(genome: Genome, enabled: bool) -> list[int]:
+    """List the innovation numbers of the enabled links, or of the disabled links."""
     links = genome["links"]
     return [number for number in sorted(links) if links[number]["enabled"] == enabled]
 
 
 def has_room(genome: Genome, settings: NeatSettings, nodes: int, links: int) -> bool:
-    """Whether so many more nodes and links would stay within the limits."""
+    """Whether the genome may gain this many nodes and links, within the limits."""
     hidden = len(genome["nodes"]) - genome["outputs"]
     if nodes and hidden + nodes > settings.max_hidden:
         return False

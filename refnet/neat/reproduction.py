@@ -1,6 +1,6 @@
-"""Who breeds, and how often (sections 3.3 and 4.1).
+"""Which genomes breed, and how many offspring they have (sections 3.3 and 4.1).
 
-score   a fitness for which higher is better
+score   a fitness, negated when minimizing, so that higher is always better
 """
 
 from __future__ import annotations
@@ -20,9 +20,10 @@ def allot(
     total: int,
     settings: NeatSettings,
 ) -> list[int]:
-    """How many of `total` offspring each ranked species gets.
+    """Divide `total` offspring among the species, whose members are ranked.
 
-    A stagnant one gets none, unless it has the best genome: a run never dies out.
+    A stagnant species gets no offspring, unless it has the generation's best genome.
+    That exception keeps the population from dying out.
     """
     fittest = find_fittest_species(species, scores)
     fertile = [s for s in species if s.stagnant < settings.stagnation or s is fittest]
@@ -38,13 +39,22 @@ def find_fittest_species(
 
 
 def offspring_counts(scores: Sequence[Sequence[float]], total: int) -> list[int]:
-    """Share out exactly `total` offspring among species, by their members' scores.
+    """Divide the offspring among species by fitness sharing.
 
-    Equation 2 divides each score by its species' size, so a species earns its mean.
-    Nothing can earn less than 0: if a score is below, all count from the lowest.
+    The paper's equation 2 divides each score by the size of its species, so a species
+    earns offspring in proportion to its mean score. A share cannot be negative, so if
+    any score is below 0, all scores are measured from the lowest.
+
+    Args:
+        scores: For each species, the scores of its members.
+        total: The number of offspring.
+
+    Returns:
+        The number of offspring of each species. The numbers add up to `total`.
     """
     finite = [score for group in scores for score in group if math.isfinite(score)]
-    scale = max(map(abs, finite), default=0.0) or 1.0  # So that no sum can overflow.
+    # Dividing by the largest score keeps the sums from overflowing.
+    scale = max(map(abs, finite), default=0.0) or 1.0
     lowest = min([0.0, *finite]) / scale
     earnings = []
     for group in scores:
@@ -71,7 +81,11 @@ def choose_parents(
     settings: NeatSettings,
     rng: Rng,
 ) -> tuple[int, int]:
-    """A child's parents, the fitter first. Without crossover, both are the same."""
+    """Choose a child's two parents, and return the fitter parent first.
+
+    If both parents are the same genome, the child has no crossover. That also happens
+    when the mother is drawn as her own mate, which is common in a small species.
+    """
     mother = choose_parent(own, settings, rng)
     if not rng.chance(settings.crossover_rate):
         return mother, mother
@@ -81,7 +95,7 @@ def choose_parents(
 
 
 def choose_parent(species: Species, settings: NeatSettings, rng: Rng) -> int:
-    """Any member from the top of a ranked species. The rest are eliminated."""
+    """Draw a parent from the best members of a ranked species. The rest never breed."""
     size = len(species.members)
     survivors = min(int(settings.parent_share * size) + 1, size)
     return species.members[rng.choice(range(survivors))]

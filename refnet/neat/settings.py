@@ -9,7 +9,7 @@ from refnet.errors import RefnetError, require_choice, require_number
 from refnet.functions import AGGREGATIONS
 from refnet.functions.own import require_activation
 
-LARGEST = 1_000_000  # Far above any useful size or step, and far below an overflow.
+LARGEST = 1_000_000  # This is above any useful value, and far from an overflow.
 RANGES = {
     "size": (2, LARGEST),
     "start_range": (0, LARGEST),
@@ -36,19 +36,19 @@ class NeatSettings:
     logistic_gain: float = 4.9  # Other activations run at gain 1.
     softmax: bool = False
     max_hidden: int = 10_000
-    max_links: int = 1_000_000  # disabled ones included
+    max_links: int = 1_000_000  # including disabled links
 
     # The first generation
     start_hidden: int = 0  # hidden nodes, in one layer
-    start_random: bool = False  # or else up to that many, linked at random
-    start_density: float = 1.0  # the chance of each link
+    start_random: bool = False  # If True, up to that many, linked at random.
+    start_density: float = 1.0  # the probability that each link is present
     start_range: float = 1.0  # * Weights are uniform within plus or minus this.
 
     # Mutation
-    weight_rate: float = 0.8  # of offspring have their weights mutated.
-    replace_rate: float = 0.1  # Each weight is replaced at this rate,
-    weight_range: float = 2.0  # * by one within plus or minus this, as new ones are;
-    step: float = 1.0  # * or else it is perturbed by at most this.
+    weight_rate: float = 0.8  # the share of offspring whose weights are mutated
+    replace_rate: float = 0.1  # the share of those weights that are replaced
+    weight_range: float = 2.0  # * A new weight is within plus or minus this.
+    step: float = 1.0  # * A weight that is not replaced changes by at most this.
     add_node_rate: float = 0.03
     add_link_rate: float = 0.05
     enable_rate: float = 0.01  # *
@@ -58,15 +58,16 @@ class NeatSettings:
     aggregation_rate: float = 0.0
 
     # Species
-    c1: float = 1.0  # what excess genes,
-    c2: float = 1.0  # disjoint genes
-    c3: float = 0.4  # and weight differences add to the distance
-    small_genome: int = 20  # With fewer link genes than this, N is 1.
-    threshold: float = 3.0
-    stagnation: int = 15  # generations without gain, after which a species is barren
+    c1: float = 1.0  # the coefficient of excess genes in the distance
+    c2: float = 1.0  # the coefficient of disjoint genes
+    c3: float = 0.4  # the coefficient of the mean difference in weight
+    small_genome: int = 20  # With fewer link genes than this, the distance's N is 1.
+    threshold: float = 3.0  # Genomes at a smaller distance are compatible.
+    # A species stops breeding after this many generations without improving.
+    stagnation: int = 15
 
     # Breeding
-    parent_share: float = 0.2  # * the top of each species, which breeds
+    parent_share: float = 0.2  # * This share of each species, its best, breeds.
     champion_size: int = 6  # The champion of a species this large is copied unchanged.
     crossover_rate: float = 0.75
     interspecies_rate: float = 0.001
@@ -86,7 +87,7 @@ class NeatSettings:
             raise RefnetError("start_random needs a start_hidden of at least 1")
 
     def to_score(self, fitness: float) -> float:
-        """A score is a fitness for which higher is better."""
+        """Turn a fitness into a score, for which higher is always better."""
         return -fitness if self.minimize else fitness
 
     def get_gain(self, activation: str) -> float:
@@ -94,7 +95,7 @@ class NeatSettings:
 
 
 def read_setting(name: str, kind: str, value: object) -> object:
-    """A setting's value in its own plain type, if it is of that kind and in range."""
+    """Check a setting's type and range, and return it as a plain Python value."""
     if kind == "bool":
         if value not in (True, False):
             raise RefnetError(f"{name} must be True or False, not {value!r}")

@@ -1,4 +1,4 @@
-"""Speciation (section 3.3): like competes with like, which shelters new shapes."""
+"""Speciation (section 3.3): similar genomes compete, which protects new shapes."""
 
 from __future__ import annotations
 
@@ -16,11 +16,24 @@ class Species:
     id: int
     members: list[int]  # indices into the generation's genomes
     best: float = -math.inf  # the highest score that a member has had
-    stagnant: int = 0  # generations since `best` rose
+    stagnant: int = 0  # the number of generations since `best` last rose
 
 
 def distance(a: Genome, b: Genome, settings: NeatSettings) -> float:
-    """Equation 1: c1 * E / N + c2 * D / N + c3 * W, over link genes."""
+    """Measure how different two genomes are, by the paper's equation 1.
+
+    The distance is `c1 * E / N + c2 * D / N + c3 * W`. E is the number of excess link
+    genes, and D the number of disjoint link genes. W is the mean difference in weight
+    of the matching genes. N is the number of link genes in the larger genome, or 1 if
+    both genomes are small.
+
+    Args:
+        a, b: The two genomes.
+        settings: Gives `c1`, `c2`, `c3` and `small_genome`.
+
+    Returns:
+        The compatibility distance.
+    """
     links_a = a["links"]
     links_b = b["links"]
     numbers_a = sorted(links_a)
@@ -31,7 +44,8 @@ def distance(a: Genome, b: Genome, settings: NeatSettings) -> float:
         if number in links_b:
             matching += 1
             difference += abs(links_a[number]["weight"] - links_b[number]["weight"])
-    # A gene with no match is excess if newer than all the other's, and else disjoint.
+    # A gene with no match is excess if it is newer than every gene of the other genome.
+    # Otherwise it is disjoint.
     excess = count_excess(numbers_a, numbers_b) + count_excess(numbers_b, numbers_a)
     disjoint = len(links_a) + len(links_b) - 2 * matching - excess
     longest = max(len(links_a), len(links_b), 1)
@@ -41,16 +55,17 @@ def distance(a: Genome, b: Genome, settings: NeatSettings) -> float:
 
 
 def count_excess(numbers: list[int], others: list[int]) -> int:
-    """How many of some sorted numbers are above all the others."""
+    """Count the numbers that are above all the `others`. Both lists are sorted."""
     return len(numbers) - bisect(numbers, others[-1]) if others else len(numbers)
 
 
 def speciate(
     genomes: Sequence[Genome], representatives: Sequence[Genome], settings: NeatSettings
 ) -> list[list[int]]:
-    """Each genome joins the first species that it is compatible with, or founds one.
+    """Put each genome in the first compatible species, or else in a new species.
 
-    Gives the members of each old species, perhaps none, and then those of the new.
+    Returns the members of each old species, which may be none, and then the members of
+    each new species.
     """
     representatives = list(representatives)
     groups: list[list[int]] = [[] for _ in representatives]
@@ -68,7 +83,7 @@ def speciate(
 def regroup_species(
     old: Sequence[Species], groups: list[list[int]], next_id: int
 ) -> list[Species]:
-    """The species that these groups make. An old one with no members has died out."""
+    """Make species from the groups of `speciate`. An empty species dies out."""
     species = []
     for before, members in zip(old, groups):
         if members:
@@ -79,7 +94,7 @@ def regroup_species(
 
 
 def rank_members(species: Species, scores: Sequence[float]) -> Species:
-    """The species after scoring: its members best first, and its record up to date."""
+    """Sort a species' members, best first, and note whether it has improved."""
     members = sorted(species.members, key=lambda index: -scores[index])
     top = scores[members[0]]
     if top > species.best:

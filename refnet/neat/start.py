@@ -15,7 +15,7 @@ Ends = tuple[int, int]  # a link's source and target
 def make_first_genomes(
     like: Genome, settings: NeatSettings, rng: Rng, innovations: Innovations
 ) -> list[Genome]:
-    """Genomes with random weights, and the inputs and outputs of `like`."""
+    """Make genomes with random weights, and with the inputs and outputs of `like`."""
     inputs = input_ids(like["inputs"])
     outputs = list(range(like["outputs"]))
     all_hidden = [innovations.new_node() for _ in range(settings.start_hidden)]
@@ -36,7 +36,7 @@ def make_first_genomes(
 def list_layered_links(
     inputs: list[int], hidden: list[int], outputs: list[int]
 ) -> list[Ends]:
-    """Each layer linked to the next. With no hidden node, this is the minimal start."""
+    """Link each layer to the next. With no hidden node, this is the minimal start."""
     into_hidden = [(source, target) for target in hidden for source in inputs]
     last = hidden or inputs
     return into_hidden + [(source, target) for target in outputs for source in last]
@@ -45,7 +45,7 @@ def list_layered_links(
 def draw_random_links(
     inputs: list[int], hidden: list[int], outputs: list[int], rng: Rng
 ) -> list[Ends]:
-    """Half of all the links that lead forwards."""
+    """Draw each link that leads forwards with a probability of one half."""
     pairs = []
     for place, target in enumerate(hidden + outputs):
         pairs += [(source, target) for source in inputs + hidden[:place]]

@@ -1,4 +1,5 @@
-"""Searches, which only ask and tell: the default search, NEAT alone, and `tune`'s.
+"""The searches: the default search, NEAT alone, and the search of `tune`.
 
-Begin with population.py. docs/search.md describes the parts.
+A search hands out networks and is told their fitnesses. Begin with population.py.
+docs/search.md describes the parts.
 """

@@ -1,4 +1,4 @@
-"""What a run starts from: nothing but its inputs and outputs, or an earlier winner."""
+"""What a run starts from: only the numbers of inputs and outputs, or an ancestor."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from refnet.rng import Rng
 from refnet.search.breeding import mutate
 from refnet.search.settings import Settings
 
-MAX_GENES = 4_000_000  # So that a run fits in memory, and in a file.
-EXTRA_GENOMES = 10  # that a run holds beside its generation, such as the finalists
+MAX_GENES = 4_000_000  # A run must fit in memory, and in a file.
+EXTRA_GENOMES = 10  # A run also holds some genomes outside its generation: finalists.
 
 
 def make_origin(
@@ -35,7 +35,7 @@ def make_origin(
 def make_blank_genome(
     inputs: int | None, outputs: int | None, recurrent: bool, settings: Settings
 ) -> Genome:
-    """A genome with no genes, which gives a first generation its form."""
+    """Make a genome with no genes. It only says what form the first genomes have."""
     fewest = 2 if settings.softmax else 1
     return {
         "inputs": int(require_number("inputs", inputs, 1, whole=True)),
@@ -54,14 +54,14 @@ def read_ancestor(
     recurrent: bool,
     settings: Settings,
 ) -> Genome:
-    """The ancestor as a genome, with any inputs and outputs that it lacks."""
+    """Turn the ancestor into a genome, and add any inputs and outputs that it lacks."""
     if not isinstance(ancestor, (Network, dict)):
         wanted = "a genome or a network, such as result.network"
         raise RefnetError(f"ancestor must be {wanted}, not {ancestor!r:.40}")
     genome = encode_network(ancestor) if isinstance(ancestor, Network) else ancestor
     validate(genome)
     validate_to_breed(genome)
-    # An argument or a setting that has its default asks for nothing.
+    # An argument or a setting that is left at its default is taken from the ancestor.
     activation = settings.output_activation
     asked = None if activation == Settings.output_activation else activation
     for name, given, own in [
@@ -86,7 +86,7 @@ def require_size(name: str, given: int | None, own: int) -> int:
 
 
 def widen_genome(genome: Genome, inputs: int, outputs: int) -> Genome:
-    """A copy with more inputs and outputs. Their links have weight 0, so do nothing."""
+    """Copy a genome, with more inputs and outputs. The new links have weight 0."""
     added = outputs - genome["outputs"]
 
     def renumber(id: int) -> int:
@@ -109,7 +109,7 @@ def widen_genome(genome: Genome, inputs: int, outputs: int) -> Genome:
 
 
 def validate_to_breed(genome: Genome) -> None:
-    """A disabled link may come back, so it must not close a cycle either."""
+    """A disabled link may be enabled again, so it must not close a cycle either."""
     links = genome["links"].copy()
     for number, link in links.items():
         if not link["enabled"]:

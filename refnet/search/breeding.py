@@ -8,8 +8,8 @@ from refnet.neat.innovation import Innovations
 from refnet.rng import Rng
 from refnet.search.settings import Settings
 
-SIDE_NODES = 3  # at most, for one child
-SIDE_SOURCES = 3  # With all of them, a node on many inputs would be slow to fit.
+SIDE_NODES = 3  # A child gets at most this many side nodes.
+SIDE_SOURCES = 3  # A side node reads at most this many sources, or fits would be slow.
 THRESHOLD_PACE = 0.3  # An exponent: at 1, the threshold would overshoot and swing.
 LEAST_THRESHOLD = 0.01  # From 0, multiplying could never raise it again.
 
@@ -17,7 +17,7 @@ LEAST_THRESHOLD = 0.01  # From 0, multiplying could never raise it again.
 def mutate(
     genome: Genome, settings: Settings, rng: Rng, innovations: Innovations
 ) -> Genome:
-    """The paper's mutations, and then the default search's two."""
+    """Apply the paper's mutations. Then perhaps move a link, and add side nodes."""
     child = mutation.mutate(genome, settings, rng, innovations)
     is_full = not mutation.has_room(genome, settings, nodes=0, links=1)
     if is_full and rng.chance(settings.add_link_rate):  # No link fits, so move one.
@@ -33,11 +33,12 @@ def mutate(
 def add_side_node(
     genome: Genome, settings: Settings, rng: Rng, innovations: Innovations
 ) -> Genome:
-    """A node with random weights beside a link, which stays enabled.
+    """Add a node with random weights beside a link, and keep that link enabled.
 
-    It reads that link's source and some of the target's others, and so can combine
-    them at once, where a split needs further mutations first. In a recurrent genome it
-    is also linked both ways with every node, so that it can remember.
+    The node reads the link's source, and some other sources of the link's target. So it
+    can combine those values at once, where the paper's new node needs further mutations
+    first. In a recurrent genome the node is also linked both ways with every node, so
+    that it can act as a memory.
     """
     numbers = mutation.index_links(genome, enabled=True)
     enabled = [genome["links"][number] for number in numbers]
@@ -68,7 +69,10 @@ def add_side_node(
 
 
 def limit_hidden(settings: Settings, best: Genome) -> int:
-    """No genome grows far beyond the best, or idle genes would pile up."""
+    """Limit the hidden nodes to a few more than the best genome has.
+
+    Without this limit, useless genes would pile up.
+    """
     if not settings.growth:
         return settings.max_hidden
     hidden = max(len(list_hidden_nodes(best)), settings.start_hidden) + settings.growth

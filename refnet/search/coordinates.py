@@ -11,16 +11,17 @@ from __future__ import annotations
 import math
 from collections.abc import Container
 
+from refnet.functions.basic import dot
 from refnet.network import Link, Network, Unit
 from refnet.search.scales import Scale
-from refnet.search.strategy import Vector, dot
+from refnet.search.strategy import Vector
 
 SATURATING = ("logistic", "tanh")
 LOGISTIC = Scale(center=0.5, width=0.5)
 
 
 class Coordinates:
-    """Between points and the networks of one shape."""
+    """Converts between the strategy's points and the networks of one shape."""
 
     def __init__(self, shape: Network, inputs: list[Scale]) -> None:
         self.shape = shape
@@ -60,7 +61,7 @@ class Coordinates:
         return Network(shape.inputs, units, outputs, shape.recurrent, shape.softmax)
 
     def shrink(self, point: Vector, limit: float, units: Container[Unit]) -> Vector:
-        """Scale down some units' numbers, to a limit on their root mean square."""
+        """Scale down these units' numbers, until their root mean square is `limit`."""
         result: Vector = []
         for unit in self.shape.units:
             numbers = point[len(result) : len(result) + 1 + len(unit.links)]
@@ -71,7 +72,7 @@ class Coordinates:
         return result
 
     def find_rivals(self) -> list[Unit]:
-        """The outputs that can saturate, if there are several to choose among."""
+        """List the outputs that can saturate, if there are at least two of them."""
         shape = self.shape
         outputs = [shape.units[position - shape.inputs] for position in shape.outputs]
         rivals = [unit for unit in outputs if unit.activation in SATURATING]

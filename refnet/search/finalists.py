@@ -1,11 +1,11 @@
-"""The best networks so far. They are scored again, as a score may be luck or outdated.
+"""The best networks so far. They are scored again, since a score may be luck or old.
 
 finalist  a network that may be the best
 newcomer  a finalist that has only the score for which it was picked
 veteran   a finalist that has been scored again
-leader    the finalist whose recent scores promise most
-noise     how much a finalist's score changes from one time to the next. It is 0 for a
-          deterministic fitness, and then the highest score leads
+leader    the finalist with the highest lower bound on its true score
+noise     how much a finalist's score changes from one call to the next. The noise is 0
+          for a deterministic fitness, and then the highest score leads
 """
 
 from __future__ import annotations
@@ -24,9 +24,11 @@ from refnet.parameters import copy_network, count_parameters
 
 Entry = Union[Genome, Network]  # `evolve` has genomes, and `tune` has networks.
 
-MEMORY = 30  # scores for each finalist. Older ones go, since the fitness may change.
-LUCK = 5.0  # times the noise: how far luck can lift the highest of many scores
-SIZE_PRICE = 0.5  # times the noise, for twice the genes. Chance would pile up genes.
+MEMORY = 30  # A finalist keeps this many recent scores, since the fitness may change.
+LUCK = 5.0  # Luck can raise the highest of many scores by this many times the noise.
+# A finalist with twice the genes must be better by this many times the noise.
+# Otherwise lucky scores would let useless genes pile up.
+SIZE_PRICE = 0.5
 
 
 @dataclass
@@ -34,8 +36,8 @@ class Finalist:
     entry: Entry
     found_by: str  # "NEAT" or "a fit"
     picked: float  # the score for which it was picked
-    seed: int  # of its last score
-    scores: list[float] = field(default_factory=list)  # since it was picked
+    seed: int  # the seed of its last call of the fitness
+    scores: list[float] = field(default_factory=list)  # the scores since it was picked
 
     @property
     def genome(self) -> Genome:
@@ -56,7 +58,7 @@ class Finalist:
         return len(self.entry["nodes"]) + len(self.entry["links"])
 
     def is_veteran(self, places: int) -> bool:
-        """With no places for finalists, only the highest score is kept."""
+        """With no places, no finalist is a veteran, and the highest score wins."""
         return bool(self.scores and places)
 
     def add_scores(self, scores: Sequence[float], seed: int) -> None:
@@ -89,12 +91,12 @@ class Finalists:
         self.choose_leader()
 
     def has_place_for(self, score: float, places: int) -> bool:
-        """There is one place for a newcomer, which the highest score takes."""
+        """There is one place for a newcomer, and the highest score takes that place."""
         rivals = [each for each in self.queue if not each.is_veteran(places)]
         return all(score > rival.estimate_score() for rival in rivals)
 
     def add_newcomer(self, newcomer: Finalist, places: int) -> None:
-        """The finalist that is least likely to be the best makes room."""
+        """To make room, drop the finalist that is least likely to be the best."""
         veterans = [each for each in self.queue if each.is_veteran(places)]
         if any(veteran.entry == newcomer.entry for veteran in veterans):
             return
@@ -107,7 +109,7 @@ class Finalists:
     def choose_leader(self) -> None:
         changes = [mean_change([each.picked, *each.scores]) for each in self.queue]
         changes = [change for change in changes if math.isfinite(change)]
-        self.noise = median(changes or [0.0])  # One freak score cannot move a median.
+        self.noise = median(changes or [0.0])  # One outlier cannot move a median.
         self.leader = max(self.queue, key=self.lower_bound, default=None)
 
     def get_leader(self) -> Finalist:
@@ -115,12 +117,12 @@ class Finalists:
         return self.leader
 
     def lower_bound(self, finalist: Finalist) -> float:
-        """Its mean less the standard error, which cancels one freak high score."""
+        """The mean score minus its standard error, which cancels one high outlier."""
         error = max(standard_error(finalist.scores), self.expect_error(finalist))
         return finalist.estimate_score() - error - self.price_size(finalist)
 
     def rate_staying(self, finalist: Finalist) -> float:
-        """The same by the median, so that one freak low score drops no finalist."""
+        """A lower bound by the median, so that one low outlier drops no finalist."""
         error = self.expect_error(finalist)
         return median(finalist.scores) - error - self.price_size(finalist)
 
@@ -134,7 +136,11 @@ class Finalists:
 
 
 def put_ties_last(finalists: Sequence[Finalist]) -> list[Finalist]:
-    """At a ceiling, an endless supply of equals must not keep the others waiting."""
+    """Move each finalist that ties with an earlier finalist to the end of the list.
+
+    Once the fitness is at its maximum there are always new ties, and they must not keep
+    the other finalists from being tested.
+    """
     firsts: dict[float, Finalist] = {}
     for finalist in finalists:
         firsts.setdefault(finalist.picked, finalist)
@@ -149,7 +155,7 @@ def average(scores: Sequence[float]) -> float:
 
 
 def standard_error(scores: Sequence[float]) -> float:
-    """Of the mean. It is 0 if the scores are too few or too large to tell."""
+    """The standard error of the mean, or 0 if the scores are too few or too large."""
     if len(scores) < 2:
         return 0.0
     center = average(scores)

@@ -1,13 +1,14 @@
-"""A fit: the evolution strategy at work on the weights of one shape of network.
+"""A fit: a run of the evolution strategy on the weights of one shape of network.
 
-Fits start in four ways, which take turns:
+There are four kinds of fit, which take turns:
 
-refining  from the best network's weights as they are
-bold      from small weights, with large steps in the hidden units. That suits a fitness
-          with flat stretches, such as a count
-cautious  from small weights, and with no input magnified much. A controller that leans
-          on an input that barely moved would fail once that input does move
-small     as a cautious one, but with small steps in a shape as small as the first ones
+refining  starts from the best network's weights as they are
+bold      starts from small weights, with large steps in the hidden units. That suits a
+          fitness with flat stretches, such as a count
+cautious  starts from small weights, and magnifies no input much. A controller that
+          relies on an input that has barely moved would fail once that input does move
+small     is like a cautious fit, but takes small steps, in a shape as small as the
+          run's first shapes
 """
 
 from __future__ import annotations
@@ -30,35 +31,38 @@ from refnet.search.scales import Scale
 from refnet.search.strategy import Strategy
 
 TURNS = ("bold", "cautious", "bold", "cautious", "refining")
-# A goal that is a test asks for a network that generalizes, and small fits give one.
+# A goal test usually asks for a network that generalizes, and small networks do.
 TEST_TURNS = ("small",) * 4 + ("refining",) + ("small",) * 3 + ("bold",)
-# Under noise a fit is slow, so it pays to go on from the best, and to stay small.
+# Under noise a fit is slow, so it pays to refine the best network, and to stay small.
 NOISY_TURNS = ("bold", "refining", "small", "bold", "small")
-FIRST_SIGMA = 0.7  # The hidden units of each kind start at a multiple of this:
+FIRST_SIGMA = 0.7  # the first step size
+# The steps of the hidden units start this many times as large, in each kind of fit.
 HIDDEN_WIDTHS = {"refining": 1.0, "bold": 9.0, "cautious": 2.5, "small": 1.0}
 LEAST_WIDTH = 0.3  # A cautious fit takes each input to vary by at least this much.
-LOOSE = 0.25  # Weights this small do not saturate a unit, which would hide the slope.
-LARGEST_SIGMA = 1e30  # A fitness without bound must not lead on to an overflow.
+LOOSE = 0.25  # Weights this small do not saturate a unit, so their changes show.
+LARGEST_SIGMA = 1e30  # A fit ends here, so that an unbounded fitness cannot overflow.
 
 # A round is unclear if its scores differ too little to rank the samples.
-CLEAR = 3.0  # times the noise
-WIDER = 1.1  # After an unclear round, sigma grows by this factor,
-NOISY_SIGMA = 1.3  # up to this if there is noise.
-TIGHT = 2.0  # The weights of rival outputs are kept to this, or they would tie at 1.
+CLEAR = 3.0  # The scores' standard deviation must be this many times the noise.
+WIDER = 1.1  # After an unclear round, sigma grows by this factor.
+NOISY_SIGMA = 1.3  # If there is noise, sigma grows no further than this.
+TIGHT = 2.0  # Under noise, larger weights would make several outputs tie at 1.
 
-# Stalls
-WINDOW = 3  # rounds in which to show a gain,
-WINDOW_PER_WEIGHT = 0.3  # and this many more for each weight
-UNCLEAR_WINDOW = 5  # times as many, if every round is unclear
-WINDOW_SHARE = 0.25  # of its rounds so far, at least: a long climb earns a long wait
-LITTLE = 0.1  # of what the goal still lacks. A fit that gains less has stalled.
-NEAR_TOP = 0.02  # of the gain so far is taken to be lacking, where there is no goal
-TEST_HASTE = 4  # A fitness may lead away from a goal that is a test: ask more of it.
+# A fit has stalled if it gained little in a window of its latest rounds.
+WINDOW = 3  # The window has this many rounds,
+WINDOW_PER_WEIGHT = 0.3  # plus this many for each weight.
+UNCLEAR_WINDOW = 5  # It is this many times as long if every round is unclear.
+WINDOW_SHARE = 0.25  # It is at least this share of the fit's rounds so far.
+LITTLE = 0.1  # A gain is little if it is below this share of the distance to the goal.
+NEAR_TOP = 0.02  # With no goal, that distance is this share of the gain so far.
+# With a goal test, that distance is this many times the gain so far. The fitness may
+# lead away from the test, so such a fit should give up early.
+TEST_HASTE = 4
 
 
 class Fit:
     def __init__(self, entry: Entry, scales: list[Scale], kind: str) -> None:
-        self.entry = entry  # It gives the shape.
+        self.entry = entry  # the genome or the network that gives the shape
         self.kind = kind
         self.coordinates = self.make_coordinates(scales)
         network = self.coordinates.shape
@@ -71,9 +75,9 @@ class Fit:
             widths += [width] * (1 + len(unit.links))
         self.strategy = Strategy(point, FIRST_SIGMA, widths)
         self.points = [point]  # of the round that is being scored
-        self.best = point  # of the last round
+        self.best = point  # the best point of the last round
         self.progress: list[float] = []  # each round's highest score
-        self.unclear = 0  # rounds
+        self.unclear = 0  # the number of unclear rounds
 
     def make_coordinates(self, scales: list[Scale]) -> Coordinates:
         if self.kind in ("cautious", "small"):
@@ -83,7 +87,7 @@ class Fit:
         return Coordinates(make_network(self.entry), scales)
 
     def rescale(self, scales: list[Scale]) -> None:
-        """The points move, so that they stand for the same networks as before."""
+        """Use new scales. The points are moved, to stand for the same networks."""
         old = self.coordinates
         self.coordinates = new = self.make_coordinates(scales)
         self.strategy.mean = new.to_point(old.to_network(self.strategy.mean))
@@ -97,8 +101,9 @@ class Fit:
         top = max(scores)
         deviation = standard_error(scores) * math.sqrt(len(scores))
         is_clear = deviation > CLEAR * noise or min(scores) == -math.inf < top
-        # Luck averages out of the mean. But it would shrink sigma, and so drown the
-        # samples' differences further (Hansen and others 2009).
+        # Noise averages out of the mean, so the mean always moves. But noise would
+        # shrink sigma, which hides the differences between the samples even more
+        # (Hansen and others 2009).
         self.strategy.tell(scores, is_clear)
         if not is_clear:
             self.strategy.sigma *= WIDER
@@ -111,21 +116,21 @@ class Fit:
         self.best = self.strategy.mean if is_lucky else self.points[scores.index(top)]
 
     def stop_drift(self) -> None:
-        """Under noise the weights wander, and nothing else would hold them back."""
+        """Limit sigma and the outputs' weights, which would grow at random in noise."""
         strategy = self.strategy
         strategy.sigma = min(strategy.sigma, NOISY_SIGMA)
         rivals = self.coordinates.find_rivals()
         strategy.mean = self.coordinates.shrink(strategy.mean, TIGHT, rivals)
 
     def nominate(self, seed: int) -> Finalist:
-        """The best of the last round, as a genome if the fit began from one."""
+        """Make a finalist from the best point of the last round."""
         network = self.coordinates.to_network(self.best)
         shape = self.entry
         best = network if isinstance(shape, Network) else write_back(shape, network)
         return Finalist(best, "a fit", self.progress[-1], seed)
 
     def is_stalled(self, target: float | None, record: float) -> bool:
-        """Whether the latest rounds gained too little on the target, or the record."""
+        """Whether the fit is nearing the target, or else the record, too slowly."""
         if not 0 < self.strategy.sigma < LARGEST_SIGMA:
             return True
         progress = self.progress
@@ -137,7 +142,8 @@ class Fit:
         now = average(progress[-window:])
         recent_gain = now - average(progress[-2 * window : -window])
         total_gain = now - progress[0]
-        if target is None:  # The score may be a negated loss, which cannot pass 0.
+        # The score may be a negated loss, which cannot rise above 0.
+        if target is None:
             lacking = max(record - now, min(NEAR_TOP * total_gain, abs(now)))
         elif target == math.inf:  # The goal is a test.
             lacking = TEST_HASTE * total_gain

@@ -1,4 +1,4 @@
-"""What to say about a name that is not a setting: an argument's, or neat-python's."""
+"""Messages for a name that is not a setting: an argument, or a neat-python key."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ NEAT_PYTHON = {
     "max_stagnation": "stagnation",
     "survival_threshold": "parent_share",
 }
-# The beginnings of its other names
+# neat-python's other settings start with these words.
 NEAT_PYTHON_ONLY = (
     "aggregation_default",
     "bias_init_",
@@ -74,7 +74,5 @@ def require_setting(name: str, settings: Collection[str]) -> None:
     if name in NEAT_PYTHON:
         raise RefnetError(f"{name} is neat-python's name; ours is {NEAT_PYTHON[name]}")
     if str(name).startswith(NEAT_PYTHON_ONLY):
-        raise RefnetError(
-            f"{name} is neat-python's setting; here there is none like it"
-        )
+        raise RefnetError(f"{name} is neat-python's setting; refnet has none like it")
     require_choice("setting", name, settings)

@@ -23,11 +23,11 @@ class Neat:
 
     genomes: list[Genome]
     species: list[Species]
-    threshold: float  # the compatibility threshold, which may move
+    threshold: float  # the compatibility threshold, which the default search adjusts
     next_node: int
     next_link: int
     next_species: int
-    scores: list[float] = field(default_factory=list)  # of the first genomes, so far
+    scores: list[float] = field(default_factory=list)  # of the genomes scored so far
 
     def ask(self, count: int) -> list[Network]:
         told = len(self.scores)
@@ -41,7 +41,7 @@ class Neat:
         return self.genomes[place % len(self.genomes)]
 
     def find_scored_species(self) -> list[Species]:
-        """The species, with the places of exactly those genomes that were scored."""
+        """List the species, each with only those members that have been scored."""
         bred = len(self.genomes)
         scored = len(self.scores)
         species = []
@@ -60,19 +60,20 @@ class Neat:
         self.genomes = list(map(self.genome_at, range(len(self.scores))))
 
     def find_champions(self) -> list[int]:
-        """The place of each species' best genome, best first."""
+        """List the index of each species' best genome, best first."""
         scores = self.scores
         champions = [
             rank_members(species, scores).members[0] for species in self.species
         ]
         champions.sort(key=lambda place: -scores[place])
-        # At a ceiling the old champions are never beaten, so their equals follow.
+        # Once the fitness is at its maximum, no genome can beat an old champion. So the
+        # genomes that tie with the best are listed too.
         top = scores[champions[0]]
         ties = {place for place, score in enumerate(scores) if score == top}
         return champions + sorted(ties - set(champions))
 
     def breed(self, settings: Settings, kept: Sequence[Genome], rng: Rng) -> None:
-        """Replace the scored genomes by their offspring, after those that are kept."""
+        """Replace the scored genomes by their offspring and by the `kept` genomes."""
         innovations = Innovations(self.next_node, self.next_link)
         self.genomes, self.species = next_generation(
             self.genomes,
@@ -92,7 +93,7 @@ class Neat:
 
 
 def start_neat(like: Genome, settings: Settings, rng: Rng) -> Neat:
-    """The first generation descends from `like`, or is minimal if that is blank."""
+    """Make the first generation: children of `like`, or minimal if it has no genes."""
     next_node = max(like["nodes"], default=like["outputs"] - 1) + 1
     innovations = Innovations(next_node, max(like["links"], default=-1) + 1)
     make_genomes = breed_descendants if like["nodes"] else make_first_genomes

@@ -5,7 +5,8 @@ When the fit stalls, its result goes back among the genomes, and a new fit start
 the `paper` preset there are no fits, and a round is one whole generation of NEAT.
 
 By default, a generation of `evolve` is 6 rounds of 16 networks. Each round has 4 of
-NEAT's 24 genomes. The rest are samples from a fit, and in the first round finalists.
+NEAT's 24 genomes. The other networks are samples from a fit, except that the first
+round also scores the finalists again.
 """
 
 from __future__ import annotations
@@ -28,13 +29,16 @@ from refnet.search.neat import start_neat
 from refnet.search.search import BREEDING, FITTING, STARTING, Search, check_fitnesses
 from refnet.search.settings import Settings, SettingsLike, as_settings
 
-NEAT_SHARE = 0.16  # of `size`. Beside the fits, NEAT has only to propose shapes.
-SEARCH_SHARE = 0.8  # of `size`, at most, for small rounds. That saves calls for trials.
-FIT_SAMPLES = 20  # in a round. A larger round has room for several fits.
+# NEAT gets this share of `size`. It needs few genomes, since it only proposes shapes.
+NEAT_SHARE = 0.16
+# A generation of small rounds uses at most this share of `size`, which leaves calls
+# for confirming the winner.
+SEARCH_SHARE = 0.8
+FIT_SAMPLES = 20  # A round has one fit for every 20 networks.
 
 
 class Plan(NamedTuple):
-    """How many networks of a round come from where."""
+    """How many networks of a round come from NEAT, the finalists and each fit."""
 
     offspring: int
     finalists: int
@@ -44,8 +48,22 @@ class Plan(NamedTuple):
 class Population(Search):
     """A run of the default search or of the paper's NEAT, for a loop of your own.
 
-    Call `ask` for the networks, score them, and give the fitnesses to `tell`. The
-    arguments are those of `evolve`.
+    Call `ask` for the networks, score them, and give the fitnesses to `tell`.
+
+    Args:
+        inputs, outputs, recurrent, settings, seed, ancestor: As in `evolve`.
+
+    Attributes:
+        best: The genome of the best network so far, or None before the first `tell`.
+            The default search goes by recent scores, and the `paper` preset by the
+            highest score ever told.
+        best_fitness: The fitness of that network.
+        genomes: NEAT's genomes in the current generation.
+        species: The species of those genomes. Each has an `id`, and its `members` are
+            indices into `genomes`.
+        history: A `Generation` for each generation so far.
+        evaluations: The number of fitnesses that have been told.
+        settings, seed: The settings and the seed of the run.
     """
 
     def __init__(
@@ -64,13 +82,14 @@ class Population(Search):
         )
         super().__init__(like["inputs"], choose_seed(seed), self.settings.minimize)
         self.turn = 0 if ancestor is None else TURNS.index("refining")
-        # It has `size` genomes, so that they can fill a first round of any size.
+        # NEAT starts with `size` genomes, so it can fill a first round of any size.
         self.neat = start_neat(like, self.settings, self.make_rng(STARTING, 0))
-        self.task: str | None = None  # a name for what the fitnesses mean
-        self.history: list[Generation] = []  # The last one may be unfinished.
-        self.champions: Champions = []  # each new shape, and the best
-        self.allowance = 0  # `size` calls for each generation that has begun
-        self.returned: list[Finalist] = []  # by the fits that stalled this generation
+        self.task: str | None = None  # the command that started this run, if any
+        self.history: list[Generation] = []  # The last generation may be unfinished.
+        self.champions: Champions = []  # the best genome at each change of shape
+        self.allowance = 0  # the budget so far: `size` calls for each generation
+        # the results of this generation's stalled fits
+        self.returned: list[Finalist] = []
         self.plan: Plan | None = None  # of the round that is being scored
 
     @property
@@ -97,7 +116,15 @@ class Population(Search):
         return self.to_score(score)
 
     def ask(self, count: int | None = None) -> list[Network]:
-        """The networks of the next round: a whole generation, or `count` of it."""
+        """Hand out the networks to score next. They stay the same until you `tell`.
+
+        Args:
+            count: The number of networks. The default is `size`, a whole generation.
+                Small rounds, such as 16, need fewer evaluations in all.
+
+        Returns:
+            A list of networks.
+        """
         self.plan = plan = self.plan_round(count or self.settings.size)
         networks = self.neat.ask(plan.offspring)
         networks += self.finalists.ask(plan.finalists)
@@ -105,7 +132,16 @@ class Population(Search):
         return self.add_probes(networks) if self.settings.tuning else networks
 
     def tell(self, fitnesses: Iterable[float]) -> Generation:
-        """Take a fitness for each network, in order. Gives the generation so far."""
+        """Take the fitnesses of the networks that `ask` handed out.
+
+        If the fitnesses are refused, the population stays as it was.
+
+        Args:
+            fitnesses: One number for each network, in the same order.
+
+        Returns:
+            The current generation, as far as it has been scored.
+        """
         scores = list(map(self.to_score, check_fitnesses(fitnesses)))
         if self.plan is None:  # The population was saved after `ask`, and loaded.
             self.ask()
@@ -113,7 +149,7 @@ class Population(Search):
         offspring, finalists, fits = self.plan
         count = offspring + finalists + sum(fits)
         if len(scores) != count:
-            wanted = f"{count} fitnesses, one a network"
+            wanted = f"{count} fitnesses, one for each network"
             raise RefnetError(f"expected {wanted}, not {len(scores)}")
 
         seed = self.draw_seed()
@@ -155,7 +191,10 @@ class Population(Search):
         return self.settings.round_size
 
     def plan_round(self, count: int) -> Plan:
-        """The finalists play once in a generation, and NEAT's offspring are spread."""
+        """Spread NEAT's genomes over a generation's rounds, and give fits the rest.
+
+        The finalists are scored again only in the first round of a generation.
+        """
         told = len(self.neat.scores)
         finalists = 0 if told else self.count_rescored(count)
         genomes = self.count_genomes()
@@ -168,7 +207,7 @@ class Population(Search):
         return Plan(offspring, finalists, [(room + i) // fits for i in range(fits)])
 
     def tell_neat(self, scores: list[float], seed: int) -> None:
-        """The best of these offspring may become a finalist."""
+        """Tell NEAT its scores. The best of these genomes may become a finalist."""
         top = max(scores)
         genome = self.neat.genome_at(len(self.neat.scores) + scores.index(top))
         self.neat.tell(scores)
@@ -177,7 +216,7 @@ class Population(Search):
             self.finalists.add_newcomer(newcomer, self.count_places())
 
     def record_round(self, top: float, is_first_round: bool) -> None:
-        """Bring the history's last generation up to date, and the champions."""
+        """Update the champions, and the last generation in the history."""
         if is_first_round:
             self.allowance += self.settings.size
         else:
@@ -199,11 +238,12 @@ class Population(Search):
         add_champion(self.champions, generation.number, leader.genome)
 
     def end_generation(self, seed: int) -> None:
-        """Breed. The results of stalled fits join the offspring."""
+        """Breed the next generation. The results of stalled fits join the offspring."""
         self.neat.keep_scored()
         if self.goal_is_test:
             self.contenders = self.find_contenders(seed)
-        if len(self.history) > 1:  # The first genomes are alike anyway.
+        # The first genomes are alike, whatever the threshold.
+        if len(self.history) > 1:
             self.neat.threshold = breeding.adjust_threshold(
                 self.neat.threshold, len(self.species), self.settings
             )
@@ -216,7 +256,7 @@ class Population(Search):
         self.returned = []
 
     def find_contenders(self, seed: int) -> list[Finalist]:
-        """The champion of each species and of each fit, best first (section 4.3.3)."""
+        """List the best network of each species and fit, best first (section 4.3.3)."""
         neat = self.neat
         contenders = [
             Finalist(neat.genomes[place], "NEAT", neat.scores[place], seed)
@@ -234,7 +274,7 @@ class Population(Search):
             self.start_fit(self.choose_shape())
 
     def choose_shape(self) -> Genome:
-        """Of the genomes within the limit on growth, the largest has most to gain."""
+        """Choose the largest genome within the limit on growth: it has most to gain."""
         genomes = self.make_rng(FITTING, self.turn).shuffled(self.genomes)
         base = self.get_leader().genome
         if self.get_next_kind() == "small":

@@ -1,7 +1,7 @@
-"""Where each input usually lies, learnt by watching what the networks are given.
+"""The mean and the spread of each input, learnt from what the networks are given.
 
 row    the inputs of one call of `activate`
-probe  a network that keeps some of its rows
+probe  a network that records some of its rows
 """
 
 from __future__ import annotations
@@ -20,12 +20,13 @@ Row = list[float]
 # Several rounds are watched, because a call may see a single row, or a minibatch.
 PROBED_ROUNDS = (0, 1, 2, 4, 8, 16, 32)
 # Under noise the calls differ, as episodes do, and better networks meet other inputs.
-NOISY_PROBING = 16  # rounds from one look to the next
-PROBES = 3  # in each of those rounds
-ROWS = 32  # that a probe keeps
+NOISY_PROBING = 16  # So under noise, one round in this many has probes.
+PROBES = 3  # the number of probes in a round that has any
+ROWS = 32  # the number of rows that a probe keeps
 MOST_ROWS = len(PROBED_ROUNDS) * PROBES * ROWS  # Older rows are forgotten.
-OUTLIER = 10.0  # typical distances from the median. A value further out is ignored.
-ROUNDING = 1e-12  # of an input's size. An input that varies by less is constant.
+OUTLIER = 10.0  # A value is ignored beyond this many typical distances from the median.
+# An input is constant if it varies by less than this share of its size.
+ROUNDING = 1e-12
 
 
 class Scale(NamedTuple):
@@ -64,7 +65,7 @@ def measure_scales(rows: Sequence[Row], inputs: int) -> list[Scale]:
 
 
 def measure_scale(values: Sequence[float]) -> Scale:
-    """The scale of one input. A few wild values, such as -99, do not change it."""
+    """Measure the scale of one input. A few outliers, such as -99, do not change it."""
     values = [value for value in values if abs(value) < 1e150]  # Squares stay finite.
     if not values:
         return Scale()

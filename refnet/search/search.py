@@ -1,9 +1,9 @@
 """What the searches of `evolve` and `tune` share. No search calls the fitness.
 
-search  hands out networks (`ask`), is told their fitnesses (`tell`), and owns its state
+search  an object that hands out networks (`ask`) and is told their fitnesses (`tell`)
 round   one `ask` and its `tell`
 score   a fitness, negated when minimizing, so that higher is always better
-fit     the weights of one shape of network, fitted by the evolution strategy
+fit     a run of the evolution strategy on the weights of one shape of network
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from refnet.search.scales import (
     measure_scales,
 )
 
-SEEDS = range(2**31)  # for a seeded fitness. Every library's generator takes these.
+SEEDS = range(2**31)  # for a seeded fitness. Every random generator accepts these.
 # Each purpose has random streams of its own, so a saved search needs only its seed.
 STARTING, BREEDING = 0, 1
 SAMPLING, FITTING = 2**29, 2**29 + 1
@@ -36,7 +36,7 @@ SEEDING, PROBING = 2**31, 2**31 + 1
 
 
 class Search:
-    """The finalists, the fits, and the inputs' scales."""
+    """The state of every search: its finalists, its fits, and its inputs' scales."""
 
     def __init__(self, inputs: int, seed: int, minimize: bool) -> None:
         self.seed = seed
@@ -45,18 +45,18 @@ class Search:
         self.evaluations = 0
         self.finalists = Finalists()
         self.fits: list[Fit] = []
-        self.turn = 0  # It counts the fits, and so decides how the next one starts.
-        self.rows: list[Row] = []  # that the probes have seen
+        self.turn = 0  # The number of fits so far, which decides the next fit's kind.
+        self.rows: list[Row] = []  # the inputs that the probes have recorded
         self.scales = measure_scales([], inputs)
         self.probes: list[Probe] = []  # of the round that is being scored
 
-        # The run that drives this search sets the rest.
-        self.target: float | None = None  # the goal as a score. For a test it is inf.
-        self.deterministic = False  # whether the user has promised that
-        self.contenders: list[Finalist] = []  # for a goal that is a test, best first
-        self.tested: list[Entry] = []  # the last contenders that failed that test
-        self.failed_claims = 0  # to have reached the goal
-        self.winner: Finalist | None = None  # once the goal is reached
+        # The `Referee` of the run uses the remaining fields.
+        self.target: float | None = None  # the goal as a score, or inf for a test
+        self.deterministic = False  # whether the user passed deterministic=True
+        self.contenders: list[Finalist] = []  # the networks for a goal test, best first
+        self.tested: list[Entry] = []  # the contenders that have failed the goal test
+        self.failed_claims = 0  # how often fresh scores did not confirm the goal
+        self.winner: Finalist | None = None  # the network that has reached the goal
 
     @property
     def goal_is_test(self) -> bool:
@@ -68,18 +68,18 @@ class Search:
         return self.count_places() > 0
 
     def count_places(self) -> int:
-        """How many finalists are scored again. At 0, the highest score wins."""
+        """Count the places for finalists. With no places, the highest score wins."""
         raise NotImplementedError
 
     def to_score(self, fitness: float) -> float:
-        """This also turns a score back into a fitness."""
+        """Turn a fitness into a score, or a score back into a fitness."""
         return -fitness if self.minimize else fitness
 
     def make_rng(self, purpose: int, number: int) -> Rng:
         return Rng(self.seed, stream=purpose + 2 * number)
 
     def draw_seed(self) -> int:
-        """The seed that a seeded fitness gets for every network of this round."""
+        """Draw the seed that a seeded fitness gets for every network of this round."""
         return self.make_rng(SEEDING, self.rounds).choice(SEEDS)
 
     def get_next_kind(self) -> str:
@@ -89,14 +89,14 @@ class Search:
         return turns[self.turn % len(turns)]
 
     def start_fit(self, shape: Entry) -> None:
-        """A fit of this shape, unless it is the turn to refine the best so far."""
+        """Start a fit of this shape. A refining fit starts from the leader instead."""
         kind = self.get_next_kind()
         entry = self.get_leader().entry if kind == "refining" else shape
         self.fits.append(Fit(entry, self.scales, kind))
         self.turn += 1
 
     def ask_fits(self, shares: Sequence[int]) -> list[Network]:
-        """So many samples from each fit."""
+        """Ask each fit for its share of the round's networks."""
         rng = self.make_rng(SAMPLING, self.rounds)
         networks = []
         for fit, share in zip(self.fits, shares):
@@ -106,7 +106,7 @@ class Search:
     def tell_fits(
         self, shares: Sequence[int], scores: Sequence[float], seed: int
     ) -> list[Fit]:
-        """Each fit learns, and offers its best. Those that stall end, and are given."""
+        """Tell each fit its scores. Remove and return the fits that have stalled."""
         stalled = []
         for fit, share in zip(self.fits, shares):
             fit.tell(scores[:share], self.finalists.noise)
@@ -119,7 +119,7 @@ class Search:
         return stalled
 
     def add_probes(self, networks: list[Network]) -> list[Network]:
-        """In some rounds, the last few networks note their inputs."""
+        """In some rounds, turn the last few networks into probes that note inputs."""
         self.probes = []
         is_due = self.finalists.noise and not self.rounds % NOISY_PROBING
         if is_due or self.rounds in PROBED_ROUNDS or not self.rows:
@@ -141,11 +141,14 @@ class Search:
         self.probes = []
 
     def get_leader(self) -> Finalist:
-        """The network that reached the goal, or else the best so far."""
+        """Return the network that reached the goal, or else the best network so far."""
         return self.winner or self.finalists.get_leader()
 
     def forget_scores(self, fresh: Sequence[float]) -> None:
-        """The fitness function has changed. Each finalist has one fresh score."""
+        """Drop all old scores, because the fitness function has changed or is noisy.
+
+        `fresh` holds one new score for each finalist.
+        """
         old = self.finalists.queue
         self.finalists = Finalists(
             [
@@ -161,7 +164,7 @@ class Search:
 
 
 def check_fitnesses(fitnesses: Iterable[float]) -> list[float]:
-    """The fitnesses as floats. A NaN is refused because it cannot be ranked."""
+    """Convert the fitnesses to floats. A NaN is refused because it cannot be ranked."""
     if isinstance(fitnesses, (Mapping, Set)) or not isinstance(fitnesses, Iterable):
         kind = type(fitnesses).__name__
         raise RefnetError(f"fitnesses must be a list, in order, not a {kind}")

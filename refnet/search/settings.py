@@ -1,4 +1,4 @@
-"""The default search's settings: NEAT's, some with other values, and the additions."""
+"""The default search's settings: NEAT's settings, some retuned, and a few additions."""
 
 from __future__ import annotations
 
@@ -13,7 +13,12 @@ from refnet.search.names import require_setting
 
 @dataclass(frozen=True)
 class Settings(NeatSettings):
-    """docs/settings.md describes each setting."""
+    """The settings of a run. docs/settings.md describes each setting.
+
+    Give the settings that differ from the default as keywords, as in
+    `Settings(size=300)`. `PRESETS["default"]` and `PRESETS["paper"]` are two ready
+    `Settings`. A misspelt name or a value out of range is refused.
+    """
 
     logistic_gain: float = 5.0
     start_range: float = 0.7
@@ -32,21 +37,28 @@ class Settings(NeatSettings):
 
     # Additions. Each is off at 0.
     tuning: bool = True  # whether weights are fitted by the evolution strategy
-    finalists: int = 5  # genomes that are scored again, in case of noise
+    finalists: int = 5  # the best networks, which are scored again in case of noise
     add_side_node_rate: float = 0.3
-    growth: int = 3  # hidden nodes that a genome may have beyond the best one's
+    growth: int = 3  # A genome may have this many more hidden nodes than the best.
     round_size: int = 16  # networks that `evolve` scores at a time
     species_target: int = 5  # The threshold moves towards this many species.
 
     def __new__(cls, /, *values: Any, **changes: Any) -> Settings:
-        """A wrong name gets more help here than Python's own error would give."""
+        """Give a more helpful message for a wrong name than Python would."""
         known = {field.name: None for field in fields(cls)}
         for name in changes:
             require_setting(name, known)
         return super().__new__(cls)
 
     def changed(self, /, **changes: Any) -> Settings:
-        """A copy with some settings changed."""
+        """Copy these settings, with some changes.
+
+        Args:
+            changes: The new values, as keywords.
+
+        Returns:
+            A new `Settings`.
+        """
         return replace(self, **changes)
 
     def is_plain_neat(self) -> bool:
@@ -65,7 +77,7 @@ SettingsLike = Union[Settings, str, Mapping[str, Any]]
 
 
 def as_settings(settings: SettingsLike) -> Settings:
-    """Settings from a preset's name, from changes to the default, or as they are."""
+    """Accept a preset's name, a dict of changes to the default, or a `Settings`."""
     if isinstance(settings, Settings):
         return settings
     if isinstance(settings, Mapping):

@@ -1,12 +1,13 @@
 """An evolution strategy: MA-ES (Beyer and Sendhoff 2017), a simpler form of CMA-ES.
 
-It samples points from a normal distribution, moves that towards the best of them, and
-stretches it along the directions that paid. docs/search.md lists the departures.
+The strategy samples points from a normal distribution. It moves the distribution
+towards the best points, and stretches it along the directions that improved the score.
+docs/search.md lists the departures from the published method.
 
 z     a draw of n standard normal numbers
-d     that draw, turned and stretched by the matrix: d = M z
+d     that draw, rotated and stretched by the matrix: d = M z
 x     a point. Each draw gives a mirrored pair: mean + sigma * d, and mean - sigma * d
-path  a fading sum of the latest moves, in terms of z
+path  a decaying sum of the latest moves, in terms of z
 """
 
 from __future__ import annotations
@@ -15,32 +16,32 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
-from refnet.functions.basic import add_up
+from refnet.functions.basic import add_scaled, add_up, dot
 from refnet.rng import Rng
 
 Vector = list[float]
 Matrix = list[Vector]
 
 # M is kept as square blocks along its diagonal, so that a sample's cost stays linear.
-ENTRIES = 500  # in all blocks together. Up to 22 numbers, M is one whole block.
-LEAST_BLOCK = 4
-GROUP = 6  # draws are set at right angles to each other. More would be slow.
-HASTE = 2.5  # times the published rates at which M learns
-STRIDE = 1.5  # times the published move of the mean, which mirroring makes more exact
-NOISY_STRIDE = 0.5  # the same under noise, which a long stride would not average out
+ENTRIES = 500  # The blocks have about this many entries. Up to n = 22, M is one block.
+LEAST_BLOCK = 4  # A block has at least this many rows.
+GROUP = 6  # Up to this many draws are made orthogonal. Larger groups would be slow.
+HASTE = 2.5  # M learns this many times as fast as in the published method.
+STRIDE = 1.5  # The mean moves this many times as far, since mirroring aims it better.
+NOISY_STRIDE = 0.5  # Under noise the mean moves less, so that the noise averages out.
 
 
 class Rates:
-    """The usual constants of CMA-ES, for n numbers and so many samples in a round."""
+    """The usual constants of CMA-ES, given n and the number of samples in a round."""
 
     def __init__(self, n: int, samples: int) -> None:
-        # By rank. The better half's weights add up to 1, and the worse half's to -1.
+        # A weight for each rank. The better half adds up to 1, and the worse to -1.
         middle = (samples + 1) / 2
         logs = [math.log(middle / rank) for rank in range(1, samples + 1)]
         better = add_up([log for log in logs if log > 0])
         worse = -add_up([log for log in logs if log < 0])
         self.weights = [log / (better if log > 0 else worse) for log in logs]
-        # How many samples count, in effect
+        # The effective number of selected samples, which the papers call mu_eff
         self.mu = mu = 1 / add_up([w * w for w in self.weights if w > 0])
 
         self.path = (mu + 2) / (n + mu + 5)
@@ -101,7 +102,7 @@ class Strategy:
             self.adapt_matrix(merits, rates)
 
     def adapt_sigma(self, move: Vector, rates: Rates) -> None:
-        """Moves that agree make a longer path than chance would: then step further."""
+        """Raise sigma if the path is longer than random moves would make it."""
         gain = math.sqrt(rates.path * (2 - rates.path) * rates.mu)
         self.path = add_scaled(scale(1 - rates.path, self.path), gain, move)
         length = math.sqrt(dot(self.path, self.path))
@@ -135,7 +136,7 @@ class Strategy:
 
 
 def measure_block(n: int) -> int:
-    """How many rows a block of M has."""
+    """Return the number of rows in a block of M."""
     return min(n, max(ENTRIES // n, LEAST_BLOCK))
 
 
@@ -146,7 +147,10 @@ def count_usual_samples(n: int) -> int:
 
 
 def draw_orthogonal(n: int, count: int, rng: Rng) -> list[Vector]:
-    """Normal draws, set at right angles by Gram-Schmidt so that none is wasted."""
+    """Draw normal vectors, and make them orthogonal by Gram-Schmidt.
+
+    Orthogonal draws explore more directions than independent draws do.
+    """
     draws = []
     directions: list[Vector] = []  # of length 1
     for _ in range(count):
@@ -161,20 +165,8 @@ def draw_orthogonal(n: int, count: int, rng: Rng) -> list[Vector]:
     return draws
 
 
-def dot(a: Sequence[float], b: Sequence[float]) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
 def scale(factor: float, vector: Vector) -> Vector:
     return [factor * number for number in vector]
-
-
-def add_scaled(a: Vector, factor: float, b: Vector) -> Vector:
-    """a + factor * b"""
-    return [a[i] + factor * b[i] for i in range(len(a))]
 
 
 def add_weighted(weights: Vector, vectors: list[Vector]) -> Vector:

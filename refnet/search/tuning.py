@@ -12,22 +12,28 @@ from refnet.search.fit import TURNS
 from refnet.search.search import Search, check_fitnesses
 from refnet.search.strategy import count_usual_samples
 
-PLACES = 5  # for finalists
+PLACES = 5  # the number of finalists
 REVIEW = 10  # One round in this many scores the finalists again.
 
 
 @dataclass(frozen=True)
 class Round:
-    """One round of `tune`."""
+    """A summary of one round of `tune`. A `Round` prints as a line of progress.
 
-    number: int  # from 1
-    evaluations: int  # so far
-    best: float  # the fitness of the best network so far, by its recent scores
+    Attributes:
+        number: The round's number, from 1.
+        evaluations: The number of calls of the fitness function so far.
+        best: The fitness of the best network so far, by its recent scores.
+        network: That network itself. It is None in a `history`, to save memory.
+    """
+
+    number: int
+    evaluations: int
+    best: float
     leader: Finalist | None = field(default=None, compare=False, repr=False)
 
     @property
     def network(self) -> Network | None:
-        """The best network so far. A history does not keep it, and gives None."""
         return self.leader.make_network() if self.leader else None
 
     def __str__(self) -> str:
@@ -77,5 +83,9 @@ class Tuning(Search):
         return 0 if self.deterministic else PLACES
 
     def is_review(self) -> bool:
-        """The first review is early, so that luck cannot push the given network out."""
+        """Whether this round scores the finalists again.
+
+        The first review is early, so that a lucky sample cannot replace the network
+        that the caller gave.
+        """
         return not self.deterministic and self.rounds % REVIEW == 1

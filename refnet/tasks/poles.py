@@ -2,7 +2,7 @@
 
 state   the cart's place x and speed v, then each pole's angle theta and angular speed
         omega, the long pole first. Metres, radians and seconds
-step    the time for which the network's force holds: two of DT
+step    the time for which the network's force is applied, which is 2 * DT
 """
 
 from __future__ import annotations
@@ -30,15 +30,15 @@ DT = 0.01
 START: State = (0.0, 0.0, math.radians(1), 0.0, 0.0, 0.0)
 GOAL = 100_000  # steps
 
-# What the inputs are divided by. The paper gives no numbers: these are its C++ code's.
+# The inputs are divided by these. The paper omits them, so they are from its C++ code.
 SPEED_SCALE = 2.0
 X_SCALE = 4.8  # without velocities
 THETA_SCALE = 0.52  # without velocities
 
 # The task without velocities (section 4.3.3)
 SHORT_EPISODE = 1000  # steps, for the fitness and for each start of the test
-LAST_STEPS = 100  # over which the motion is summed
-LEAST_MOTION = 1e-300  # A cart can come to rest to the last bit, and 0 cannot divide.
+LAST_STEPS = 100  # The motion is summed over this many last steps.
+LEAST_MOTION = 1e-300  # The motion can be exactly 0, and the fitness divides by it.
 START_LIMITS = (2.16, 1.35, math.radians(3.6), math.radians(8.6))  # x, v, theta, omega
 START_POINTS = (0.05, 0.25, 0.5, 0.75, 0.95)  # of the way from -limit to +limit
 STARTS_NEEDED = 200  # of 625
@@ -47,7 +47,7 @@ STARTS_NEEDED = 200  # of 625
 def compute_pole_terms(
     mass: float, half: float, theta: float, omega: float
 ) -> tuple[float, float, float, float]:
-    """A pole's effective force and mass on the cart, and two terms of its own fall."""
+    """Return a pole's effective force and mass, and two terms of its acceleration."""
     sine = sin(theta)
     cosine = cos(theta)
     q = FRICTION * omega / (mass * half) + GRAVITY * sine
@@ -117,7 +117,10 @@ def is_balanced(state: State) -> bool:
 
 
 def episode(network: Network, steps: int, state: State = START) -> Iterator[State]:
-    """The state after each step survived. With 3 inputs there are no velocities."""
+    """Yield the state after each step, until a pole falls or the cart leaves the track.
+
+    A network with 6 inputs sees the velocities, and a network with 3 inputs does not.
+    """
     network.reset()
     velocities = network.inputs == len(state)
     for _ in range(steps):
@@ -162,12 +165,12 @@ def holds_start(network: Network, start: State) -> bool:
 
 
 def count_starts_held(network: Network) -> int:
-    """What the paper calls generalization."""
+    """Measure what the paper calls generalization: the starts that stay balanced."""
     return sum(holds_start(network, start) for start in list_starts())
 
 
 def generalizes(network: Network) -> bool:
-    """The test of a champion without velocities. It stops once the verdict is sure."""
+    """The goal test without velocities. It stops as soon as the verdict is certain."""
     if steps_balanced(network, GOAL) < GOAL:
         return False
     untried = list_starts()

@@ -1,4 +1,4 @@
-"""Tables 1 to 3 of the NEAT paper: the runs that repeat them, and ours beside its own.
+"""Tables 1 to 3 of the NEAT paper: the runs that repeat them, and both sets of results.
 
 setup    one of the paper's experiments on the poles
 attempt  one run of a setup, from one seed
@@ -17,7 +17,7 @@ from refnet.tasks.summary import Summary
 
 class Setup(NamedTuple):
     changes: dict[str, Any]  # to the paper's settings
-    runs: int  # This and the rest are as published.
+    runs: int  # This field and the next two are the paper's figures.
     evaluations: int  # the mean of the runs that did not fail
     failure_rate: float = 0.0
 
@@ -64,7 +64,7 @@ TABLE_2 = Summary(
 class Attempt(NamedTuple):
     setup: str
     seed: int
-    generations: int  # after which it has failed
+    generations: int  # The attempt has failed after this many.
     changes: dict[str, Any]  # the user's settings; the setup's changes override them
     # The original NEAT steps all units together, with or without velocities. This
     # field is part of the key of a kept run, so feed-forward runs are never reused.
@@ -88,7 +88,7 @@ Endings = list[tuple[Attempt, Ending]]
 def plan_attempts(
     first_seed: int, runs: int | None, generations: int, changes: dict[str, Any]
 ) -> list[Attempt]:
-    """So many runs of each setup, or else as many as the paper made."""
+    """Plan `runs` attempts at each setup, or by default as many as the paper made."""
     attempts = []
     for name, setup in SETUPS.items():
         first = Attempt(name, first_seed, generations, changes)

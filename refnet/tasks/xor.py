@@ -9,7 +9,14 @@ GOAL = 3.9  # of 4, as in the tutorials
 
 
 def fitness(network: Network) -> float:
-    """The tutorials' fitness: 4 minus the summed squared error."""
+    """Score a network on XOR, as most tutorials do.
+
+    Args:
+        network: A network with two inputs and one output.
+
+    Returns:
+        4 minus the summed squared error on the four `CASES`.
+    """
     score = 4.0
     for inputs, expected in CASES:
         error = network.activate(inputs)[0] - expected
@@ -26,7 +33,7 @@ def paper_fitness(network: Network) -> float:
 
 
 def is_all_correct(network: Network) -> bool:
-    """The test for the paper's fitness: each output on the right side of 0.5."""
+    """The goal of the paper's preset: every output is on the right side of 0.5."""
     return all(
         (network.activate(inputs)[0] > 0.5) == bool(expected)
         for inputs, expected in CASES
