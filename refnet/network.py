@@ -90,7 +90,8 @@ class Unit:
 class Network:
     """A neural network of any shape. The arguments become attributes.
 
-    `layered` and `decode` make networks, so you seldom call this constructor.
+    `layered` and `decode` make networks, so you seldom call this constructor. Run a
+    network with `activate`, and clear a recurrent network's memory with `reset`.
 
     Args:
         inputs: The number of inputs.

@@ -39,7 +39,6 @@ RULES = {
     "fits": "tuning=0",
     "side nodes": "add_side_node_rate=0",
     "several side nodes at once": "SIDE_NODES=1",
-    "the limit on growth": "growth=0",
     "the moving threshold": "species_target=0",
     "small rounds": "round_size=0",
     "small first weights": "LOOSE=1e9",
