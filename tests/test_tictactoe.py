@@ -35,16 +35,15 @@ def test_how_many_boards_each_encoding_tells_apart(encoding, distinct):
 def test_scoring_against_the_top_left_rule():
     run = Run(Trial(split="ends"))
     run.network = refnet.Network(9, [refnet.Unit(0, -1.0, [refnet.Link(0, 2.0)])], [9])
-    run.note_errors()
+    run.record_errors()
     assert run.curve == [(0, 9 / 400, pytest.approx(0.797, abs=5e-4), 454 / 958)]
-    (_, false_wins), (missed, found) = run.confusion()
+    (_, false_wins), (missed, found) = run.count_confusion()
     assert false_wins + missed == 445 and missed + found == 626 - 200
 
 
 def test_the_command_reports_and_saves(tmp_path):
     words = shlex.split("tictactoe --hidden 4,3 --encoding signed --epochs 52 --seed 1")
-    files = ["--out", tmp_path / "n.json", "--report", tmp_path / "r.html"]
-    result = json.loads(cli(*words, "--json", *files).out)
+    result = json.loads(cli(*words, "--json", "--out", tmp_path / "n.json").out)
     assert [errors["epoch"] for errors in result["curve"]] == [0, 50, 52]
     assert (
         result["unseen_rows"] == 558
@@ -55,15 +54,28 @@ def test_the_command_reports_and_saves(tmp_path):
         trial.count_wrong(refnet.load(tmp_path / "n.json"), rows) / 958
         == result["all_error"]
     )
-    assert "--seed 1" in (tmp_path / "r.html").read_text()
-    assert f"{100 * result['test_error']:.2f}" in cli(*words).out
+
+
+def test_the_text_has_the_same_figures_as_the_json():
+    words = shlex.split("tictactoe --hidden 2 --epochs 1 --seed 1")
+    result = json.loads(cli(*words, "--json").out)
+    text = cli(*words).out
+    (correct_others, false_wins), (missed, found) = result["confusion"]
+    assert f"{100 * result['test_error']:.2f}" in text
+    assert re.search(rf"X has won +{found} +{missed}\n", text)
+    assert re.search(rf"X has not won +{false_wins} +{correct_others}\n", text)
+    assert f"{result['unseen_rows']} of 558 test rows" in text
+    assert f"Their error is {result['unseen_error']:.2%}." in text
 
 
 def test_the_report_shows_the_boards_that_the_network_gets_wrong(tmp_path):
     saved = tmp_path / "n.json"
     page = tmp_path / "r.html"
     options = shlex.split("--hidden 3 --encoding signed --epochs 30 --seed 1")
-    cli("tictactoe", *options, "--out", saved, "--report", page)
+    out = cli("tictactoe", *options, "--json", "--out", saved, "--report", page).out
+    # The chart needs the errors of every epoch, but the JSON must not list them all.
+    assert [errors["epoch"] for errors in json.loads(out)["curve"]] == [0, 30]
+    assert "--seed 1" in page.read_text(encoding="utf-8")
     network = refnet.load(saved)
     wrong = []
     for line in (ROOT / "data/tic-tac-toe.data").read_text().split():
@@ -90,7 +102,7 @@ def test_ctrl_c_reports_the_last_whole_epoch(monkeypatch):
     calls = itertools.count()
 
     def interrupted(z, y):
-        if next(calls) == 3 * 400 * 2.5:  # units, rows and epochs
+        if next(calls) == 3 * 400 * 2.5:  # 3 units, 400 rows, 2.5 epochs
             raise KeyboardInterrupt
         return derivative(z, y)
 
@@ -111,7 +123,7 @@ def test_runs_give_the_median_and_the_range():
     assert f"{middle:.2f} ({low:.2f}-{high:.2f})" in cli(*words).out
 
 
-def test_the_study_goes_on_where_it_stopped(tmp_path):
+def test_the_study_resumes_from_its_file(tmp_path):
     keep, page = tmp_path / "kept.json", tmp_path / "study.html"
     words = ["tictactoe", "--study", "--epochs", 0, "--runs", 1, "--keep", keep]
     first = cli(*words, "--report", page)
@@ -127,7 +139,7 @@ def test_the_study_goes_on_where_it_stopped(tmp_path):
 
 
 def test_the_full_grid():
-    assert len(Study(Trial(), [1, 2], full=True).trials()) == 2 * 3 * 7 * 4 * 2
+    assert len(Study(Trial(), [1, 2], full=True).list_trials()) == 2 * 3 * 7 * 4 * 2
 
 
 @pytest.mark.parametrize(
@@ -136,7 +148,9 @@ def test_the_full_grid():
         ("--train 958", "--train: must be a whole number from 1 to 957"),
         ("--hidden 30,0", "--hidden: must be"),
         ("--rate nan", "rate must be"),
-        ("--study --hidden 5", "--hidden does not go with --study"),
+        ("--study --hidden 5", "--hidden cannot be used with --study"),
+        ("--workers 2", "--workers needs --study"),
+        ("--runs 2 --out n.json", "cannot be used with --runs"),
         ("--out /no/such/folder/n.json", "folder does not exist"),
         ("--activation cube --rate 1e300 --loss cross_entropy", "diverged"),
     ],

@@ -1,4 +1,4 @@
-"""What `tictactoe` says of one run: as text, as JSON, and in its report."""
+"""The results of one `tictactoe` run, as text, as JSON and as an HTML report."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from refnet.tasks.study import COLUMNS, cells
 from refnet.tasks.trial import STUDY_EPOCHS, Errors, Run, count_wrong
 
 
-def title(run: Run) -> str:
+def make_title(run: Run) -> str:
     trial = run.trial
     shape = "-".join(map(str, [run.network.inputs, *trial.hidden, 1]))
     return (
@@ -19,40 +19,43 @@ def title(run: Run) -> str:
     )
 
 
-def milestones(run: Run) -> list[Errors]:
-    """The errors at the study's epochs, and at the last."""
+def select_reported_errors(run: Run) -> list[Errors]:
+    """The errors at the epochs that the study reports, and at the last epoch."""
     epochs = (*STUDY_EPOCHS, run.epoch)
     return [errors for errors in run.curve if errors.epoch in epochs]
 
 
-def errors_table(run: Run) -> list[list[str]]:
+def make_errors_table(run: Run) -> list[list[str]]:
     header = ["epoch"] + [f"{column} %" for column in COLUMNS]
-    rows = [[str(errors.epoch), *cells([errors])] for errors in milestones(run)]
+    rows = [
+        [str(errors.epoch), *cells([errors])] for errors in select_reported_errors(run)
+    ]
     return [header, *rows]
 
 
-def confusion_table(run: Run) -> list[list[str]]:
-    (right_no, false_wins), (missed_wins, right_wins) = run.confusion()
+def make_confusion_table(run: Run) -> list[list[str]]:
+    (correct_others, false_wins), (missed_wins, correct_wins) = run.count_confusion()
     return [
-        ["test rows", "called a win", "called no win"],
-        ["X has won", str(right_wins), str(missed_wins)],
-        ["X has not", str(false_wins), str(right_no)],
+        ["test rows", "predicted a win", "predicted no win"],
+        ["X has won", str(correct_wins), str(missed_wins)],
+        ["X has not won", str(false_wins), str(correct_others)],
     ]
 
 
-def unseen_error(run: Run) -> float | None:
-    unseen = run.unseen()
+def measure_unseen_error(run: Run) -> float | None:
+    """The error on the test rows whose inputs do not occur in training, if any."""
+    unseen = run.find_unseen_rows()
     return count_wrong(run.network, unseen) / len(unseen) if unseen else None
 
 
-def about_unseen(run: Run) -> str:
-    rows = f"{len(run.unseen())} of {len(run.test)} test rows"
-    words = f"{rows} have inputs unseen in training"
-    error = unseen_error(run)
-    return words if error is None else f"{words}; the error on those is {error:.2%}"
+def describe_unseen_rows(run: Run) -> str:
+    rows = f"{len(run.find_unseen_rows())} of {len(run.test)} test rows"
+    sentence = f"{rows} have inputs that do not occur in training."
+    error = measure_unseen_error(run)
+    return sentence if error is None else f"{sentence} Their error is {error:.2%}."
 
 
-def final_errors(errors: Errors) -> dict[str, float]:
+def errors_to_json(errors: Errors) -> dict[str, float]:
     return {
         "epoch": errors.epoch,
         "train_error": errors.train,
@@ -64,21 +67,21 @@ def final_errors(errors: Errors) -> dict[str, float]:
 def run_to_json(run: Run) -> dict[str, Any]:
     return {
         **run.trial._asdict(),
-        **final_errors(run.curve[-1]),
-        "unseen_rows": len(run.unseen()),
-        "unseen_error": unseen_error(run),
-        "confusion": run.confusion(),
-        "curve": [errors._asdict() for errors in milestones(run)],
+        **errors_to_json(run.curve[-1]),
+        "unseen_rows": len(run.find_unseen_rows()),
+        "unseen_error": measure_unseen_error(run),
+        "confusion": run.count_confusion(),
+        "curve": [errors._asdict() for errors in select_reported_errors(run)],
     }
 
 
-def report_parts(run: Run) -> list[str]:
+def make_report_parts(run: Run) -> list[str]:
     series = {
         "train": [(errors.epoch, 100 * errors.train) for errors in run.curve],
         "test": [(errors.epoch, 100 * errors.test) for errors in run.curve],
     }
     parts = [charts.lines("Error by epoch", "epoch", "percent", series)]
-    tables = {"Error": errors_table(run), "Confusion": confusion_table(run)}
+    tables = {"Error": make_errors_table(run), "Confusion": make_confusion_table(run)}
     for name, (header, *rows) in tables.items():
         parts.append(report.table(name, header, rows))
     for name, part in [("Test", run.test_boards), ("Training", run.training_boards)]:

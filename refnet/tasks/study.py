@@ -1,8 +1,8 @@
-"""The published tic-tac-toe study: the trials that repeat it, and its tables and ours.
+"""The trials that repeat the published tic-tac-toe study, and the tables of results.
 
-width   N, the units in each hidden layer
+width   the number of units in each hidden layer, which the study calls N
 depth   the number of hidden layers
-curve   a trial's errors at the study's epochs, and at its last
+curve   the errors of one trial, at the epochs that the study reports and at the end
 """
 
 from __future__ import annotations
@@ -15,11 +15,12 @@ from refnet.tasks.summary import Summary
 from refnet.tasks.trial import Errors, Run, Trial
 
 WIDTHS = (5, 10, 15, 20, 25, 30, 35)
-BEST_WIDTH = 30  # The study follows this one epoch by epoch.
+BEST_WIDTH = 30  # The study reports the errors of this width at several epochs.
 SPLITS = (("ends", 400), ("ends", 600), ("ends", 800), ("random", 400))
 STOPS = ("perfect", "epochs")
 
-# The study's train, test and all error in percent, from one run each, for each depth.
+# The published errors in percent, for each depth: on the training rows, on the test
+# rows and on all rows. Each entry comes from a single run.
 PUBLISHED_BY_WIDTH = {
     1: {
         5: "5.50 14.16 10.54",
@@ -64,22 +65,22 @@ UNPUBLISHED = "- - -"
 COLUMNS = ["train", "test", "all"]
 BOTH_COLUMNS = COLUMNS + [f"study: {column}" for column in COLUMNS]
 
-# For a guess at the time, in visits to a link.
-UNIT_WORK = 6
-ROW_WORK = 50
-PERFECT_EPOCHS = 500  # By then most networks have no training row wrong.
+# These constants estimate the running time. One unit of work is the cost of one link.
+UNIT_WORK = 6  # the extra cost of each unit of the network
+ROW_WORK = 50  # the extra cost of each training row
+PERFECT_EPOCHS = 500  # After this many epochs, most networks get no training row wrong.
 
 Curves = dict[Trial, list[Errors]]
 
 
-def curve_of(trial: Trial) -> list[Errors]:
+def run_trial(trial: Trial) -> list[Errors]:
     run = Run(trial)
     run.go()
     return run.curve
 
 
-def work(trial: Trial) -> int:
-    """Roughly how long a trial takes, in visits to a link."""
+def estimate_work(trial: Trial) -> int:
+    """A number that is roughly proportional to the running time of a trial."""
     sizes = [27 if trial.encoding == "one-hot" else 9, *trial.hidden, 1]
     per_row = ROW_WORK
     for sources, units in zip(sizes, sizes[1:]):
@@ -91,7 +92,11 @@ def work(trial: Trial) -> int:
 
 
 class Study:
-    """Variations on a base trial, each over some seeds. `full` adds the whole grid."""
+    """Variations of a base trial, each of which is run with every seed.
+
+    With `full`, every size of up to three layers is run with every split and every
+    stopping rule.
+    """
 
     def __init__(self, base: Trial, seeds: Sequence[int], full: bool) -> None:
         self.base = base
@@ -99,95 +104,106 @@ class Study:
         self.full = full
         self.depths = (1, 2, 3) if full else (1, 2)
 
-    def sized(self, width: int, depth: int) -> Trial:
+    def make_trial(self, width: int, depth: int) -> Trial:
         return self.base._replace(hidden=(width,) * depth)
 
-    def sizes(self) -> list[Trial]:
-        return [self.sized(width, depth) for depth in self.depths for width in WIDTHS]
+    def list_size_trials(self) -> list[Trial]:
+        return [
+            self.make_trial(width, depth) for depth in self.depths for width in WIDTHS
+        ]
 
-    def compared(self) -> list[Trial]:
-        """Each split under each stopping rule: at one size, or at all of them."""
-        sizes = self.sizes() if self.full else [self.sized(BEST_WIDTH, 1)]
+    def list_split_trials(self) -> list[Trial]:
+        """The trials that compare the splits and the stopping rules."""
+        sizes = (
+            self.list_size_trials() if self.full else [self.make_trial(BEST_WIDTH, 1)]
+        )
         trials = []
         for trial, (split, train), stop in itertools.product(sizes, SPLITS, STOPS):
             trials.append(trial._replace(split=split, train=train, stop=stop))
         if not self.full:
-            # The study's evidence on stopping also rests on its smallest network.
-            smallest = self.sized(min(WIDTHS), 1)
+            # The study's conclusion about stopping also uses its smallest network.
+            smallest = self.make_trial(min(WIDTHS), 1)
             trials += [smallest._replace(stop=stop) for stop in STOPS]
         return trials
 
-    def trials(self) -> list[Trial]:
-        distinct = dict.fromkeys(self.sizes() + self.compared())
+    def list_trials(self) -> list[Trial]:
+        distinct = dict.fromkeys(self.list_size_trials() + self.list_split_trials())
         return [trial._replace(seed=seed) for seed in self.seeds for trial in distinct]
 
-    def errors(
+    def collect_errors(
         self, curves: Curves, trial: Trial, epoch: int | None = None
     ) -> list[Errors]:
-        """For each seed, the errors at an epoch, or at the end."""
+        """The errors of each seed at the given epoch, or by default at the end."""
         runs = [curves[trial._replace(seed=seed)] for seed in self.seeds]
         if epoch is None:
             return [curve[-1] for curve in runs]
         return [errors for curve in runs for errors in curve if errors.epoch == epoch]
 
-    def summaries(self, curves: Curves) -> list[Summary]:
-        by_width = [self.by_width(curves, depth) for depth in self.depths]
-        by_epoch = [self.by_epoch(curves, depth) for depth in PUBLISHED_BY_EPOCH]
-        return [*by_width, *by_epoch, self.by_split_and_stop(curves)]
+    def make_tables(self, curves: Curves) -> list[Summary]:
+        by_width = [self.tabulate_by_width(curves, depth) for depth in self.depths]
+        by_epoch = [
+            self.tabulate_by_epoch(curves, depth) for depth in PUBLISHED_BY_EPOCH
+        ]
+        return [*by_width, *by_epoch, self.tabulate_by_split_and_stop(curves)]
 
-    def by_width(self, curves: Curves, depth: int) -> Summary:
+    def tabulate_by_width(self, curves: Curves, depth: int) -> Summary:
         rows = []
         for width in WIDTHS:
-            ours = self.errors(curves, self.sized(width, depth))
+            ours = self.collect_errors(curves, self.make_trial(width, depth))
             theirs = PUBLISHED_BY_WIDTH.get(depth, {}).get(width, UNPUBLISHED)
             rows.append([str(width), *cells(ours), *theirs.split()])
-        return Summary(f"{layers(depth)}, by size", ["N", *BOTH_COLUMNS], rows)
+        return Summary(f"{describe_depth(depth)}, by size", ["N", *BOTH_COLUMNS], rows)
 
-    def by_epoch(self, curves: Curves, depth: int) -> Summary:
+    def tabulate_by_epoch(self, curves: Curves, depth: int) -> Summary:
         rows = []
         for epoch, theirs in PUBLISHED_BY_EPOCH[depth].items():
-            ours = self.errors(curves, self.sized(BEST_WIDTH, depth), epoch)
+            ours = self.collect_errors(
+                curves, self.make_trial(BEST_WIDTH, depth), epoch
+            )
             if ours:
                 rows.append([str(epoch), *cells(ours), *theirs.split()])
-        title = f"{layers(depth)} of {BEST_WIDTH}, by epoch"
+        title = f"{describe_depth(depth)} of {BEST_WIDTH}, by epoch"
         return Summary(title, ["epoch", *BOTH_COLUMNS], rows)
 
-    def by_split_and_stop(self, curves: Curves) -> Summary:
+    def tabulate_by_split_and_stop(self, curves: Curves) -> Summary:
         rows = []
-        for trial in self.compared():
-            ours = self.errors(curves, trial)
+        for trial in self.list_split_trials():
+            ours = self.collect_errors(curves, trial)
             hidden = ",".join(map(str, trial.hidden))
             training = f"{trial.train} {trial.split}"
-            epochs = median_and_range([errors.epoch for errors in ours], 0)
+            epochs = format_median_and_range([errors.epoch for errors in ours], 0)
             rows.append([hidden, training, trial.stop, epochs, *cells(ours)])
         header = ["hidden", "training rows", "stop", "epochs", *COLUMNS]
         return Summary("Splits and stopping rules", header, rows)
 
-    def error_by_width(self, curves: Curves) -> dict[str, list[tuple[float, float]]]:
-        """The median test error in percent against N, for a chart."""
+    def make_chart_series(self, curves: Curves) -> dict[str, list[tuple[float, float]]]:
+        """The test error in percent at each width: our medians, and the study's."""
         series: dict[str, list[tuple[float, float]]] = {}
         for depth in self.depths:
-            runs = [self.errors(curves, self.sized(width, depth)) for width in WIDTHS]
+            runs = [
+                self.collect_errors(curves, self.make_trial(width, depth))
+                for width in WIDTHS
+            ]
             medians = [100 * median(errors.test for errors in run) for run in runs]
-            series[layers(depth)] = list(zip(WIDTHS, medians))
+            series[describe_depth(depth)] = list(zip(WIDTHS, medians))
         for depth, published in PUBLISHED_BY_WIDTH.items():
             tests = [float(row.split()[1]) for row in published.values()]
-            series[f"study, {layers(depth)}"] = list(zip(WIDTHS, tests))
+            series[f"study, {describe_depth(depth)}"] = list(zip(WIDTHS, tests))
         return series
 
 
-def layers(depth: int) -> str:
+def describe_depth(depth: int) -> str:
     return "1 layer" if depth == 1 else f"{depth} layers"
 
 
 def cells(runs: list[Errors]) -> list[str]:
-    """The train, test and all error of some runs, in percent."""
+    """Three table cells: the error in percent on the training, test and all rows."""
     percents = [[100 * getattr(errors, name) for errors in runs] for name in COLUMNS]
-    return [median_and_range(column, 2) for column in percents]
+    return [format_median_and_range(column, 2) for column in percents]
 
 
-def median_and_range(numbers: Sequence[float], digits: int) -> str:
-    """The median, and the range if there is one."""
+def format_median_and_range(numbers: Sequence[float], digits: int) -> str:
+    """The range is left out if its two ends look the same after rounding."""
     middle = f"{median(numbers):.{digits}f}"
     low = f"{min(numbers):.{digits}f}"
     high = f"{max(numbers):.{digits}f}"

@@ -1,4 +1,4 @@
-"""What a study gives: tables of text, for the terminal, JSON or a report."""
+"""The results of a study are tables of text, for the terminal, JSON or a report."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Summary(NamedTuple):
+    """One table, whose cells are already formatted."""
+
     title: str
     header: list[str]
     rows: list[list[str]]

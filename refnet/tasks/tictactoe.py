@@ -1,6 +1,6 @@
 """Tic-tac-toe endgames: tell from a final board whether X has won.
 
-board   nine letters in reading order: x, o, or b for blank
+A board is a string of nine letters, row by row: x, o, or b for a blank square.
 """
 
 from __future__ import annotations
@@ -15,7 +15,8 @@ DIAGONALS = [(0, 4, 8), (2, 4, 6)]
 LINES = ACROSS + DOWN + DIAGONALS
 EMPTY = "b" * 9
 
-# The numbers for x, o and blank. "binary" cannot tell o from blank: it merges boards.
+# The inputs for each square. "binary" gives o and blank the same input, so different
+# boards can look the same to the network.
 ENCODINGS = {
     "binary": {"x": [1.0], "o": [0.0], "b": [0.0]},
     "signed": {"x": [1.0], "o": [-1.0], "b": [0.0]},
@@ -33,31 +34,40 @@ def has_won(player: str, board: str) -> bool:
     return bool(winning_lines(player, board))
 
 
-def moves(player: str, board: str) -> list[str]:
+def list_moves(player: str, board: str) -> list[str]:
+    """Every board that the player can reach in one move."""
     blanks = [square for square, letter in enumerate(board) if letter == "b"]
     return [board[:square] + player + board[square + 1 :] for square in blanks]
 
 
 def endgames() -> list[str]:
-    """The 958 boards that can end a game that X starts, in the UCI file's order."""
+    """The 958 final boards of games in which X moves first, in the UCI file's order."""
     ended = set()
     playing = {EMPTY}
     for player in "xoxoxoxox":
-        reached = {after for board in playing for after in moves(player, board)}
+        reached = {after for board in playing for after in list_moves(player, board)}
         over = {b for b in reached if "b" not in b or has_won(player, b)}
         ended |= over
         playing = reached - over
-    return sorted(ended, key=uci_order)
+    return sorted(ended, key=make_sort_key)
 
 
-def uci_order(board: str) -> tuple[bool, bool, list[int]]:
-    """X's wins, O's wins, then draws. Within each, by squares: x, o, then blank."""
+def make_sort_key(board: str) -> tuple[bool, bool, list[int]]:
+    """The UCI file has X's wins first, then O's wins, then the draws.
+
+    Each group is sorted square by square, with x before o and o before blank.
+    """
     squares = ["xob".index(letter) for letter in board]
     return not has_won("x", board), not has_won("o", board), squares
 
 
 def uci_file() -> str:
-    """The text of the UCI Tic-Tac-Toe Endgame data set (David Aha, 1991)."""
+    """Derive the UCI Tic-Tac-Toe Endgame data set (David Aha, 1991) from the rules.
+
+    Returns:
+        The text of the file. It has one line for each of the 958 final boards, such
+        as `x,x,x,x,o,o,x,o,o,positive`. The label is `positive` if X has won.
+    """
     lines = []
     for board in endgames():
         label = "positive" if has_won("x", board) else "negative"
@@ -65,9 +75,10 @@ def uci_file() -> str:
     return "".join(lines)
 
 
-def encode(board: str, encoding: str) -> list[float]:
+def encode_board(board: str, encoding: str) -> list[float]:
     return [number for letter in board for number in ENCODINGS[encoding][letter]]
 
 
 def samples(boards: Iterable[str], encoding: str = "binary") -> list[Sample]:
-    return [(encode(b, encoding), [float(has_won("x", b))]) for b in boards]
+    """One sample for each board. The target is 1 if X has won, and otherwise 0."""
+    return [(encode_board(b, encoding), [float(has_won("x", b))]) for b in boards]
