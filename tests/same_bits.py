@@ -46,7 +46,7 @@ def results():
     network = refnet.layered([2, 3, 1], seed=1)
     refnet.tune(network, xor.fitness, 500, seed=1)
     yield "tune", network
-    rows = tictactoe.samples(tictactoe.endgames(), "signed")
+    rows = tictactoe.make_samples(tictactoe.list_endgames(), "signed")
     rows = stratified_split(rows, [targets[0] for _, targets in rows], 400, seed=1)[0]
     adam = {"optimizer": "adam", "batch": 16, "decay": 0.01, "loss": "cross_entropy"}
     for name, options in {

@@ -7,7 +7,7 @@ import pytest
 import refnet
 from refnet.tasks import poles_study
 from refnet.tasks.poles_study import Attempt, Ending
-from refnet.tasks.study import cells
+from refnet.tasks.study import format_error_cells
 from refnet.tasks.trial import Errors
 from tests.helpers import ROOT, cli
 
@@ -37,7 +37,7 @@ def test_a_version_1_file_opens_whole_and_goes_on(tmp_path):
 
 def test_a_cell_has_the_median_and_any_range():
     runs = [Errors(9, 0.0, test, 0.5) for test in (0.03, 0.01, 0.08)]
-    assert cells(runs) == ["0.00", "3.00 (1.00-8.00)", "50.00"]
+    assert format_error_cells(runs) == ["0.00", "3.00 (1.00-8.00)", "50.00"]
 
 
 def test_the_poles_study_runs_only_what_its_file_lacks(tmp_path):
@@ -140,13 +140,13 @@ def test_a_file_that_cannot_be_read_is_left_alone(tmp_path, text, message):
 @pytest.mark.parametrize(
     "words, message",
     [
-        ("--study --no-velocities", "--no-velocities does not go with --study"),
-        ("--study --out w.json", "--out does not go with --study"),
-        ("--study --preset default", "--preset default does not go with --study"),
+        ("--study --no-velocities", "--no-velocities cannot be used with --study"),
+        ("--study --out w.json", "--out cannot be used with --study"),
+        ("--study --preset default", "--preset default cannot be used with --study"),
         ("--study --set sise=3", "did you mean 'size'"),
         ("--study --keep a --report a", "already uses it"),
         ("--study --runs 1001", "--runs must be a whole number from 1 to 1,000"),
-        ("--keep kept.json", "--keep goes with --study"),
+        ("--keep kept.json", "--keep needs --study"),
     ],
 )
 def test_bad_usage(words, message):

@@ -27,7 +27,7 @@ def test_the_boards_are_the_uci_file():
     "encoding, distinct", [("binary", 272), ("signed", 958), ("one-hot", 958)]
 )
 def test_how_many_boards_each_encoding_tells_apart(encoding, distinct):
-    rows = tictactoe.samples(tictactoe.endgames(), encoding)
+    rows = tictactoe.make_samples(tictactoe.list_endgames(), encoding)
     assert len({tuple(inputs) for inputs, _ in rows}) == distinct
     assert sum(target for _, (target,) in rows) == 626
 
@@ -49,7 +49,7 @@ def test_the_command_reports_and_saves(tmp_path):
         result["unseen_rows"] == 558
         and result["unseen_error"] == result["test_error"] < 0.05
     )
-    rows = tictactoe.samples(tictactoe.endgames(), "signed")
+    rows = tictactoe.make_samples(tictactoe.list_endgames(), "signed")
     assert (
         trial.count_wrong(refnet.load(tmp_path / "n.json"), rows) / 958
         == result["all_error"]

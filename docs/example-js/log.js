@@ -1,4 +1,4 @@
-// Runs the library and prints a log for `refnet audit` (../audit.md): `node log.js neat 100`
+// Runs the library and prints a log for `refnet audit` (../oracle.md): `node log.js neat 100`
 // evolves XOR for 100 generations, and `node log.js backprop 100` trains for 100 steps.
 "use strict";
 

@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
 
         return poles_study.run(args, KEEP if args.keep is None else args.keep)
     if args.keep is not None:
-        raise RefnetError("--keep goes with --study; for one run, use --checkpoint")
+        raise RefnetError("--keep needs --study; for one run, use --checkpoint")
     args.preset = args.preset or "default"
     args.workers = args.workers or 1
     task = define_without_velocities if args.no_velocities else define_with_velocities

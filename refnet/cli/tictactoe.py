@@ -34,7 +34,7 @@ from refnet.errors import RefnetError
 from refnet.files import save
 from refnet.functions import ACTIVATIONS
 from refnet.pictures import report
-from refnet.tasks.study import COLUMNS, STOPS, cells
+from refnet.tasks.study import COLUMNS, STOPS, format_error_cells
 from refnet.tasks.tictactoe import ENCODINGS
 from refnet.tasks.trial import STUDY_EPOCHS, Errors, Run, Trial
 
@@ -269,5 +269,5 @@ def run_many_seeds(args: argparse.Namespace, trial: Trial) -> int:
         print(
             f"Error in percent: median (range) of seeds {min(finals)} to {max(finals)}"
         )
-        print(align_rows(list(zip(COLUMNS, cells(list(finals.values()))))))
+        print(align_rows(list(zip(COLUMNS, format_error_cells(list(finals.values()))))))
     return int(len(finals) < args.runs)

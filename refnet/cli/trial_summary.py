@@ -6,7 +6,7 @@ from typing import Any
 
 from refnet.pictures import charts, report
 from refnet.pictures.boards import boards
-from refnet.tasks.study import COLUMNS, cells
+from refnet.tasks.study import COLUMNS, format_error_cells
 from refnet.tasks.trial import STUDY_EPOCHS, Errors, Run, count_wrong
 
 
@@ -28,7 +28,7 @@ def select_reported_errors(run: Run) -> list[Errors]:
 def make_errors_table(run: Run) -> list[list[str]]:
     header = ["epoch"] + [f"{column} %" for column in COLUMNS]
     rows = [
-        [str(errors.epoch), *cells([errors])] for errors in select_reported_errors(run)
+        [str(errors.epoch), *format_error_cells([errors])] for errors in select_reported_errors(run)
     ]
     return [header, *rows]
 

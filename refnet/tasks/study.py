@@ -151,7 +151,7 @@ class Study:
         for width in WIDTHS:
             ours = self.collect_errors(curves, self.make_trial(width, depth))
             theirs = PUBLISHED_BY_WIDTH.get(depth, {}).get(width, UNPUBLISHED)
-            rows.append([str(width), *cells(ours), *theirs.split()])
+            rows.append([str(width), *format_error_cells(ours), *theirs.split()])
         return Summary(f"{describe_depth(depth)}, by size", ["N", *BOTH_COLUMNS], rows)
 
     def tabulate_by_epoch(self, curves: Curves, depth: int) -> Summary:
@@ -161,7 +161,7 @@ class Study:
                 curves, self.make_trial(BEST_WIDTH, depth), epoch
             )
             if ours:
-                rows.append([str(epoch), *cells(ours), *theirs.split()])
+                rows.append([str(epoch), *format_error_cells(ours), *theirs.split()])
         title = f"{describe_depth(depth)} of {BEST_WIDTH}, by epoch"
         return Summary(title, ["epoch", *BOTH_COLUMNS], rows)
 
@@ -172,7 +172,7 @@ class Study:
             hidden = ",".join(map(str, trial.hidden))
             training = f"{trial.train} {trial.split}"
             epochs = format_median_and_range([errors.epoch for errors in ours], 0)
-            rows.append([hidden, training, trial.stop, epochs, *cells(ours)])
+            rows.append([hidden, training, trial.stop, epochs, *format_error_cells(ours)])
         header = ["hidden", "training rows", "stop", "epochs", *COLUMNS]
         return Summary("Splits and stopping rules", header, rows)
 
@@ -196,7 +196,7 @@ def describe_depth(depth: int) -> str:
     return "1 layer" if depth == 1 else f"{depth} layers"
 
 
-def cells(runs: list[Errors]) -> list[str]:
+def format_error_cells(runs: list[Errors]) -> list[str]:
     """Three table cells: the error in percent on the training, test and all rows."""
     percents = [[100 * getattr(errors, name) for errors in runs] for name in COLUMNS]
     return [format_median_and_range(column, 2) for column in percents]

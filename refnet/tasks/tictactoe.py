@@ -40,7 +40,7 @@ def list_moves(player: str, board: str) -> list[str]:
     return [board[:square] + player + board[square + 1 :] for square in blanks]
 
 
-def endgames() -> list[str]:
+def list_endgames() -> list[str]:
     """The 958 final boards of games in which X moves first, in the UCI file's order."""
     ended = set()
     playing = {EMPTY}
@@ -69,7 +69,7 @@ def uci_file() -> str:
         as `x,x,x,x,o,o,x,o,o,positive`. The label is `positive` if X has won.
     """
     lines = []
-    for board in endgames():
+    for board in list_endgames():
         label = "positive" if has_won("x", board) else "negative"
         lines.append(f"{','.join(board)},{label}\n")
     return "".join(lines)
@@ -79,6 +79,6 @@ def encode_board(board: str, encoding: str) -> list[float]:
     return [number for letter in board for number in ENCODINGS[encoding][letter]]
 
 
-def samples(boards: Iterable[str], encoding: str = "binary") -> list[Sample]:
+def make_samples(boards: Iterable[str], encoding: str = "binary") -> list[Sample]:
     """One sample for each board. The target is 1 if X has won, and otherwise 0."""
     return [(encode_board(b, encoding), [float(has_won("x", b))]) for b in boards]

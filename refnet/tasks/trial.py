@@ -11,7 +11,7 @@ from refnet.backprop.training import Epoch, train
 from refnet.errors import require_number
 from refnet.network import Network
 from refnet.tables.splits import ends_split, random_split
-from refnet.tasks.tictactoe import endgames, samples
+from refnet.tasks.tictactoe import list_endgames, make_samples
 
 # The epochs at which the published study reports its errors.
 STUDY_EPOCHS = (0, 50, 100, 500, 1000, 3000, 5000)
@@ -88,7 +88,7 @@ class Run:
 
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
-        boards = endgames()
+        boards = list_endgames()
         most = len(boards) - 1
         require_number("the number of training rows", trial.train, 1, most, whole=True)
         if trial.split == "ends":
@@ -96,8 +96,8 @@ class Run:
         else:
             split = random_split(boards, trial.train, trial.seed)
         self.training_boards, self.test_boards = split
-        self.training = samples(self.training_boards, trial.encoding)
-        self.test = samples(self.test_boards, trial.encoding)
+        self.training = make_samples(self.training_boards, trial.encoding)
+        self.test = make_samples(self.test_boards, trial.encoding)
         first_inputs, _ = self.training[0]
         self.network = layered(
             [len(first_inputs), *trial.hidden, 1],
@@ -180,7 +180,7 @@ class Run:
         """
         wrong = [
             (board, self.network.activate(row[0])[0])
-            for board, row in zip(boards, samples(boards, self.trial.encoding))
+            for board, row in zip(boards, make_samples(boards, self.trial.encoding))
             if not is_correct(self.network, row)
         ]
         return sorted(wrong, key=lambda mistake: -abs(mistake[1] - THRESHOLD))

@@ -1,4 +1,4 @@
-"""Evolves XOR in neat-python, logged into run.jsonl by the lines of docs/audit.md."""
+"""Evolves XOR in neat-python, logged into run.jsonl by the lines of docs/oracle.md."""
 
 import json
 import random
@@ -18,7 +18,7 @@ def score(pairs, config):
         genome.fitness = 4 - sum((network.activate(x)[0] - t) ** 2 for x, t in XOR)
 
 
-page = (Path(__file__).parents[3] / "docs" / "audit.md").read_text()
+page = (Path(__file__).parents[3] / "docs" / "oracle.md").read_text()
 names = {"json": json, "neat": neat}
 exec(re.search(r"```py\n(.*?)```", page, re.S)[1], names)
 
