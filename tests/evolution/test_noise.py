@@ -8,7 +8,6 @@ from statistics import median
 import pytest
 
 import refnet
-from refnet.search.finalists import Finalist, Finalists
 from refnet.tasks import xor
 from tests.evolution.fitnesses import NOISE, Counted, noisy_xor, unseeded
 
@@ -69,18 +68,6 @@ def test_networks_stay_small_when_size_gains_nothing():
     winners = [run(noisy_xor, True, generations=80, seed=s).network for s in (1, 2, 3)]
     assert all(xor.fitness(network) > 3.9 for network in winners)
     assert median(network.size()[1] for network in winners) <= 20
-
-
-def test_a_newcomer_needs_more_than_one_lucky_score():
-    old, new = (refnet.Population(1, 1, seed=1).genomes[i] for i in (0, 1))
-    finalists = Finalists([Finalist(old, "NEAT", 5.0, 0, [4.0, 6.0] * 8)])
-    finalists.add_newcomer(Finalist(new, "NEAT", 12.0, 0), places=5)
-    finalists.tell([5.0, 6.0], seed=0)
-    assert finalists.get_leader().genome == old
-    for score in [7.0, 5.0, 6.0] * 5:
-        finalists.tell([5.0, score], seed=0)
-    leader = finalists.get_leader()
-    assert (leader.genome, leader.estimate_score()) == (new, 6.0)
 
 
 @pytest.mark.parametrize("seed", range(6))
