@@ -1,5 +1,6 @@
 """The winner and its fitness owe nothing to luck, or to scores that are outdated."""
 
+import copy
 import math
 import random
 from collections import Counter
@@ -86,16 +87,31 @@ def test_the_winner_is_good_at_the_fitness_as_it_is_at_the_end(seed):
     assert result.fitness == hard(result.network) > 0.87
 
 
+@pytest.fixture(scope="module")
+def nearly_finished():
+    """A population that has used about 1,600 of 2,100 calls."""
+
+    def is_late(generation):
+        return generation.evaluations >= 1600
+
+    options = {"evaluations": 2100, "seed": 1, "watch": is_late}
+    return refnet.evolve(xor.fitness, 2, 1, **options).population
+
+
 @pytest.mark.parametrize("freak", [1000, -1000])
 @pytest.mark.parametrize("call", range(1700, 2000, 37))
-def test_one_freak_score_does_not_lose_the_best(freak, call):
+def test_one_freak_score_does_not_lose_the_best(nearly_finished, freak, call):
+    population = copy.deepcopy(nearly_finished)
     counted = Counted(xor.fitness)
+    # Resuming repeats the last call of each finalist, outside the budget.
+    counted.calls = population.evaluations - len(population.finalists.queue)
+    assert population.evaluations < call
 
     def fitness(network):
         earned = counted(network)
         return freak if counted.calls == call else earned
 
-    result = refnet.evolve(fitness, 2, 1, evaluations=2100, seed=1)
+    result = refnet.evolve(fitness, population=population, evaluations=2100)
     assert xor.fitness(result.network) > 3.99
 
 

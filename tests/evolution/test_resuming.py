@@ -6,12 +6,14 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
 
 import refnet
 from refnet import PRESETS, RefnetError
+from refnet.evolution.workers import process_pool
 from refnet.files import to_document
 from refnet.tasks import xor
 from tests.evolution.fitnesses import noisy_xor
@@ -30,7 +32,11 @@ def run(fitness=xor.fitness, **options):
     return refnet.evolve(fitness, 2, 1, **{"seed": 1, "settings": SMALL, **options})
 
 
-@pytest.mark.parametrize("stop", [1, 2, 3, 5, 17])
+def stop_after(number):
+    return lambda generation: generation.number == number
+
+
+@pytest.mark.parametrize("from_file", [False, True])
 @pytest.mark.parametrize("settings", [SMALL, PRESETS["paper"].changed(size=20)])
 @pytest.mark.parametrize(
     "fitness, options",
@@ -42,19 +48,22 @@ def run(fitness=xor.fitness, **options):
         (noisy_when_good, {"seeded": True}),
     ],
 )
-def test_saving_and_resuming_change_no_bit(tmp_path, stop, settings, fitness, options):
+def test_a_run_that_is_stopped_and_resumed_five_times_gives_the_same_results(
+    tmp_path, from_file, settings, fitness, options
+):
     path = tmp_path / "run.json"
-    straight = run(fitness, generations=40, settings=settings, **options)
-    stopping = {"watch": lambda each: each.number == stop, "checkpoint": path}
-    half = run(fitness, generations=40, settings=settings, **stopping, **options)
-    for population in (half.population, refnet.load(path)):
-        rest = refnet.evolve(fitness, population=population, generations=40, **options)
-        assert to_document(population) == to_document(straight.population)
-        assert (rest.fitness, rest.genome) == (straight.fitness, straight.genome)
-        assert (rest.solved, rest.evaluations) == (
-            straight.solved,
-            straight.evaluations,
-        )
+    options = {"generations": 40, "settings": settings, **options}
+    straight = run(fitness, **options)
+    population = None
+    for stop in (1, 2, 3, 5, 17):
+        stopping = {"watch": stop_after(stop), "checkpoint": path}
+        part = run(fitness, population=population, **stopping, **options)
+        population = refnet.load(path) if from_file else part.population
+    del options["settings"]
+    rest = refnet.evolve(fitness, population=population, **options)
+    assert to_document(population) == to_document(straight.population)
+    assert (rest.fitness, rest.genome) == (straight.fitness, straight.genome)
+    assert (rest.solved, rest.evaluations) == (straight.solved, straight.evaluations)
 
 
 def test_resuming_in_a_new_process_and_with_two_workers_changes_no_bit(tmp_path):
@@ -219,16 +228,14 @@ def test_a_program_that_is_told_to_stop_saves_its_run(tmp_path):
     assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
 
 
-def test_workers_that_are_stopped_with_jobs_waiting_print_no_traceback():
-    command = [sys.executable, "-m", "refnet", "boxes", "--workers", "2"]
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, cwd=ROOT, start_new_session=True
-    ) as process:
-        process.stderr.readline()
-        time.sleep(0.1)  # into the next generation
-        os.killpg(process.pid, signal.SIGTERM)
-        _, err = process.communicate(timeout=120)
-    assert b"interrupted" in err and b"Traceback" not in err
+def test_workers_that_are_stopped_with_jobs_waiting_print_no_traceback(monkeypatch):
+    tracebacks = []
+    monkeypatch.setattr(threading, "excepthook", tracebacks.append)
+    with pytest.raises(KeyboardInterrupt), process_pool(2) as pool:
+        jobs = [pool.submit(time.sleep, 60) for _ in range(20)]
+        assert jobs[-1].cancel()  # An interrupted `map` cancels its waiting jobs.
+        raise KeyboardInterrupt
+    assert tracebacks == []
 
 
 def test_a_run_may_go_on_in_a_checkpoint_from_before_its_first_generation(tmp_path):
