@@ -98,8 +98,9 @@ ONE_OF_TWO = genome_of(2, {0: node()}, [(-1, 0, 1.0)])
 )
 def test_a_link_is_moved_only_if_there_is_no_room_to_add_one(max_links, rate, numbers):
     limits = {"max_links": max_links, "max_hidden": 0}
-    child = apply(mutate, ONE_OF_TWO, add_link_rate=rate, **limits)
-    assert sorted(child["links"]) == numbers
+    for seed in range(8):  # The link that goes is drawn at random.
+        child = apply(mutate, ONE_OF_TWO, seed, add_link_rate=rate, **limits)
+        assert sorted(child["links"]) == numbers
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,11 @@ def test_the_standard_error(scores, expected):
     assert standard_error(scores) == expected
 
 
+def test_a_huge_constant_in_the_scores_does_not_change_their_standard_error():
+    scores = [1e9 + score for score in (0.1, 0.2, 0.6)]  # Their variance is 0.07.
+    assert standard_error(scores) == approx(math.sqrt(0.07 / 3), rel=1e-5)
+
+
 def test_the_mean_change_is_from_each_score_to_the_next():
     assert mean_change([1, 4, 3]) == 2
     assert math.isnan(mean_change([1]))

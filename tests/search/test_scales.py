@@ -17,12 +17,16 @@ from tests.search.samples import line
     [
         ([2, 4, 4, 4, 5, 5, 7, 9], (5, 2)),
         ([1e-9, 3e-9], (2e-9, 1e-9)),
-        ([1e9 - 0.5, 1e9 + 0.5], (1e9, 0.5)),
         ([0] * 9 + [10], (1, 3)),  # A rare signal is no outlier.
     ],
 )
 def test_a_scale_is_the_mean_and_the_standard_deviation(values, expected):
     assert measure_scale(values) == approx(expected, rel=1e-9, abs=0)
+
+
+def test_a_huge_center_does_not_change_the_width():
+    values = [1e9 + value for value in (0.1, 0.2, 0.6)]
+    assert measure_scale(values).width == approx(math.sqrt(0.14 / 3), rel=1e-5)
 
 
 def test_a_value_beyond_ten_typical_distances_from_the_median_is_left_out():
@@ -83,6 +87,13 @@ def test_the_33rd_row_takes_one_of_33_places_of_which_32_are_kept(place):
     probe.activate([-1])
     probe.rng.choice.assert_called_once_with(range(33))
     assert probe.rows == [[-1 if step == place else step] for step in range(32)]
+
+
+def test_each_probe_has_a_generator_of_its_own():
+    rng = Rng(1)
+    probes = [Probe(refnet.decode(line()), rng) for _ in range(100)]
+    assert all(probe.rng is not rng for probe in probes)
+    assert len({probe.rng.random() for probe in probes}) == 100
 
 
 def test_a_probe_samples_the_whole_episode():

@@ -284,6 +284,14 @@ def test_the_reported_score_owes_nothing_to_the_playoff():
     assert run.referee.give_verdict().score == approx(3.5)
 
 
+def test_the_reported_score_owes_nothing_to_a_failed_trial():
+    run = Run(veteran(1, 9), veteran(2, 2), veteran(0, 0), goal=5)
+    run.referee.judge_round(16)
+    winner, score, solved = run.referee.give_verdict()
+    assert run.search.failed_claims == 1
+    assert (winner.genome, score, solved) == (line(2), 2, False)
+
+
 def test_the_verdict_leaves_the_search_as_it_is():
     run = Run(veteran(1, 9), veteran(2, 0))
     run.referee.give_verdict()
