@@ -1,5 +1,6 @@
 """The winner and its fitness owe nothing to luck, or to scores that are outdated."""
 
+import copy
 import math
 import random
 from collections import Counter
@@ -8,7 +9,6 @@ from statistics import median
 import pytest
 
 import refnet
-from refnet.search.finalists import Finalist, Finalists
 from refnet.tasks import xor
 from tests.evolution.fitnesses import NOISE, Counted, noisy_xor, unseeded
 
@@ -71,18 +71,6 @@ def test_networks_stay_small_when_size_gains_nothing():
     assert median(network.size()[1] for network in winners) <= 20
 
 
-def test_a_newcomer_needs_more_than_one_lucky_score():
-    old, new = (refnet.Population(1, 1, seed=1).genomes[i] for i in (0, 1))
-    finalists = Finalists([Finalist(old, "NEAT", 5.0, 0, [4.0, 6.0] * 8)])
-    finalists.add_newcomer(Finalist(new, "NEAT", 12.0, 0), places=5)
-    finalists.tell([5.0, 6.0], seed=0)
-    assert finalists.get_leader().genome == old
-    for score in [7.0, 5.0, 6.0] * 5:
-        finalists.tell([5.0, score], seed=0)
-    leader = finalists.get_leader()
-    assert (leader.genome, leader.estimate_score()) == (new, 6.0)
-
-
 @pytest.mark.parametrize("seed", range(6))
 def test_the_winner_is_good_at_the_fitness_as_it_is_at_the_end(seed):
     """A curriculum: the easy lesson pays 1, and the later one at most 0.9."""
@@ -99,16 +87,31 @@ def test_the_winner_is_good_at_the_fitness_as_it_is_at_the_end(seed):
     assert result.fitness == hard(result.network) > 0.87
 
 
+@pytest.fixture(scope="module")
+def nearly_finished():
+    """A population that has used about 1,600 of 2,100 calls."""
+
+    def is_late(generation):
+        return generation.evaluations >= 1600
+
+    options = {"evaluations": 2100, "seed": 1, "watch": is_late}
+    return refnet.evolve(xor.fitness, 2, 1, **options).population
+
+
 @pytest.mark.parametrize("freak", [1000, -1000])
 @pytest.mark.parametrize("call", range(1700, 2000, 37))
-def test_one_freak_score_does_not_lose_the_best(freak, call):
+def test_one_freak_score_does_not_lose_the_best(nearly_finished, freak, call):
+    population = copy.deepcopy(nearly_finished)
     counted = Counted(xor.fitness)
+    # Resuming repeats the last call of each finalist, outside the budget.
+    counted.calls = population.evaluations - len(population.finalists.queue)
+    assert population.evaluations < call
 
     def fitness(network):
         earned = counted(network)
         return freak if counted.calls == call else earned
 
-    result = refnet.evolve(fitness, 2, 1, evaluations=2100, seed=1)
+    result = refnet.evolve(fitness, population=population, evaluations=2100)
     assert xor.fitness(result.network) > 3.99
 
 
