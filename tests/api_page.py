@@ -38,6 +38,7 @@ SECTIONS = {
     },
 }
 PART = re.compile(r"^(Args|Attributes|Returns):\n", re.M)
+EXPLAINS = re.compile(r"(Args|Returns):\n")
 
 
 def list_public(modules):
@@ -51,11 +52,9 @@ def list_public(modules):
             thing = getattr(import_module(module), name)
             yield f"{module}.{name}", thing
             for member, method in vars(thing).items():
-                if inspect.isfunction(method) and method.__doc__:
-                    if PART.search(inspect.getdoc(method)) or (
-                        f"`{member}`" in thing.__doc__
-                    ):
-                        yield f"{name}.{member}", method
+                text = inspect.isfunction(method) and method.__doc__
+                if text and (EXPLAINS.search(text) or f"`{member}`" in thing.__doc__):
+                    yield f"{name}.{member}", method
 
 
 def split_docstring(thing):
@@ -77,7 +76,9 @@ def list_parameters(thing):
     if inspect.isclass(thing) and "Args" not in split_docstring(thing)[1]:
         return []
     every = inspect.signature(thing).parameters.values()
-    return [each.replace(annotation=each.empty) for each in every if each.name != "self"]
+    return [
+        each.replace(annotation=each.empty) for each in every if each.name != "self"
+    ]
 
 
 def format_default(parameter):

@@ -18,7 +18,9 @@ PUBLIC = {
 
 
 def test_the_page_is_current():
-    assert api_page.PAGE.read_text(encoding="utf-8") == api_page.write_page(), "make docs"
+    assert api_page.PAGE.read_text(encoding="utf-8") == api_page.write_page(), (
+        "make docs"
+    )
 
 
 @pytest.mark.parametrize("name", PUBLIC)
@@ -36,9 +38,13 @@ def test_a_docstring_explains_each_argument_and_the_result(name):
 def test_every_function_and_class_that_the_docs_import_is_on_the_page():
     names = {("refnet", name) for name in refnet.__all__}
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for module, items in re.findall(r"from (refnet\S*) import (.*)", page.read_text()):
+        for module, items in re.findall(
+            r"from (refnet\S*) import (.*)", page.read_text()
+        ):
             names |= {(module, name) for name in re.findall(r"\w+", items)}
-    things = {name: getattr(import_module(module), name, None) for module, name in names}
+    things = {
+        name: getattr(import_module(module), name, None) for module, name in names
+    }
     missing = [
         name
         for name, thing in things.items()

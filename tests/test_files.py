@@ -101,7 +101,7 @@ def test_a_population_of_version_1_opens_whole_and_goes_on(path):
     assert settings.add_link_rate == old["settings"]["add_link_rate"]
 
     def fitness(network):
-        return settings.to_score(xor.fitness(network))
+        return -xor.fitness(network) if settings.minimize else xor.fitness(network)
 
     result = refnet.evolve(fitness, population=population, generations=40)
     assert 30 < len(result.history) <= 40

@@ -55,7 +55,9 @@ def run(args: argparse.Namespace, experiment: Experiment) -> int:
         return run_once(args, experiment)
     for name in ("out", "report", "checkpoint", "resume"):
         if getattr(args, name):
-            raise RefnetError(f"--{name} is for one run, and cannot be used with --runs")
+            raise RefnetError(
+                f"--{name} is for one run, and cannot be used with --runs"
+            )
     return run_many(args, experiment)
 
 

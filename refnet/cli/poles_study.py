@@ -23,11 +23,12 @@ def run(args: argparse.Namespace, keep: str) -> int:
     for name in ("no-velocities", "out", "checkpoint", "resume"):
         if getattr(args, name.replace("-", "_")):
             raise RefnetError(
-                f"--{name} cannot be used with --study, which makes many runs of each task"
+                f"--{name} cannot be used with --study, which makes many runs"
             )
     if args.preset not in (None, "paper"):
         raise RefnetError(
-            f"--preset {args.preset} cannot be used with --study, which repeats the paper"
+            f"--preset {args.preset} cannot be used with --study, "
+            "which repeats the paper"
         )
     if args.runs:
         require_number("--runs", args.runs, 1, MAX_RUNS, whole=True)

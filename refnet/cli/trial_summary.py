@@ -28,7 +28,8 @@ def select_reported_errors(run: Run) -> list[Errors]:
 def make_errors_table(run: Run) -> list[list[str]]:
     header = ["epoch"] + [f"{column} %" for column in COLUMNS]
     rows = [
-        [str(errors.epoch), *format_error_cells([errors])] for errors in select_reported_errors(run)
+        [str(errors.epoch), *format_error_cells([errors])]
+        for errors in select_reported_errors(run)
     ]
     return [header, *rows]
 

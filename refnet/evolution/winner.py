@@ -114,7 +114,7 @@ class Referee:
         leader = search.get_leader()
         needed = self.count_trial()
         self.run_trial(leader, needed, search.make_rng(CLAIMING, search.failed_claims))
-        if self.is_on_target(self.trial, needed):
+        if self.is_on_target(self.trial):
             search.winner = leader
         else:
             leader.add_scores(self.trial, self.scorer.seed)
@@ -131,10 +131,9 @@ class Referee:
             if average(self.trial) < self.search.target:
                 break
 
-    def is_on_target(self, scores: list[float], needed: int) -> bool:
+    def is_on_target(self, scores: list[float]) -> bool:
         target = self.search.target
-        if target is None or len(scores) < needed:
-            return False
+        assert target is not None
         mean = average(scores) - MARGIN * standard_error(scores)
         return min(scores) >= target or mean >= target
 

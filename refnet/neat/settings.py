@@ -86,10 +86,6 @@ class NeatSettings:
         if self.start_random and not self.start_hidden:
             raise RefnetError("start_random needs a start_hidden of at least 1")
 
-    def to_score(self, fitness: float) -> float:
-        """Turn a fitness into a score, for which higher is always better."""
-        return -fitness if self.minimize else fitness
-
     def get_gain(self, activation: str) -> float:
         return self.logistic_gain if activation == "logistic" else 1.0
 

@@ -74,7 +74,7 @@ class Fit:
             width = 1.0 if position in network.outputs else HIDDEN_WIDTHS[kind]
             widths += [width] * (1 + len(unit.links))
         self.strategy = Strategy(point, FIRST_SIGMA, widths)
-        self.points = [point]  # of the round that is being scored
+        self.points: list[list[float]] = []  # of the round that is being scored
         self.best = point  # the best point of the last round
         self.progress: list[float] = []  # each round's highest score
         self.unclear = 0  # the number of unclear rounds

@@ -10,7 +10,7 @@ from refnet.search.finalists import Finalist
 
 Champions = list[tuple[int, Genome]]  # each with the number of its generation
 
-MAX_CHAMPIONS = 100  # Under noise, the best may change shape in every generation.
+MAX_CHAMPIONS = 100  # besides the latest. Under noise, the shape changes often.
 MAX_GENES = 1_000_000  # The champions together have at most this, to fit in a file.
 
 

@@ -172,7 +172,9 @@ class Study:
             hidden = ",".join(map(str, trial.hidden))
             training = f"{trial.train} {trial.split}"
             epochs = format_median_and_range([errors.epoch for errors in ours], 0)
-            rows.append([hidden, training, trial.stop, epochs, *format_error_cells(ours)])
+            rows.append(
+                [hidden, training, trial.stop, epochs, *format_error_cells(ours)]
+            )
         header = ["hidden", "training rows", "stop", "epochs", *COLUMNS]
         return Summary("Splits and stopping rules", header, rows)
 

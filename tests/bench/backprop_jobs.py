@@ -11,7 +11,9 @@ RATE = 0.1
 
 
 def update(library, sizes, batch=1):
-    rows = random_split(tictactoe.make_samples(tictactoe.list_endgames()), 400, seed=1)[0]
+    rows = random_split(tictactoe.make_samples(tictactoe.list_endgames()), 400, seed=1)[
+        0
+    ]
     return seconds_each(TRAINERS[library](sizes, rows, batch))
 
 

@@ -145,13 +145,12 @@ def test_the_score_of_a_winner_is_the_mean_of_its_trial():
         ([1, 1, 1, 7], 1.01, False),
         ([1, 7, 7, 7], 2.5, True),  # The mean is 5.5, and its standard error is 1.5.
         ([1, 7, 7, 7], 2.51, False),
-        ([7, 7, 7], 1, False),  # The trial was cut short.
     ],
 )
 def test_a_trial_needs_every_score_or_the_mean_by_two_standard_errors(
     scores, goal, is_on_target
 ):
-    assert Run(goal=goal).referee.is_on_target(scores, needed=4) == is_on_target
+    assert Run(goal=goal).referee.is_on_target(scores) == is_on_target
 
 
 @pytest.mark.parametrize("good, calls", [(0, 8), (8, 16), (16, 32), (32, 40)])
