@@ -1,4 +1,4 @@
-"""Reading and writing users' files."""
+"""Read text files up to a size limit, and write text files atomically."""
 
 from __future__ import annotations
 
@@ -13,7 +13,9 @@ from typing import Any, Callable, Union
 from refnet.errors import RefnetError
 
 PathLike = Union[str, "os.PathLike[str]"]
-PIECE = 2**20  # bytes. A pipe has no size to check first, so it is read in pieces.
+# A file is read in pieces of this many bytes, because a pipe has no size to check
+# first.
+PIECE = 2**20
 ENCODING_ADVICE = "give --encoding, such as cp1252 (Excel) or utf-16 (PowerShell)"
 
 
@@ -23,10 +25,10 @@ def read_text(
     encoding: str | None = None,
     opener: Callable[[PathLike, str], Any] = open,
 ) -> str:
-    """The text of a file of at most `limit` bytes, without a byte order mark.
+    """Return a file's text without any byte order mark. `limit` is a size in bytes.
 
     `encoding` is the value of --encoding, or None for a file that must be UTF-8.
-    `opener` may be gzip.open.
+    `opener` may be `gzip.open`.
     """
     data = bytearray()
     try:
@@ -46,17 +48,19 @@ def read_text(
         raise RefnetError(f"{path}, line {line}: {fault}; {advice}") from None
     except (LookupError, UnicodeError):
         raise RefnetError(f"unknown encoding {encoding!r}; {ENCODING_ADVICE}") from None
-    raise RefnetError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
+    raise RefnetError(
+        f"{path}: the file is larger than the limit of {limit / 1e6:g} MB"
+    )
 
 
 def require_writable(path: PathLike) -> None:
-    """Refuse a bad place for a result now, before the work that would be lost."""
+    """Raise an error now if a path cannot be written, so that no work is lost later."""
     with open_draft(path):
         pass
 
 
 def write_text(path: PathLike, text: str) -> None:
-    """Write atomically: whatever happens, the path holds the old file or the new."""
+    """Write a file atomically: the path always holds either the old or the new text."""
     with open_draft(path) as draft:
         with draft.open(
             "w", encoding="utf-8", errors="backslashreplace", newline=""
@@ -69,10 +73,14 @@ def write_text(path: PathLike, text: str) -> None:
 
 @contextmanager
 def open_draft(path: PathLike) -> Iterator[Path]:
-    """An empty file that can take the path's place. It is gone after the block."""
+    """Create an empty temporary file that can replace the file at `path`.
+
+    The temporary file is deleted after the `with` block, unless it was renamed.
+    """
     if not os.fspath(path):
         raise RefnetError("the name of a file to write is empty")
-    target = Path(os.path.realpath(path))  # Write through a symbolic link, not over it.
+    # For a symbolic link, replace the file that it points to, and keep the link.
+    target = Path(os.path.realpath(path))
     draft = target.parent / f".refnet-{os.urandom(6).hex()}.tmp"
     try:
         mode = get_file_mode(Path(path), target.parent)
@@ -89,7 +97,7 @@ def open_draft(path: PathLike) -> Iterator[Path]:
 
 
 def get_file_mode(path: Path, folder: Path) -> int | None:
-    """The permissions of the file that is to be replaced, if there is one."""
+    """Return the permissions of the file to replace, or None if there is no file."""
     try:
         mode = path.stat().st_mode
     except FileNotFoundError:

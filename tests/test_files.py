@@ -86,7 +86,7 @@ def test_files_of_format_version_1_hold_the_worked_example(kind):
 
 
 @pytest.mark.parametrize("path", sorted(SAVED.glob("population-1*")))
-def test_a_population_of_version_1_opens_whole_and_goes_on(path):
+def test_a_population_of_version_1_loads_and_resumes(path):
     old = json.loads(path.read_text())
     population = refnet.load(path)
     genomes = [from_document({**DOCUMENTS[1], **genome}) for genome in old["genomes"]]
@@ -109,7 +109,7 @@ def test_a_population_of_version_1_opens_whole_and_goes_on(path):
 
 
 @pytest.mark.parametrize("path", sorted(SAVED.glob("population-2*")))
-def test_a_population_of_version_2_opens_whole_and_goes_on(path):
+def test_a_population_of_version_2_loads_and_resumes(path):
     old = json.loads(path.read_text())
     population = refnet.load(path)
     new = json.loads(json.dumps(to_document(population)))
@@ -127,12 +127,12 @@ def test_a_population_of_version_2_opens_whole_and_goes_on(path):
 
 
 @pytest.mark.parametrize("name", ["population-3.json", "tuning-1.json"])
-def test_todays_versions_are_written_as_they_were_first(name):
+def test_files_of_the_current_versions_are_saved_again_unchanged(name):
     document = to_document(refnet.load(SAVED / name))
     assert json.dumps(document) == (SAVED / name).read_text().strip()
 
 
-def test_a_novelty_search_of_version_1_opens_and_goes_on():
+def test_a_novelty_search_of_version_1_loads_and_resumes():
     old = json.loads((SAVED / "novelty-1.json").read_text())
     search = refnet.load(SAVED / "novelty-1.json")
     assert len(search.history) == len(old["population"]["history"]) > 0

@@ -1,4 +1,4 @@
-"""Find a small network for a table, and score it on rows that it has not seen."""
+"""Grow and prune a small network for a table, and score it on held-out rows."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from textwrap import indent
 
 from refnet.cli import evolving, table_options, table_summary
-from refnet.cli.options import check_outputs, fix_seed, parse_whole, progress
+from refnet.cli.options import parse_whole, progress
 from refnet.pictures.pruned import size_chart, unused_columns, write_formulas
 from refnet.pictures.text import join_names
 from refnet.pruning.stages import Stage
@@ -24,14 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=parse_whole(1),
         default=GENERATIONS,
         metavar="N",
-        help="stop after at most this many (default: %(default)s)",
+        help="the most generations to run (default: %(default)s)",
     )
     add(
         "--sample",
         type=parse_whole(1),
         default=ROWS,
         metavar="N",
-        help="the most rows that a shape is fitted to (default: %(default)s)",
+        help="the most rows that each candidate network is fitted to (default: "
+        "%(default)s)",
     )
     add(
         "--set",
@@ -39,43 +40,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help=f"change one of {', '.join(SETTINGS)}; may be repeated",
+        help=f"change one of the settings {', '.join(SETTINGS)}; this option may be "
+        "repeated",
     )
 
 
 def run(args: argparse.Namespace) -> int:
-    check_outputs([args.out, args.report], [args.table])
-    fix_seed(args)
     problem = table_options.read_problem(args)
     shaper = Shaper(problem, args.sample, **dict(args.set))
     network = None
     stages: list[Stage] = []
     try:
-        for number, best in enumerate(shaper.grow(args.generations), 1):
+        for number, best in enumerate(shaper.grow_networks(args.generations), 1):
             network = best.network
             progress(f"generation {number}: {best}")
-        network, stages = shaper.shrink(best.network)
+        network, stages = shaper.prune_network(best.network)
     except KeyboardInterrupt:
         if network is None:
             raise
-        progress("Interrupted: this is the best network so far, not pruned.")
-    finish(args, problem, problem.model(network), stages)
+        progress("Interrupted. The result is the best network so far, without pruning.")
+    present_pruned_model(args, problem, Model(network, problem.layout), stages)
     return int(not stages)
 
 
-def finish(
+def present_pruned_model(
     args: argparse.Namespace,
     problem: Problem,
     model: Model,
     stages: Sequence[Stage],
     pictures: Sequence[str] = (),
 ) -> None:
-    """The usual summary, then the formulas and the columns that they do not need."""
+    """Print the usual summary, then the formulas and the columns that are not used."""
     formulas = write_formulas(model)
     unused = unused_columns(model)
     pictures = [*pictures, size_chart(stages, "validation loss")]
     fields = {"formulas": formulas, "unused_columns": unused}
-    table_summary.finish(args, problem, model, pictures, fields)
+    table_summary.present_model(args, problem, model, pictures, fields)
     if not args.json:
         print(f"Formulas:\n{indent(formulas, '  ')}")
         print(join_names("Columns not needed: ", unused or ["none"]))

@@ -1,6 +1,9 @@
-"""Write a saved network, genome, population or table model as one source file that
-needs no refnet: C99 with no heap, an ES module, or plain Python. Its function is
-activate(inputs); a recurrent network adds reset(), and a model predict(row)."""
+"""Write a saved network, genome, population or table model as one source file.
+
+The file does not need refnet. It is C99 that uses no heap, an ES module, or plain
+Python. It defines activate(inputs). A recurrent network also has reset(), and a table
+model also has predict(row).
+"""
 
 from __future__ import annotations
 
@@ -17,10 +20,20 @@ from refnet.tables.model import Model
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE")
-    add("--to", choices=LANGUAGES, type=str.lower, required=True, help="the language")
-    add("--name", help="begin each name in the file with NAME_, as in NAME_predict")
-    add("--out", metavar="FILE", help="write it here, not to standard output")
+    add("file", metavar="FILE", help="the saved file to export")
+    add(
+        "--to",
+        choices=LANGUAGES,
+        type=str.lower,
+        required=True,
+        help="the language to write",
+    )
+    add("--name", help="put NAME_ before each name in the code, as in NAME_predict")
+    add(
+        "--out",
+        metavar="FILE",
+        help="write the code to FILE instead of standard output",
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,11 +1,11 @@
-"""The options that the table commands share, and the problem that they describe."""
+"""Define the options that the table commands share, and build a `Problem` from them."""
 
 from __future__ import annotations
 
 import argparse
 from typing import Callable
 
-from refnet.cli.options import add_result_options
+from refnet.cli.options import add_result_options, check_outputs, fix_seed
 from refnet.cli.table_summary import print_reading
 from refnet.tables.choices import ClassWeights
 from refnet.tables.kinds import TASKS
@@ -16,31 +16,39 @@ from refnet.tables.rows import SEPARATORS
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "table", metavar="TABLE", help="CSV, other delimited text or ARFF; may be .gz"
+        "table",
+        metavar="TABLE",
+        help="a file of CSV, other delimited text or ARFF, which may be compressed as "
+        ".gz",
     )
-    add = parser.add_argument_group("reading the table (default: guess)").add_argument
+    add = parser.add_argument_group("table format (guessed by default)").add_argument
     add(
         "--header",
         action=argparse.BooleanOptionalAction,
-        help="the first row has names, or not",
+        help="whether the first row has the column names",
     )
     add(
         "--separator",
-        type=named_in(SEPARATORS),
+        type=make_name_parser(SEPARATORS),
         choices=SEPARATORS,
-        help="between cells",
+        help="what separates the cells",
     )
-    add("--decimal", type=named_in(MARKS), choices=MARKS, help="the mark in 1.5 or 1,5")
+    add(
+        "--decimal",
+        type=make_name_parser(MARKS),
+        choices=MARKS,
+        help="the decimal mark, as in 1.5 or 1,5",
+    )
     parser.add_argument(
         "--encoding",
         default="utf-8",
         metavar="NAME",
-        help="of the table, such as cp1252 or utf-16 (default: utf-8)",
+        help="the table's text encoding, such as cp1252 or utf-16 (default: utf-8)",
     )
 
 
-def named_in(characters: dict[str, str]) -> Callable[[str], str]:
-    """An option's type: a character's name, for which the character may be typed."""
+def make_name_parser(characters: dict[str, str]) -> Callable[[str], str]:
+    """Make an argparse type that turns a character, or its name, into the name."""
     names = {character: name for name, character in characters.items()}
     names["\\t"] = "tab"
     return lambda text: names.get(text, text.lower().removesuffix("s"))
@@ -49,18 +57,24 @@ def named_in(characters: dict[str, str]) -> Callable[[str], str]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_options(parser)
     add_result_options(parser, "the model")
-    add = parser.add_argument_group("columns, by name or by number from 1").add_argument
-    add("--target", metavar="COLUMN", help="the one to predict (default: the last)")
+    add = parser.add_argument_group(
+        "columns (give a name, or a number from 1)"
+    ).add_argument
+    add(
+        "--target",
+        metavar="COLUMN",
+        help="the column to predict (default: the last column)",
+    )
     add(
         "--task",
         type=str.lower,
         choices=TASKS,
-        help="what the target is (default: guess)",
+        help="whether to predict classes or a number (default: guess)",
     )
     for name, use in [
-        ("ignore", "leave these out"),
-        ("numbers", "take these as numbers"),
-        ("categories", "take these as categories"),
+        ("ignore", "leave these columns out"),
+        ("numbers", "read these columns as numbers"),
+        ("categories", "read these columns as categories"),
     ]:
         add(f"--{name}", action="append", default=[], metavar="A,B", help=use)
     parser.add_argument(
@@ -68,29 +82,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="CODE",
-        help="a cell that stands for a missing value, as in --missing=-999",
+        help="a value that means a missing value, as in --missing=-999; this option "
+        "may be repeated",
     )
     parser.add_argument(
         "--holdout",
         type=float,
         metavar="SHARE",
-        help=f"of the rows, to score on (default: {HOLDOUT})",
+        help=f"the share of the rows to hold out for scoring (default: {HOLDOUT})",
     )
     parser.add_argument(
         "--split",
         type=str.lower,
         choices=SPLITS,
-        help="which rows to hold out (default: last, if they are in the order of time)",
+        help="which rows to hold out (default: last if the table is sorted by time, "
+        "otherwise random)",
     )
     parser.add_argument(
         "--class-weights",
-        type=class_weights,
+        type=parse_class_weights,
         metavar="A=5,B=2",
-        help='how much a row of each class counts, or "balanced" (default: 1)',
+        help='how much a row of each class counts in the loss; "balanced" gives '
+        "every class the same total weight (default: 1 for each row)",
     )
 
 
-def class_weights(text: str) -> ClassWeights:
+def parse_class_weights(text: str) -> ClassWeights:
     if text.lower() == "balanced":
         return "balanced"
     weights = {}
@@ -100,13 +117,15 @@ def class_weights(text: str) -> ClassWeights:
             weights[label.strip()] = float(weight)
         except ValueError:
             raise argparse.ArgumentTypeError(
-                f'must be "balanced", or like A=5,B=2, not {text!r}'
+                f'must be "balanced" or weights like A=5,B=2, not {text!r}'
             ) from None
     return weights
 
 
 def read_problem(args: argparse.Namespace) -> Problem:
-    """Read the table, and say at once what it was taken to be."""
+    """Check the options, read the table, and print how the table was understood."""
+    check_outputs([args.out, args.report], [args.table])
+    fix_seed(args)
     problem = Problem(
         args.table,
         args.target,

@@ -1,4 +1,4 @@
-"""The table commands' account of what was read, and of how the model scored."""
+"""Report how a table was read and how its model scored, as text, JSON or HTML."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from refnet.disk import write_text
 from refnet.files import save
 from refnet.pictures import report
 from refnet.pictures.markup import format_count, spell_controls
-from refnet.tables.cells import preview
+from refnet.tables.cells import quote_cells
 from refnet.tables.columns import Categories, Numbers
 from refnet.tables.model import Model
 from refnet.tables.problem import Problem
@@ -21,8 +21,10 @@ from refnet.tables.table import Table
 
 MEASURES = {"accuracy": "accuracy", "r2": "R squared"}
 CLASS_HEADER = ["class", "rows", "recall", "precision"]
-SHOWN = 40  # columns of numbers that get a line each, so that a screen holds them
-NAME_WIDTH = 30  # characters
+# After this many columns, the summary only counts the columns of numbers, so that it
+# fits on a screen.
+COLUMNS_SHOWN = 40
+NAME_WIDTH = 30  # A longer column name is cut to this many characters.
 
 
 class ColumnNote(NamedTuple):
@@ -32,42 +34,44 @@ class ColumnNote(NamedTuple):
 
 
 def print_reading(problem: Problem) -> None:
-    notes = column_notes(problem)
+    notes = describe_columns(problem)
     listed = [
-        note for i, note in enumerate(notes) if i < SHOWN or note.use != "numbers"
+        note
+        for i, note in enumerate(notes)
+        if i < COLUMNS_SHOWN or note.use != "numbers"
     ]
     names = [spell_controls(note.name[:NAME_WIDTH]) for note in listed]
     width = max(map(len, names))
-    print("\n".join(reading_notes(problem)))
+    print("\n".join(describe_reading(problem)))
     for name, note in zip(names, listed):
         print(f"  {name:{width}}  {note.use:10}  {note.detail}")
     if len(listed) < len(notes):
         print(f"  and {len(notes) - len(listed):,} more columns of numbers")
-    print(task_note(problem), split_note(problem), sep="\n", flush=True)
+    print(describe_task(problem), describe_split(problem), sep="\n", flush=True)
 
 
-def table_notes(table: Table) -> list[str]:
+def describe_format(table: Table) -> list[str]:
     rows = format_count(len(table.lines), "row")
-    size = f"{rows} of {format_count(table.width(), 'column')}"
+    size = f"{rows} of {format_count(table.count_columns(), 'column')}"
     header = "a header" if table.named else "no header"
     how = f"with {header}, separated by {table.separator}s"
-    if any(table.mark(index) == "," for index in table.parsed):
+    if any(table.choose_mark(index) == "," for index in table.parsed):
         how += ", with decimal commas"
     notes = [f"Read {size}, {how}."]
     for line, cells in table.titles:
-        notes.append(f"Skipped line {line} as a title: {preview(cells)}")
+        notes.append(f"Skipped line {line} as a title: {quote_cells(cells)}")
     return notes
 
 
-def reading_notes(problem: Problem) -> list[str]:
-    notes = table_notes(problem.table)
+def describe_reading(problem: Problem) -> list[str]:
+    notes = describe_format(problem.table)
     skipped = len(problem.values) - len(problem.train_rows) - len(problem.held_out_rows)
     if skipped:
-        notes.append(f"Rows skipped for having no target: {skipped:,}.")
+        notes.append(f"Rows skipped because they have no target: {skipped:,}.")
     return notes
 
 
-def task_note(problem: Problem) -> str:
+def describe_task(problem: Problem) -> str:
     task = "regression" if problem.task == "regression" else "classification"
     held_out = f"{len(problem.held_out_rows):,}" if problem.held_out_rows else "none"
     return (
@@ -77,21 +81,25 @@ def task_note(problem: Problem) -> str:
     )
 
 
-def split_note(problem: Problem) -> str:
-    """Which split was used, and why."""
+def describe_split(problem: Problem) -> str:
+    """Say which split was used, and why."""
     name = problem.time_column
-    order = "no date or time column is in order"
+    order = "the table is not sorted by a date or time column"
     if name:
-        order = f"the table is in the order of {name!r}"
-    how = "the latest rows" if problem.split == "last" else "at random"
+        order = f"the table is sorted by {name!r}"
+    how = "the latest rows" if problem.split == "last" else "random rows"
     is_default = (problem.split == "last") == bool(name)
-    note = f"Split: {how}, as {order if is_default else 'asked'}."
+    note = f"Split: {how} are held out, because {order if is_default else 'you asked'}."
     rows = problem.train_rows + problem.held_out_rows
     copies = len(rows) - len(set(problem.splitter.find_groups(rows)))
-    return f"{note} Copies of rows, kept on one side: {copies:,}." if copies else note
+    return (
+        f"{note} Duplicate rows, kept with their originals: {copies:,}."
+        if copies
+        else note
+    )
 
 
-def column_notes(problem: Problem) -> list[ColumnNote]:
+def describe_columns(problem: Problem) -> list[ColumnNote]:
     layout = problem.layout
     used = {column.name: column for column in [*layout.columns, layout.target]}
     notes = []
@@ -100,16 +108,16 @@ def column_notes(problem: Problem) -> list[ColumnNote]:
         if column is None:
             note = ColumnNote(name, "left out", problem.left_out[name])
         elif isinstance(column, Numbers):
-            note = ColumnNote(name, "numbers", numbers_detail(problem.table, index))
+            note = ColumnNote(name, "numbers", describe_numbers(problem.table, index))
         else:
-            detail = categories_detail(column, problem.table, index)
+            detail = describe_categories(column, problem.table, index)
             note = ColumnNote(name, "categories", detail)
         notes.append(note._replace(use="target") if column is layout.target else note)
     return notes
 
 
-def numbers_detail(table: Table, index: int) -> str:
-    known = [value for value in table.numbers(index) if value is not None]
+def describe_numbers(table: Table, index: int) -> str:
+    known = [value for value in table.read_numbers(index) if value is not None]
     detail = spell_controls(
         f"from {min(known):g} to {max(known):g} {table.units[index]}".strip()
     )
@@ -117,69 +125,80 @@ def numbers_detail(table: Table, index: int) -> str:
     return f"{detail}; missing: {missing:,}" if missing else detail
 
 
-def categories_detail(column: Categories, table: Table, index: int) -> str:
+def describe_categories(column: Categories, table: Table, index: int) -> str:
     labels = [category or "(missing)" for category in column.categories]
-    detail = f"{len(labels):,}: {preview(labels, 5)}"
+    detail = f"{len(labels):,}: {quote_cells(labels, 5)}"
     positions = column.read(table, index)
     if None in positions:
-        detail += f"; rows with none of them: {positions.count(None):,}"
+        detail += f"; rows in none of these categories: {positions.count(None):,}"
     merged = [
         cell
         for cell, position in dict(zip(table.columns[index], positions)).items()
         if position is not None and column.categories[int(position)] not in (cell, "")
     ]
     if merged:
-        detail += f"; taken as other spellings: {preview(merged)}"
+        detail += f"; read as other spellings of these: {quote_cells(merged)}"
     return detail
 
 
-def shown(score: float | None, error: float | None = None) -> str:
-    """With a standard error of 0.01 or more, a third decimal would mean nothing."""
+def format_score(score: float | None, error: float | None = None) -> str:
+    """Format a score, with its standard error if there is one.
+
+    If the standard error is 0.01 or more, a third decimal would mean nothing.
+    """
     if score is None or error is None:
         return "undefined" if score is None else f"{score:.3f}"
     decimals = 2 if error >= 0.01 else 3
     return f"{score:.{decimals}f} ± {error:.{decimals}f}"
 
 
-def score_rows(problem: Problem, scores: Scores) -> list[tuple[str, str]]:
+def tabulate_scores(problem: Problem, scores: Scores) -> list[tuple[str, str]]:
     measure = MEASURES[scores.measure]
-    guess = problem.guess()
+    guess = problem.guess_target()
     always = repr(guess) if isinstance(guess, str) else f"the mean, {guess:g}"
     held_out = f"{measure} on the held-out rows"
     rows = [
-        (f"{measure} on the training rows", shown(scores.train)),
+        (f"{measure} on the training rows", format_score(scores.train)),
         (
             f"{held_out}, ± its standard error",
-            shown(scores.held_out, scores.standard_error),
+            format_score(scores.held_out, scores.standard_error),
         ),
-        (f"{held_out}, always guessing {always}", shown(scores.baseline)),
+        (f"{held_out}, always guessing {always}", format_score(scores.baseline)),
     ]
     return rows if problem.held_out_rows else rows[:1]
 
 
-def class_rows(classes: dict[str, ClassScore]) -> list[list[str]]:
+def tabulate_classes(classes: dict[str, ClassScore]) -> list[list[str]]:
     return [
-        [preview([label]), f"{rows:,}", shown(recall), shown(precision)]
+        [
+            quote_cells([label]),
+            f"{rows:,}",
+            format_score(recall),
+            format_score(precision),
+        ]
         for label, (rows, recall, precision) in classes.items()
     ]
 
 
-def classes_json(classes: dict[str, ClassScore]) -> dict[str, Any]:
+def classes_to_json(classes: dict[str, ClassScore]) -> dict[str, Any]:
     return {label: score._asdict() for label, score in classes.items()}
 
 
-def classes_title(problem: Problem) -> str:
+def write_classes_title(problem: Problem) -> str:
     return f"Classes, on the {'held-out' if problem.held_out_rows else 'training'} rows"
 
 
-def finish(
+def present_model(
     args: argparse.Namespace,
     problem: Problem,
     model: Model,
     parts: Sequence[str],
     fields: dict[str, Any] | None = None,
 ) -> None:
-    """Save, score and report. `parts` and JSON `fields` are the command's own."""
+    """Save the model, score it, and write the report and the summary.
+
+    The command adds its own `parts` to the HTML report, and `fields` to the JSON.
+    """
     if args.out:
         save(model, args.out)
     scores = problem.scores(model)
@@ -187,23 +206,23 @@ def finish(
     if args.report:
         write_report(args, problem, model, scores, classes, parts)
     if args.json:
-        print_json(summary(problem, model, scores, classes) | (fields or {}))
+        print_json(summary_to_json(problem, model, scores, classes) | (fields or {}))
         return
     hidden, links = model.network.size()
     print(
         f"Network: {format_count(problem.inputs, 'input')}, "
         f"{format_count(hidden, 'hidden unit')}, {format_count(links, 'link')}."
     )
-    for label, value in score_rows(problem, scores):
+    for label, value in tabulate_scores(problem, scores):
         print(f"{value:>15}  {label}")
     if classes:
-        print(f"{classes_title(problem)}:")
-        print(indent(align_rows([CLASS_HEADER, *class_rows(classes)]), "  "))
+        print(f"{write_classes_title(problem)}:")
+        print(indent(align_rows([CLASS_HEADER, *tabulate_classes(classes)]), "  "))
     if not args.out:
-        progress("Add --out FILE to keep the model.")
+        progress("Add --out FILE to save the model.")
 
 
-def summary(
+def summary_to_json(
     problem: Problem, model: Model, scores: Scores, classes: dict[str, ClassScore]
 ) -> dict[str, Any]:
     hidden, links = model.network.size()
@@ -212,18 +231,18 @@ def summary(
         "task": problem.task,
         "target": problem.layout.target.name,
         "header": problem.table.named,
-        "notes": reading_notes(problem),
-        "columns": [note._asdict() for note in column_notes(problem)],
+        "notes": describe_reading(problem),
+        "columns": [note._asdict() for note in describe_columns(problem)],
         "train_rows": len(problem.train_rows),
         "held_out_rows": len(problem.held_out_rows),
         "split": problem.split,
-        "split_reason": split_note(problem),
+        "split_reason": describe_split(problem),
         "measure": scores.measure,
         "train_score": scores.train,
         "held_out_score": scores.held_out,
         "standard_error": scores.standard_error,
         "baseline_score": scores.baseline,
-        "classes": classes_json(classes),
+        "classes": classes_to_json(classes),
         "hidden": hidden,
         "links": links,
     }
@@ -237,18 +256,24 @@ def write_report(
     classes: dict[str, ClassScore],
     parts: Sequence[str],
 ) -> None:
-    page = [report.table("Scores", ["measure", "score"], score_rows(problem, scores))]
+    page = [
+        report.table("Scores", ["measure", "score"], tabulate_scores(problem, scores))
+    ]
     if classes:
-        title = classes_title(problem)
-        page.append(report.table(title, CLASS_HEADER, class_rows(classes)))
+        title = write_classes_title(problem)
+        page.append(report.table(title, CLASS_HEADER, tabulate_classes(classes)))
     notes = [
         [note]
-        for note in [*reading_notes(problem), task_note(problem), split_note(problem)]
+        for note in [
+            *describe_reading(problem),
+            describe_task(problem),
+            describe_split(problem),
+        ]
     ]
     page += [
         *parts,
         report.network_part(model.network, model.input_names, model.output_names),
-        report.table("The table", ["as read"], notes),
-        report.table("Columns", ["name", "use", "detail"], column_notes(problem)),
+        report.table("The table", ["how it was read"], notes),
+        report.table("Columns", ["name", "use", "detail"], describe_columns(problem)),
     ]
     write_text(args.report, report.page(f"A model of {args.table}", args.typed, page))

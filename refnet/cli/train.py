@@ -1,4 +1,4 @@
-"""Fit a table by backprop, and score the model on rows that it has not seen."""
+"""Fit a network to a table by backprop, and score it on held-out rows."""
 
 from __future__ import annotations
 
@@ -6,13 +6,7 @@ import argparse
 import math
 
 from refnet.cli import evolve, table_options, table_summary
-from refnet.cli.options import (
-    check_outputs,
-    fix_seed,
-    parse_whole,
-    progress,
-    show_status,
-)
+from refnet.cli.options import parse_whole, progress, show_status
 from refnet.parameters import parameters, set_parameters
 from refnet.pictures import charts
 from refnet.tables import recipe
@@ -20,7 +14,9 @@ from refnet.tables.model import Model
 from refnet.tables.problem import Problem
 from refnet.tables.shaping import Shaper
 
-POINTS = 40  # on a curve of the report. Each costs a pass over the rows.
+# The number of points on each curve of the report. Each point takes a pass over the
+# rows.
+POINTS = 40
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,15 +24,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("backprop").add_argument
     add(
         "--hidden",
-        type=sizes,
+        type=parse_sizes,
         metavar="N,N",
-        help="units in each hidden layer, or 0 for none (default: by size)",
+        help="the number of units in each hidden layer, or 0 for no hidden layer "
+        "(default: 32, or 16,16 for 1,000 training rows or more)",
     )
     add(
         "--epochs",
         type=parse_whole(1),
         metavar="N",
-        help="passes over the rows (default: while validation improves)",
+        help="the number of passes over the rows (default: chosen from the size of "
+        "the table and the validation loss)",
     )
     add(
         "--rate",
@@ -44,30 +42,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="R",
         help=f"Adam's learning rate (default: {recipe.RATE})",
     )
-    add("--prune", action="store_true", help="remove links, and print the formulas")
-
-
-def sizes(text: str) -> list[int]:
-    return (
-        []
-        if text == "0"
-        else [parse_whole(1)(part.strip()) for part in text.split(",")]
+    add(
+        "--prune",
+        action="store_true",
+        help="prune the trained network, and print it as formulas",
     )
 
 
+def parse_sizes(text: str) -> list[int]:
+    if text == "0":
+        return []
+    return [parse_whole(1)(part.strip()) for part in text.split(",")]
+
+
 def run(args: argparse.Namespace) -> int:
-    check_outputs([args.out, args.report], [args.table])
-    fix_seed(args)
     problem = table_options.read_problem(args)
     watch = Progress(problem, with_curves=bool(args.report))
     interrupted = False
     shaper = Shaper(problem) if args.prune else None
-    seen = shaper.hide_validation() if shaper else problem
+    seen = shaper.hide_validation_rows() if shaper else problem
     try:
         model = recipe.train(seen, args.hidden, args.epochs, args.rate, watch)
         if shaper:
             show_status("pruning")
-            network, stages = shaper.shrink(model.network)
+            network, stages = shaper.prune_network(model.network)
     except KeyboardInterrupt:
         if watch.model is None:
             raise
@@ -83,14 +81,16 @@ def run(args: argparse.Namespace) -> int:
         error = "share of rows wrong" if problem.task == "classes" else "1 - R squared"
         pictures.append(charts.lines("Error by epoch", "epoch", error, watch.curves))
     if shaper and not interrupted:
-        evolve.finish(args, problem, problem.model(network), stages, pictures)
+        evolve.present_pruned_model(
+            args, problem, Model(network, problem.layout), stages, pictures
+        )
     else:
-        table_summary.finish(args, problem, model, pictures)
+        table_summary.present_model(args, problem, model, pictures)
     return int(interrupted)
 
 
 class Progress:
-    """A watch that shows the epoch, and keeps what a report or Ctrl-C will need."""
+    """A watch that shows the epoch, and records what the report and Ctrl-C need."""
 
     def __init__(self, problem: Problem, with_curves: bool) -> None:
         self.problem = problem
@@ -98,7 +98,7 @@ class Progress:
         self.curves: dict[str, list[tuple[float, float]]] = {}
         self.epoch = 0
         self.model: Model | None = None
-        self.weights: list[float] = []  # after that epoch
+        self.weights: list[float] = []  # The weights after the last complete epoch.
 
     def __call__(self, epoch: int, epochs: int, model: Model) -> None:
         self.weights = parameters(model.network)

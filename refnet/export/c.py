@@ -1,19 +1,22 @@
-"""C99 that uses no heap. It is also C++, and needs no more than avr-libc has."""
+"""Templates for C99 that uses no heap. The code is also valid C++.
+
+The code uses only library functions that avr-libc has.
+"""
 
 from __future__ import annotations
 
-NAME = "c"  # as in `--to`, and in formulas.py
+NAME = "c"  # The language's name in `--to` and in formulas.py.
 INDENT = "    "
-BETWEEN = "\n\n"  # two functions
+BETWEEN = "\n\n"  # The text between two functions.
 COMMENT = "//"
-END = ";"  # of a statement
+END = ";"  # The text that ends a statement.
 NAN = "NAN"
 INFINITY = "INFINITY"
 CONSTANT = "const double $name = $value;"
 VARIABLE = "double $name = $value;"
 LIST = "{$items}"
-TERMS = "double $name[] = $value;"  # declares a list of numbers
-AGGREGATE = "$function($name, $count)"  # calls a function on that list
+TERMS = "double $name[] = $value;"  # Declares a list of numbers.
+AGGREGATE = "$function($name, $count)"  # Calls a function on that list.
 
 PREAMBLE = """
 #include <math.h>
@@ -34,7 +37,7 @@ $body
 }
 """
 
-# The body of each, given some terms and no NaN.
+# The body of each aggregation. It may assume at least one term, and no NaN.
 AGGREGATIONS = {
     "product": """
     double product = 1.0;
@@ -86,7 +89,7 @@ static void softmax(double scores[OUTPUTS]) {
 
 FEED_FORWARD = """
 void activate(const double inputs[INPUTS], double outputs[OUTPUTS]) {
-    (void)inputs;  // in case none is used
+    (void)inputs;  // Avoid a warning if no input is used.
 $body
 }
 """
@@ -94,9 +97,9 @@ $body
 RECURRENT = """
 enum { UNITS = $units };
 
-// One step of a copy of the network, whose state is UNITS zeros at first.
+// Run one step of a separate copy of the network. Its state starts as UNITS zeros.
 void step(double state[UNITS], const double inputs[INPUTS], double outputs[OUTPUTS]) {
-    (void)inputs;  // in case none is used
+    (void)inputs;  // Avoid a warning if no input is used.
 $body
 }
 
@@ -139,7 +142,7 @@ static inline double equals(Cell cell, const char *category) {
     return strcmp(cell.text ? cell.text : "", category) == 0;
 }
 
-// The same, apart from letter case.
+// Like equals, but letter case is ignored.
 static inline double matches(Cell cell, const char *category) {
     const char *text = cell.text ? cell.text : "";
     for (; tolower((unsigned char)*text) == tolower((unsigned char)*category); text++) {
@@ -161,13 +164,13 @@ const char *const labels[CLASSES] = $labels;
 
 void probabilities(const Cell row[COLUMNS], double by_label[CLASSES]) {
     outputs_for(row, by_label);
-    if (OUTPUTS == 1) {  // Two classes share one output: that of the second.
+    if (OUTPUTS == 1) {  // With two classes, the output is the second's probability.
         by_label[1] = by_label[0];
         by_label[0] = 1.0 - by_label[1];
     }
 }
 
-// The likeliest label, or NULL if the network gives NaN.
+// Return the most probable label, or NULL if the network gives NaN.
 const char *predict(const Cell row[COLUMNS]) {
     double by_label[CLASSES];
     probabilities(row, by_label);
@@ -189,11 +192,11 @@ double predict(const Cell row[COLUMNS]) {
 """
 
 
-def escape(letter: str) -> str:
-    """One letter, as it stands between double quotes."""
+def escape_character(letter: str) -> str:
+    """Write one character as it must appear in a string literal."""
     if letter in '"\\?':  # Two question marks could begin a trigraph.
         return "\\" + letter
     if letter.isprintable():
         return letter
-    # In octal, since a hexadecimal escape would swallow the digits after it.
+    # Use octal, because a hexadecimal escape would include any digits that follow it.
     return "".join(f"\\{byte:03o}" for byte in letter.encode(errors="surrogatepass"))

@@ -1,6 +1,7 @@
-"""Each activation of refnet/functions, as an expression of z in three languages.
+"""Each built-in activation, as an expression of z in each of the three languages.
 
-Each takes the same steps as the original, so as to round alike, and lets a NaN through.
+An expression does the same operations as the function in refnet/functions, so that it
+rounds in the same way. It returns NaN if z is NaN.
 """
 
 from __future__ import annotations
@@ -16,11 +17,11 @@ from refnet.functions.long_tail import (
     SELU_SCALE,
 )
 
-# z, held within the limit.
-HELD_C = f"z < -{Z_LIMIT} ? -{Z_LIMIT} : z > {Z_LIMIT} ? {Z_LIMIT} : z"
-HELD_PYTHON = f"min(max(z, -{Z_LIMIT}), {Z_LIMIT})"
-# The least exponent of gauss.
-LEAST = -GAUSS_LIMIT * GAUSS_LIMIT
+# z, clamped to the range from -Z_LIMIT to Z_LIMIT.
+CLAMPED_C = f"z < -{Z_LIMIT} ? -{Z_LIMIT} : z > {Z_LIMIT} ? {Z_LIMIT} : z"
+CLAMPED_PYTHON = f"min(max(z, -{Z_LIMIT}), {Z_LIMIT})"
+# The lowest exponent in the activation `gauss`.
+MIN_EXPONENT = -GAUSS_LIMIT * GAUSS_LIMIT
 
 C = {
     "logistic": f"1.0 / (1.0 + exp(z < -{Z_LIMIT} ? {Z_LIMIT} : -z))",
@@ -31,15 +32,15 @@ C = {
     "clamped": "z < -1.0 ? -1.0 : z > 1.0 ? 1.0 : z",
     "cube": "z * z * z",
     "elu": "z > 0.0 ? z : exp(z) - 1.0",
-    "exp": f"exp({HELD_C})",
-    "gauss": f"exp(-z * z < {LEAST} ? {LEAST} : -z * z)",
+    "exp": f"exp({CLAMPED_C})",
+    "gauss": f"exp(-z * z < {MIN_EXPONENT} ? {MIN_EXPONENT} : -z * z)",
     "hat": "fabs(z) >= 1.0 ? 0.0 : 1.0 - fabs(z)",
     "inv": "z == 0.0 ? 0.0 : 1.0 / z",
     "lelu": f"z > 0.0 ? z : {LEAK} * z",
     "log": f"log(z < {LOG_FLOOR} ? {LOG_FLOOR} : z)",
     "selu": f"{SELU_SCALE} * (z > 0.0 ? z : {SELU_ALPHA} * (exp(z) - 1.0))",
-    "sin": f"sin({HELD_C})",
-    "softplus_fifth": f"0.2 * log(1.0 + exp({HELD_C}))",
+    "sin": f"sin({CLAMPED_C})",
+    "softplus_fifth": f"0.2 * log(1.0 + exp({CLAMPED_C}))",
     "square": "z * z",
 }
 PYTHON = {
@@ -51,15 +52,15 @@ PYTHON = {
     "clamped": "min(max(z, -1.0), 1.0)",
     "cube": "z * z * z",
     "elu": "z if z > 0.0 else math.exp(z) - 1.0",
-    "exp": f"math.exp({HELD_PYTHON})",
-    "gauss": f"math.exp(max(-z * z, {LEAST}))",
+    "exp": f"math.exp({CLAMPED_PYTHON})",
+    "gauss": f"math.exp(max(-z * z, {MIN_EXPONENT}))",
     "hat": "0.0 if abs(z) >= 1.0 else 1.0 - abs(z)",
     "inv": "0.0 if z == 0.0 else 1.0 / z",
     "lelu": f"z if z > 0.0 else {LEAK} * z",
     "log": f"math.log(max(z, {LOG_FLOOR}))",
     "selu": f"{SELU_SCALE} * (z if z > 0 else {SELU_ALPHA} * (math.exp(z) - 1))",
-    "sin": f"math.sin({HELD_PYTHON})",
-    "softplus_fifth": f"0.2 * math.log(1.0 + math.exp({HELD_PYTHON}))",
+    "sin": f"math.sin({CLAMPED_PYTHON})",
+    "softplus_fifth": f"0.2 * math.log(1.0 + math.exp({CLAMPED_PYTHON}))",
     "square": "z * z",
 }
 # JavaScript has the operators of C. Only the names of its functions differ.

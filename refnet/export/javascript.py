@@ -1,4 +1,4 @@
-"""An ES module, for a browser or Node."""
+"""Templates for an ES module, for a browser or Node. c.py explains the names."""
 
 from __future__ import annotations
 
@@ -70,7 +70,7 @@ FEED_FORWARD = "export function activate(inputs) {\n" + FORWARD_PASS
 STEP = """
 export const UNITS = $units;
 
-// One step of a copy of the network, whose state is UNITS zeros at first.
+// Run one step of a separate copy of the network. Its state starts as UNITS zeros.
 export function step(state, inputs) {
 """
 
@@ -91,7 +91,7 @@ RECURRENT = STEP + FORWARD_PASS + OWN_STATE
 TABLE = """
 export const COLUMNS = $columns;
 
-// An array has the columns that the model uses, or the table's, or all but the target.
+// A row as an array has the columns in use, all columns, or all except the target.
 const ORDERS = [COLUMNS, $names, $input_names];
 const MISSING = $missing.concat($codes, [NaN]);
 
@@ -116,7 +116,7 @@ function equals(cell, category) {
   return Number(cell === Number(category) || String(cell).trim() === category);
 }
 
-// The same, apart from letter case.
+// Like equals, but letter case is ignored.
 function matches(cell, category) {
   const text = is_missing(cell) ? "" : String(cell).toLowerCase();
   return equals(cell, category) || equals(text, category.toLowerCase());
@@ -148,7 +148,7 @@ export const LABELS = $labels;
 // A row is an object by column name, or an array of the cells in order.
 export function probabilities(row) {
   let outputs = outputs_for(row);
-  // Two classes share one output: that of the second.
+  // With two classes, the one output is the probability of the second class.
   if (OUTPUTS === 1) outputs = [1 - outputs[0], outputs[0]];
   return Object.fromEntries(LABELS.map((label, i) => [label, outputs[i]]));
 }
@@ -167,9 +167,10 @@ export function predict(row) {
 """
 
 
-def escape(letter: str) -> str:
+def escape_character(letter: str) -> str:
     if letter in '"\\':
         return "\\" + letter
-    if letter.isprintable() and letter != "<":  # </script> would end it within a page.
+    # Escape "<", because </script> in a string would end the script in an HTML page.
+    if letter.isprintable() and letter != "<":
         return letter
     return f"\\u{{{ord(letter):x}}}"

@@ -1,8 +1,8 @@
-"""Writing values in a language, which is one of the modules c, javascript and python.
+"""Write numbers, strings and lists in the language of an exported file.
 
-template  a piece of source text, in which each $name is to be filled in
-
-The three modules define the same names, and c.py says what each of them is for.
+A language is one of the modules c, javascript and python. The three modules define the
+same names, and c.py explains them. Most are templates: pieces of source code in which
+each $name is replaced by a value.
 """
 
 from __future__ import annotations
@@ -10,11 +10,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from string import Template
-from types import ModuleType as Language
+from types import ModuleType
 
 from refnet.pictures.text import LINE_LETTERS, pack_lines
 
-__all__ = ["Language", "add_prefix", "fill", "listing", "number", "string"]
+Language = ModuleType
 
 # Every name that a template defines outside a function.
 GLOBAL = (
@@ -24,34 +24,35 @@ GLOBAL = (
 )
 
 
-def fill(template: str, **values: object) -> str:
+def fill_template(template: str, **values: object) -> str:
     return Template(template).substitute(values)
 
 
-def number(value: float, language: Language) -> str:
-    """With every digit, so that it reads back to the same bits."""
+def write_number(value: float, language: Language) -> str:
+    """Write a number with all its digits, so that it is read back exactly."""
     digits = repr(float(value))
     return digits.replace("nan", language.NAN).replace("inf", language.INFINITY)
 
 
-def string(words: str, language: Language) -> str:
-    """A literal on one line. It is safe in a comment too, which it cannot end."""
-    return '"' + "".join(map(language.escape, words)) + '"'
+def write_string(words: str, language: Language) -> str:
+    """Write a string literal on one line. The literal cannot end a line comment."""
+    return '"' + "".join(map(language.escape_character, words)) + '"'
 
 
-def listing(items: Sequence[str], language: Language, depth: int = 0) -> str:
-    """A list, for a line that is indented `depth` times."""
+def write_list(items: Sequence[str], language: Language, depth: int = 0) -> str:
+    """Write a list literal, for a line that is indented `depth` times."""
     one_line = ", ".join(items)
-    if len(one_line) <= LINE_LETTERS // 2:  # The other half is for what leads to it.
-        return fill(language.LIST, items=one_line)
+    # Leave half of the line for the code before the list.
+    if len(one_line) <= LINE_LETTERS // 2:
+        return fill_template(language.LIST, items=one_line)
     margin = "\n" + language.INDENT * depth
     inner = margin + language.INDENT
     rows = pack_lines([f"{item}," for item in items], LINE_LETTERS + 1 - len(inner))
-    return fill(language.LIST, items=inner + inner.join(rows) + margin)
+    return fill_template(language.LIST, items=inner + inner.join(rows) + margin)
 
 
 def add_prefix(code: str, name: str, language: Language) -> str:
-    """Make `predict` into `name_predict`, and `INPUTS` into `NAME_INPUTS`."""
+    """Rename `predict` to `name_predict`, `INPUTS` to `NAME_INPUTS`, and so on."""
 
     def rename(found: re.Match[str]) -> str:
         prefix = name.upper() if found[0].isupper() else name

@@ -1,4 +1,4 @@
-"""A Python module that needs only the standard library."""
+"""Templates for a Python module with no dependencies. c.py explains the names."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ STEP = """
 UNITS = $units
 
 
-# One step of a copy of the network, whose state is UNITS zeros at first.
+# Run one step of a separate copy of the network. Its state starts as UNITS zeros.
 def step(state, inputs):
 """
 
@@ -98,7 +98,7 @@ RECURRENT = STEP + FORWARD_PASS + OWN_STATE
 TABLE = """
 COLUMNS = $columns
 
-# A list has the columns that the model uses, or the table's, or all but the target.
+# A row as a list has the columns in use, all columns, or all except the target.
 ORDERS = [COLUMNS, $names, $input_names]
 MISSING = $missing + $codes
 
@@ -126,7 +126,7 @@ def equals(cell, category):
     return float(category in (str(cell), f"{cell:.15g}", str(float(cell))))
 
 
-# The same, apart from letter case.
+# Like equals, but letter case is ignored.
 def matches(cell, category):
     text = "" if is_missing(cell) else str(cell).lower()
     return equals(cell, category) or equals(text, category.lower())
@@ -156,7 +156,7 @@ LABELS = $labels
 # A row is a dict by column name, or a list of the cells in order.
 def probabilities(row):
     outputs = outputs_for(row)
-    if OUTPUTS == 1:  # Two classes share one output: that of the second.
+    if OUTPUTS == 1:  # With two classes, the output is the second's probability.
         outputs = [1.0 - outputs[0], outputs[0]]
     return dict(zip(LABELS, outputs))
 
@@ -172,5 +172,5 @@ def predict(row):
 """
 
 
-def escape(letter: str) -> str:
+def escape_character(letter: str) -> str:
     return '\\"' if letter == '"' else repr(letter)[1:-1]

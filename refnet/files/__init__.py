@@ -1,4 +1,4 @@
-"""Saving and loading, in the versioned JSON of docs/files.md. It never runs code."""
+"""Save and load the versioned JSON files of docs/files.md. Loading never runs code."""
 
 from __future__ import annotations
 
@@ -20,15 +20,18 @@ MAX_BYTES = 500_000_000  # Parsing takes several times as much memory.
 
 
 class Kind(NamedTuple):
+    """One kind of saved file, and the functions that write and read it."""
+
     name: str
     type: type
-    version: int  # the one that is written. `from_json` reads the earlier ones too.
+    # The version that is written. `from_json` also reads earlier versions.
+    version: int
     to_json: Callable[[Any], dict[str, Any]]
     from_json: Callable[[Fields], Any]
 
 
-def kinds() -> Iterator[Kind]:
-    """What can be saved. The later kinds are imported only when they are reached."""
+def list_kinds() -> Iterator[Kind]:
+    """Yield each kind of file. The later kinds are imported only when needed."""
     yield Kind(
         "network", Network, 1, networks.network_to_json, networks.network_from_json
     )
@@ -57,16 +60,40 @@ def kinds() -> Iterator[Kind]:
 
 
 def save(thing: object, path: PathLike) -> None:
-    """Save a network, a genome, a run or a table model, atomically."""
+    """Save a network, a genome, a table model or a search as a JSON file.
+
+    The save is atomic: if it fails or is interrupted, an earlier file at the path is
+    unchanged. The current values of a recurrent network's units are not saved.
+    `RefnetError` is raised if the file cannot be written, or would be larger than 500
+    MB.
+
+    Args:
+        thing: A `Network`, a genome, a `Population`, a loaded checkpoint of `tune`, a
+            table model, a continuous-time network or a novelty search.
+        path: The file to write. Its folder must exist. An existing file is replaced.
+    """
     text = json.dumps(to_document(thing), allow_nan=False) + "\n"
     if len(text) > MAX_BYTES:  # Never write a file that `load` would refuse.
-        limit = f"{MAX_BYTES / 1e6:g} MB"
-        raise RefnetError(f"{path}: would be larger than the limit of {limit}")
+        raise RefnetError(
+            f"{path}: the file would be larger than the limit of {MAX_BYTES / 1e6:g} MB"
+        )
     write_text(path, text)
 
 
 def load(path: PathLike) -> Any:
-    """Load what `save` wrote, or a network that neat-python exported."""
+    """Load a file that `save` wrote, or a network that neat-python exported.
+
+    Files from earlier versions of refnet also load. Loading never runs code from the
+    file. If the file is damaged, or has a newer or unknown format, `RefnetError` names
+    the file and the cause.
+
+    Args:
+        path: The JSON file to read. It may have up to 500 MB.
+
+    Returns:
+        An object of the kind that was saved. A file from neat-python gives a `Network`,
+        or a `Continuous` if it holds a continuous-time network.
+    """
     text = read_text(path, MAX_BYTES)
     try:
         return from_document(parse(text))
@@ -75,30 +102,37 @@ def load(path: PathLike) -> Any:
 
 
 def to_document(thing: object) -> dict[str, Any]:
+    """Convert anything that can be saved to the JSON object of its file."""
     if isinstance(thing, dict):
-        validate(cast(Genome, thing))  # Anyone may have edited these dicts.
-    for kind in kinds():
+        # A genome is plain dicts, which the user may have edited.
+        validate(cast(Genome, thing))
+    for kind in list_kinds():
         if isinstance(thing, kind.type):
             head = {"format": "refnet", "version": kind.version, "kind": kind.name}
             return head | kind.to_json(thing)
-    raise RefnetError(f"cannot save a {type(thing).__name__}, only {kind_names()}")
+    raise RefnetError(f"cannot save a {type(thing).__name__}, only {describe_kinds()}")
 
 
 def from_document(data: Any) -> Any:
+    """Build the object that a parsed JSON file describes."""
     if isinstance(data, dict) and "network_type" in data:
         return network_from_export(Fields(data))
     if not isinstance(data, dict) or data.get("format") != "refnet":
-        raise RefnetError("neither a refnet file nor a network exported by neat-python")
+        raise RefnetError(
+            "this is neither a refnet file nor a network exported by neat-python"
+        )
     fields = Fields(data)
     version = fields.whole("version", 1)
-    for kind in kinds():
+    for kind in list_kinds():
         if kind.name == fields.text("kind"):
             if version > kind.version:
-                newer = f"format version {version} is newer than this refnet reads"
-                raise RefnetError(f"{newer}; upgrade it")
+                raise RefnetError(
+                    f"format version {version} is newer than this release of refnet "
+                    "can read; upgrade refnet"
+                )
             return kind.from_json(fields)
-    fields.refuse("kind", kind_names())
+    fields.refuse("kind", describe_kinds())
 
 
-def kind_names() -> str:
-    return "one of " + ", ".join(kind.name for kind in kinds())
+def describe_kinds() -> str:
+    return "one of " + ", ".join(kind.name for kind in list_kinds())

@@ -1,4 +1,4 @@
-"""Continuous-time networks as JSON, and those that neat-python stepped its own way."""
+"""Convert continuous-time networks to and from JSON, including neat-python's."""
 
 from __future__ import annotations
 
@@ -11,16 +11,19 @@ from refnet.variants.continuous import Continuous
 
 
 class Lagging(Continuous):
-    """Steps as neat-python did up to 2.0, since its networks earned their fitness so.
+    """A continuous-time network that steps as neat-python did up to release 2.0.
 
-    That has two faults. A unit moves on from its value of two steps before, which in
-    effect doubles its time constant, and the outputs are those of one step before.
+    Those releases have two bugs. A unit's step starts from its value of two steps
+    before, which in effect doubles its time constant. The outputs are also one step
+    old. A network that evolved with these bugs depends on them, so this class repeats
+    them.
     """
 
     def reset(self) -> None:
         super().reset()
         self.earlier = self.network.values
-        # Its clock gathers rounding errors. The tiny steps that make them up count.
+        # The clock of neat-python accumulates rounding errors, which cause tiny extra
+        # steps. Those steps change the outputs, so this class keeps the same clock.
         self.clock = 0.0
 
     def advance(

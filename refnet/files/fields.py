@@ -1,4 +1,4 @@
-"""Typed access to parsed JSON, with errors that say where in the document they are."""
+"""Read typed values from parsed JSON. An error names the field that is wrong."""
 
 from __future__ import annotations
 
@@ -10,12 +10,13 @@ from typing import Any, NoReturn
 from refnet.errors import RefnetError, require_choice
 
 NON_FINITE = {"NaN": math.nan, "Infinity": math.inf, "-Infinity": -math.inf}
-LARGEST_WHOLE = 2**53  # Every language's JSON reader keeps whole numbers up to this.
+# A JSON reader that uses doubles keeps whole numbers exact up to this size.
+LARGEST_WHOLE = 2**53
 REQUIRED: Any = object()
 
 
 def number_to_json(number: float) -> float | str:
-    """JSON has no NaN or infinity, so those travel as strings."""
+    """Convert a number. JSON has no NaN or infinity, so those become strings."""
     return float(number) if math.isfinite(number) else json.dumps(float(number))
 
 
@@ -29,15 +30,20 @@ def parse(text: str) -> Any:
     except json.JSONDecodeError as error:
         raise RefnetError(f"not JSON, or cut short: {error}") from None
     except (RecursionError, ValueError):
-        fault = "nested too deeply, or a number is too long"
-        raise RefnetError(f"not usable JSON: {fault}") from None
+        raise RefnetError(
+            "the JSON is nested too deeply, or has a number that is too long"
+        ) from None
 
 
 class Fields:
-    """A JSON object or array. A getter takes a key or index, and checks what is there.
+    """A JSON object or array, with a method to read each type of value.
 
-    A getter of many first checks them all at once, and goes one by one only if that
-    fails: to convert an item, or to name the wrong one.
+    Each method takes a key or an index, and raises `RefnetError` if the value there has
+    the wrong type. `where` is the path of this object in the document, for messages.
+
+    For speed, a method that reads a list first checks all the items at once. Only if
+    that check fails does it read the items one by one, to convert an item or to name
+    the wrong item.
     """
 
     __slots__ = ("data", "where")
@@ -57,15 +63,16 @@ class Fields:
         return f"{self.where}.{key}".lstrip(".")
 
     def refuse(self, key: str | int, wanted: str) -> NoReturn:
+        """Raise an error that says that a field is missing, or what it must be."""
         path = self.path(key)
         if key not in self.data:
             raise RefnetError(f"{path} is missing")
         raise RefnetError(f"{path} must be {wanted}, not {self.data[key]!r:.40}")
 
     def has(self, key: str) -> bool:
-        """For a field that may be null, but not left out."""
+        """Whether a field is not null. The field must be present."""
         if key not in self.data:
-            self.refuse(key, "there")
+            raise RefnetError(f"{self.path(key)} is missing")
         return self.data[key] is not None
 
     def number(self, key: str | int, default: float = REQUIRED) -> float:

@@ -1,4 +1,7 @@
-"""Many genomes as two tables of genes, a list to a column. That is small and quick."""
+"""Store many genomes as two tables of genes, with one JSON list for each column.
+
+This is smaller and faster than one JSON object for each gene.
+"""
 
 from __future__ import annotations
 
@@ -36,7 +39,7 @@ def genomes_to_json(genomes: Sequence[Genome]) -> dict[str, Any]:
 
 
 def genomes_from_json(fields: Fields, like: Genome) -> list[Genome]:
-    """Genomes with the inputs and outputs of `like`. They are yet to be validated."""
+    """Read genomes with the inputs and outputs of `like`. The caller validates them."""
     table = fields.object("nodes")
     columns: list[Sequence[object]] = [
         table.numbers("bias"),
@@ -45,7 +48,7 @@ def genomes_from_json(fields: Fields, like: Genome) -> list[Genome]:
         table.numbers("response"),
         table.texts("aggregation"),
     ]
-    nodes = genes_by_genome(table, "id", node_gene, columns)
+    nodes = group_genes(table, "id", node_gene, columns)
 
     table = fields.object("links")
     columns = [
@@ -54,16 +57,16 @@ def genomes_from_json(fields: Fields, like: Genome) -> list[Genome]:
         table.numbers("weight"),
         table.flags("enabled"),
     ]
-    links = genes_by_genome(table, "innovation", link_gene, columns)
+    links = group_genes(table, "innovation", link_gene, columns)
     if len(links) != len(nodes):
-        table.refuse("counts", "as long as the nodes' counts")
+        table.refuse("counts", "a list of the same length as the counts of the nodes")
     return [{**like, "nodes": n, "links": k} for n, k in zip(nodes, links)]
 
 
-def genes_by_genome(
+def group_genes(
     table: Fields, key: str, gene: Callable[..., Any], columns: list[Sequence[object]]
 ) -> list[dict[int, Any]]:
-    """Make a gene of each row, and give each genome its count of them."""
+    """Make a gene from each row of a table, and group the genes by genome."""
     counts = table.wholes("counts")
     keys = table.wholes(key)
     if {len(column) for column in [keys, *columns]} != {sum(counts)}:
@@ -71,5 +74,5 @@ def genes_by_genome(
     rows = zip(keys, map(gene, *columns))
     genes = [dict(islice(rows, count)) for count in counts]
     if list(map(len, genes)) != counts:
-        table.refuse(key, "without repeats within a genome")
+        table.refuse(key, "unique within each genome")
     return genes

@@ -1,4 +1,4 @@
-"""A population of an earlier format version, put into the fields of today's."""
+"""Convert a saved population from an earlier format version to the current version."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from refnet.search.strategy import Strategy
 
 Json = dict[str, Any]
 
-# Settings that a version has and the next one lacks
+# The settings that were removed after format version 1, and after version 2.
 ONLY_IN_1 = (
     "bias_rate",
     "difference_rate",
@@ -28,7 +28,8 @@ ONLY_IN_1 = (
 )
 ONLY_UP_TO_2 = ("leader_share", "patience")
 ADDITIONS_IN_1 = ("add_side_node_rate", "species_target", *ONLY_UP_TO_2)
-UNKNOWN = "an earlier version"  # what found a genome
+# The `found_by` of a genome whose file did not record it.
+UNKNOWN = "an earlier version"
 
 
 def migrate_population(fields: Fields) -> Fields:
@@ -77,10 +78,12 @@ def migrate_settings_from_1(old: Fields) -> Json:
     settings = {
         name: value for name, value in old.data.items() if name not in ONLY_IN_1
     }
-    # Each child divided its step by up to step_spread. This is the middle of that.
+    # In version 1, each child divided its step by a random factor from 1 to
+    # step_spread. Use the geometric middle of that range.
     spread = require_number("step_spread", old.number("step_spread"), 1)
     settings["step"] = old.number("step") / math.sqrt(spread)
-    if not any(settings.get(name) for name in ADDITIONS_IN_1):  # It stays the paper's.
+    # A run of the paper's algorithm must not gain the later additions.
+    if not any(settings.get(name) for name in ADDITIONS_IN_1):
         settings.update({name: getattr(PRESETS["paper"], name) for name in ADDITIONS})
     return settings
 
@@ -96,7 +99,9 @@ def migrate_from_2(old: Fields) -> Fields:
     settings = old.object("settings")
     kept = {k: v for k, v in settings.data.items() if k not in ONLY_UP_TO_2}
     if not settings.flag("tuning", True):
-        kept["round_size"] = 0  # So that a run of the paper's algorithm stays one.
+        # This turns the fits off, so that a run of the paper's algorithm resumes as
+        # one.
+        kept["round_size"] = 0
     choose_best = min if settings.flag("minimize", False) else max
     history = []
     bests: list[float] = []
@@ -133,7 +138,7 @@ def migrate_from_2(old: Fields) -> Fields:
 
 
 def migrate_finalists(old: Fields) -> Json:
-    """Version 2 did not keep the score for which a finalist was picked."""
+    """Add the score for which each finalist was picked, which version 2 lacks."""
     lists = old.array("scores")
     scores = [lists.numbers(index) for index in lists.data]
     picked = numbers_to_json([(each or [-math.inf])[0] for each in scores])
@@ -141,7 +146,7 @@ def migrate_finalists(old: Fields) -> Json:
 
 
 def migrate_fit(old: Fields, tuned: Fields) -> Json:
-    """Version 2 had one fit, with a diagonal covariance and the inputs' scales."""
+    """Convert version 2's single fit, with its diagonal covariance and input scales."""
     genomes = genomes_from_json(old.object("genomes"), form_from_json(old))
     genome = genomes[tuned.whole("place", 0, len(genomes) - 1)]
     variances = tuned.numbers("c")
@@ -153,7 +158,8 @@ def migrate_fit(old: Fields, tuned: Fields) -> Json:
     fit["path"] = numbers_to_json(tuned.numbers("sigma_path"))
     fit["matrix"] = [x for block in diagonal.blocks for row in block for x in row]
     fit["unclear"] = 0
-    # Two rows of inputs that have exactly those scales
+    # The current version saves rows of inputs instead of their scales. These two rows
+    # give exactly the saved scales.
     scales = list(zip(tuned.numbers("centers"), tuned.numbers("widths")))
     rows = [[center + sign * width for center, width in scales] for sign in (-1, 1)]
     return {"fits": [fit], "rows": list(map(numbers_to_json, rows))}

@@ -1,4 +1,4 @@
-"""Table models as JSON. docs/tables.md describes the fields."""
+"""Convert table models to and from JSON. docs/tables.md describes the fields."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from refnet.tables.rows import SEPARATORS
 from refnet.tables.sheet import Dialect
 
 VERSION = 3
-# What version 1 called a column's fields.
+# The names that the fields of a column had in format version 1.
 VERSION_1_NAMES = {
     "mean": "center",
     "standard_deviation": "spread",
@@ -49,8 +49,8 @@ def column_to_json(column: Column) -> dict[str, Any]:
 def model_from_json(fields: Fields) -> Model:
     layout = layout_from_json(fields)
     network = network_from_json(fields.object("network"))
-    inputs = len(layout.input_names())
-    outputs = len(layout.output_names())
+    inputs = len(layout.list_input_names())
+    outputs = len(layout.list_output_names())
     if network.recurrent or (network.inputs, len(network.outputs)) != (inputs, outputs):
         raise RefnetError(
             f"the network must be feed-forward, with {inputs} inputs for the columns "
@@ -61,21 +61,24 @@ def model_from_json(fields: Fields) -> Model:
 
 def layout_from_json(fields: Fields) -> Layout:
     version = fields.whole("version")
-    names = distinct_texts(fields, "names")
+    names = read_distinct_texts(fields, "names")
     columns = [column_from_json(entry, version) for entry in fields.objects("columns")]
     target = column_from_json(fields.object("target"), version)
     used = [column.name for column in [*columns, target]]
     if len(set(used) & set(names)) < len(used):
         raise RefnetError(
-            "each column and the target must have a name of its own, from names"
+            "the columns and the target must have different names, which must all be "
+            "listed in the field names"
         )
     if isinstance(target, Numbers) and target.marks_missing:
-        fields.object("target").refuse(field_name("marks_missing", version), "false")
+        fields.object("target").refuse(
+            get_field_name("marks_missing", version), "false"
+        )
     if isinstance(target, Categories) and len(target.categories) < 2:
-        fields.object("target").refuse("categories", "two or more")
+        fields.object("target").refuse("categories", "a list of two or more classes")
     dialect = Dialect(
-        optional_choice(fields, "separator", SEPARATORS),
-        optional_choice(fields, "decimal", MARKS),
+        read_optional_choice(fields, "separator", SEPARATORS),
+        read_optional_choice(fields, "decimal", MARKS),
         fields.flag("separator_given", False),
         tuple(fields.texts("missing")) if version >= 3 else MISSING,
     )
@@ -84,36 +87,38 @@ def layout_from_json(fields: Fields) -> Layout:
 
 def column_from_json(entry: Fields, version: int) -> Column:
     if entry.choice("type", ["numbers", "categories"]) == "categories":
-        return Categories(entry.text("name"), distinct_texts(entry, "categories"))
+        return Categories(entry.text("name"), read_distinct_texts(entry, "categories"))
     column = Numbers(
         entry.text("name"),
-        entry.number(field_name("mean", version)),
-        entry.number(field_name("standard_deviation", version)),
-        entry.flag(field_name("marks_missing", version)),
+        entry.number(get_field_name("mean", version)),
+        entry.number(get_field_name("standard_deviation", version)),
+        entry.flag(get_field_name("marks_missing", version)),
         entry.number("tail"),
         entry.text("unit") if version >= 3 else "",
     )
-    limit = 2 * LARGEST  # the furthest apart that two cells can be
+    limit = 2 * LARGEST  # No two numbers in a table can be further apart than this.
     if not abs(column.mean) <= limit:
-        entry.refuse(field_name("mean", version), f"within plus or minus {limit:g}")
+        entry.refuse(get_field_name("mean", version), f"within plus or minus {limit:g}")
     if not 0 < column.standard_deviation <= limit:
-        name = field_name("standard_deviation", version)
+        name = get_field_name("standard_deviation", version)
         entry.refuse(name, f"above 0, and at most {limit:g}")
     if not 0 <= column.tail <= LARGEST:
         entry.refuse("tail", f"from 0 to {LARGEST:g}")
     return column
 
 
-def field_name(name: str, version: int) -> str:
+def get_field_name(name: str, version: int) -> str:
     return VERSION_1_NAMES[name] if version == 1 else name
 
 
-def optional_choice(fields: Fields, key: str, choices: Collection[str]) -> str | None:
+def read_optional_choice(
+    fields: Fields, key: str, choices: Collection[str]
+) -> str | None:
     return None if fields.data.get(key) is None else fields.choice(key, choices)
 
 
-def distinct_texts(fields: Fields, key: str) -> list[str]:
+def read_distinct_texts(fields: Fields, key: str) -> list[str]:
     texts = fields.texts(key)
     if len(set(texts)) < len(texts):
-        fields.refuse(key, "free of repeats")
+        fields.refuse(key, "a list without duplicates")
     return texts

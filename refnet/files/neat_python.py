@@ -1,6 +1,6 @@
-"""The networks that neat-python writes with `neat.export.export_network_json`.
+"""Read the networks that neat-python writes with `neat.export.export_network_json`.
 
-Each is translated into a document of refnet's, and then read as any other is.
+An export is translated to refnet's JSON format, and is then read like any other file.
 """
 
 from __future__ import annotations
@@ -16,7 +16,8 @@ from refnet.functions import ACTIVATIONS, AGGREGATIONS
 from refnet.network import Network, input_ids
 from refnet.variants.continuous import Continuous
 
-# Its name for an activation: ours, and the gain that its formula has built in.
+# Maps neat-python's name for an activation to refnet's name, and to the gain that is
+# built into neat-python's formula.
 TRANSLATIONS = {name: (name, 1.0) for name in ACTIVATIONS} | {
     "sigmoid": ("logistic", 5.0),
     "tanh": ("tanh", 2.5),
@@ -24,7 +25,9 @@ TRANSLATIONS = {name: (name, 1.0) for name in ACTIVATIONS} | {
     "gauss": ("gauss", math.sqrt(5.0)),
     "softplus": ("softplus_fifth", 5.0),
 }
-LAGGING_RELEASES = ("1.", "2.0.")  # See `Lagging`. The faults are mended in 2.1.
+# The releases with the bugs that `Lagging` describes. The bugs are fixed at the head of
+# neat-python's repository, which has the version number 2.1 but is not a release.
+LAGGING_RELEASES = ("1.", "2.0.")
 
 
 def network_from_export(export: Fields) -> Network | Continuous:
@@ -43,7 +46,7 @@ def network_from_export(export: Fields) -> Network | Continuous:
     recurrent = kind != "feedforward"
     needed = outputs + sources if recurrent else outputs
     left_out = set(needed) - set(inputs) - {unit["id"] for unit in units}
-    zeros = [zero_unit(id) for id in sorted(left_out)]
+    zeros = [make_zero_unit(id) for id in sorted(left_out)]
     document = {
         "inputs": len(inputs),
         "outputs": outputs,
@@ -55,7 +58,8 @@ def network_from_export(export: Fields) -> Network | Continuous:
 
     for unit, node in zip(units, nodes):
         unit["time_constant"] = node.number("time_constant")
-    # At any time constant a zero stays 0. This one puts no new limit on the step.
+    # A zero unit stays 0 with any time constant. The longest time constant is used,
+    # because a shorter one could lower the limit on the step size.
     longest = max((unit["time_constant"] for unit in units), default=1.0)
     for unit in zeros:
         unit["time_constant"] = longest
@@ -70,7 +74,8 @@ def unit_from_export(node: Fields) -> dict[str, Any]:
         if node.object(kind).flag("custom", False):
             name = node.object(kind).text("name")
             raise RefnetError(
-                f"unit {id} has the custom {kind} {name!r}, whose code is not here"
+                f"unit {id} has the custom {kind} {name!r}, and the file does not "
+                "contain its code"
             )
     name = node.object("activation").choice("name", TRANSLATIONS)
     activation, gain = TRANSLATIONS[name]
@@ -86,7 +91,7 @@ def unit_from_export(node: Fields) -> dict[str, Any]:
 
 
 def add_links(export: Fields, units: list[dict[str, Any]], inputs: int) -> list[int]:
-    """Give each unit its enabled links. Returns the sources of them all."""
+    """Add the enabled links to their units, and return the sources of those links."""
     links = {unit["id"]: unit["links"] for unit in units}
     sources = []
     for link in export.objects("connections"):
@@ -103,9 +108,10 @@ def add_links(export: Fields, units: list[dict[str, Any]], inputs: int) -> list[
     return sources
 
 
-def zero_unit(id: int) -> dict[str, Any]:
-    """neat-python leaves out a unit that it never computes, and reads it as 0.
+def make_zero_unit(id: int) -> dict[str, Any]:
+    """Make a unit that is always 0, for a unit that the export leaves out.
 
-    The network earned its fitness that way, so the unit is 0 here too.
+    neat-python leaves out a unit that it never computes, and reads the unit's value as
+    0. The network evolved with that value, so refnet uses 0 too.
     """
     return {"id": id, "bias": 0.0, "activation": "identity", "links": []}

@@ -1,4 +1,4 @@
-"""Networks and genomes as JSON."""
+"""Convert networks and genomes to and from JSON."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from refnet.neat.genome import (
 )
 from refnet.network import Link, Network, Unit, input_ids
 
-MAX_WIDTH = 1_000_000  # inputs or outputs
+MAX_WIDTH = 1_000_000  # The most inputs, and the most outputs, that a file may have.
 
 
 def node_to_json(id: int, node: NodeGene) -> dict[str, Any]:
@@ -73,7 +73,7 @@ def network_from_json(fields: Fields) -> Network:
     position = {id: i for i, id in enumerate(input_ids(inputs))}
     for entry in entries:
         if entry.whole("id") in position:
-            entry.refuse("id", "unlike every other unit's")
+            entry.refuse("id", "unique among the units")
         position[entry.whole("id")] = len(position)
     units = []
     for entry in entries:
@@ -82,16 +82,19 @@ def network_from_json(fields: Fields) -> Network:
         for link in entry.objects("links"):
             source = link.whole("source", -inputs)
             if source not in position:
-                fault = f"comes from missing unit {source}"
-                raise RefnetError(f"link {source} -> {id} {fault}")
+                raise RefnetError(
+                    f"link {source} -> {id} comes from missing unit {source}"
+                )
             if position[source] >= position[id] and not recurrent:
-                wanted = "an input or an earlier unit, as the network is feed-forward"
-                link.refuse("source", wanted)
+                link.refuse(
+                    "source",
+                    "an input or an earlier unit, because the network is feed-forward",
+                )
             links.append(Link(position[source], link.number("weight")))
         units.append(Unit(id, links=links, **node_from_json(entry)))
     outputs = fields.wholes("outputs")
     if not outputs or len(set(outputs) & set(position)) < len(outputs):
-        fields.refuse("outputs", "the ids of one or more units, each once")
+        fields.refuse("outputs", "the ids of one or more units, without duplicates")
     positions = [position[id] for id in outputs]
     return Network(inputs, units, positions, recurrent, fields.flag("softmax", False))
 
@@ -112,12 +115,12 @@ def genome_from_json(fields: Fields) -> Genome:
     for node in fields.objects("nodes"):
         id = node.whole("id")
         if id in genome["nodes"]:
-            node.refuse("id", "unlike every other node's")
+            node.refuse("id", "unique among the nodes")
         genome["nodes"][id] = node_from_json(node)
     for link in fields.objects("links"):
         number = link.whole("innovation")
         if number in genome["links"]:
-            link.refuse("innovation", "unlike every other link's")
+            link.refuse("innovation", "unique among the links")
         genome["links"][number] = link_gene(
             link.whole("source", -genome["inputs"]),
             link.whole("target"),
@@ -129,12 +132,12 @@ def genome_from_json(fields: Fields) -> Genome:
 
 
 def form_to_json(genome: Genome) -> dict[str, Any]:
-    """What all the genomes of a run have in common."""
+    """Return a genome's fields without its genes. All genomes of a run share them."""
     return {k: v for k, v in genome.items() if k not in ("nodes", "links")}
 
 
 def form_from_json(fields: Fields) -> Genome:
-    """A genome with no genes yet."""
+    """Read the fields that `form_to_json` wrote, as a genome without genes."""
     return {
         "inputs": fields.whole("inputs", 1, MAX_WIDTH),
         "outputs": fields.whole("outputs", 1, MAX_WIDTH),

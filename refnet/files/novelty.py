@@ -1,4 +1,4 @@
-"""A novelty search as JSON: its population, its archive and its latest generation."""
+"""Convert a novelty search, with its population and archive, to and from JSON."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def novelty_to_json(search: NoveltySearch) -> dict[str, Any]:
         "archive_size": search.archive_size,
         "archive": list(map(individual_to_json, search.archive)),
         "latest": list(map(individual_to_json, search.latest)),
-        # A whole document, since a population's format has versions of its own.
+        # This is a complete document, because a population has its own format version.
         "population": to_document(search.population),
     }
 
@@ -31,7 +31,8 @@ def individual_to_json(individual: Individual) -> dict[str, Any]:
 
 
 def novelty_from_json(fields: Fields) -> NoveltySearch:
-    search = NoveltySearch.__new__(NoveltySearch)  # __init__ would start a population.
+    # Skip __init__, which would create a new population.
+    search = NoveltySearch.__new__(NoveltySearch)
     search.name = fields.text("name")
     search.neighbours = fields.whole("neighbours", 1)
     search.archive_size = fields.whole("archive_size")
@@ -43,7 +44,7 @@ def novelty_from_json(fields: Fields) -> NoveltySearch:
     search.population = from_document(population.data)
     search.keep_to_neat()
     if len({len(one.behaviour) for one in search.archive + search.latest}) > 1:
-        raise RefnetError("the behaviours must all have one length")
+        raise RefnetError("the behaviours must all have the same length")
     if not search.latest and (search.history or search.archive):
         fields.refuse("latest", "the generation that was scored last")
     return search

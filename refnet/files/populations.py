@@ -1,4 +1,7 @@
-"""A whole population as JSON: all that a resumed run needs to give the same results."""
+"""Convert a population to and from JSON.
+
+The file has all the state that a resumed run needs to give the same results.
+"""
 
 from __future__ import annotations
 
@@ -84,7 +87,8 @@ def population_from_json(fields: Fields) -> Population:
                 raise RefnetError("next_link must be above every innovation number")
         return genomes
 
-    population = Population.__new__(Population)  # __init__ would draw new genomes.
+    # Skip __init__, which would create new random genomes.
+    population = Population.__new__(Population)
     population.settings = settings = as_settings(fields.object("settings").data)
     seed = fields.whole("seed", 0, math.inf)
     Search.__init__(population, like["inputs"], seed, settings.minimize)
@@ -106,7 +110,7 @@ def population_from_json(fields: Fields) -> Population:
     genomes = read(champions)
     numbers = champions.wholes("generations")
     if len(numbers) != len(genomes):
-        champions.refuse("generations", "one for each genome")
+        champions.refuse("generations", "a list with one number for each genome")
     population.champions = list(zip(numbers, genomes))
     population.plan = None
     require_consistent(population)
@@ -126,7 +130,7 @@ def generation_from_json(entry: Fields) -> Generation:
     ids = entry.wholes("species")
     sizes = entry.wholes("sizes")
     if len(sizes) != len(ids):
-        entry.refuse("sizes", "one for each species")
+        entry.refuse("sizes", "a list with one number for each species")
     return Generation(
         entry.whole("number"),
         entry.whole("evaluations"),
@@ -141,13 +145,17 @@ def generation_from_json(entry: Fields) -> Generation:
 
 
 def require_consistent(population: Population) -> None:
-    """Refuse parts that are each well formed, but from which no run could resume."""
+    """Raise an error if the parts of a population contradict each other."""
     groups = [species.members for species in population.species]
     members = sorted(index for group in groups for index in group)
     if not members or members != list(range(len(population.genomes))) or [] in groups:
-        rule = "each genome must be in one species, and no species may be empty"
-        raise RefnetError(rule)
+        raise RefnetError(
+            "each genome must be in one species, and no species may be empty"
+        )
     has_begun = bool(population.rounds or population.neat.scores)
     parts = population.history, population.finalists.queue, population.champions
     if has_begun != all(parts):
-        raise RefnetError("a history must come with rounds, finalists and champions")
+        raise RefnetError(
+            "a population must have a history, finalists and champions if its run has "
+            "started, and must not have them otherwise"
+        )

@@ -1,6 +1,8 @@
-"""What every search saves: its finalists, its fits and the inputs that it has seen.
+"""Convert the state that all searches share to and from JSON, and a run of `tune`.
 
-An entry is a genome or a network. The caller says how a list of entries is written.
+The shared state is the finalists, the fits and a sample of the networks' inputs. An
+entry is a genome in a population, and a network in a run of `tune`. So the caller
+passes the functions that write and read a list of entries.
 """
 
 from __future__ import annotations
@@ -25,8 +27,10 @@ Json = dict[str, Any]
 Writer = Callable[[list[Any]], Json]
 Reader = Callable[[Fields], Sequence[Entry]]
 
-LARGEST = 1e100  # of a strategy's numbers. No run comes near, and more could overflow.
-LONGEST_PATH = 1000  # likewise
+# Limits on the numbers in a saved evolution strategy. No real run comes close to them,
+# and larger numbers could overflow.
+LARGEST = 1e100
+LONGEST_PATH = 1000
 
 
 def search_to_json(search: Search, write: Writer) -> Json:
@@ -48,7 +52,7 @@ def search_to_json(search: Search, write: Writer) -> Json:
 
 
 def read_search(search: Search, fields: Fields, read: Reader) -> None:
-    """Give a new search the state that was saved."""
+    """Copy the saved state into a new search."""
     search.rounds = fields.whole("rounds")
     search.evaluations = fields.whole("evaluations")
     search.target = fields.number("target") if fields.has("target") else None
@@ -63,7 +67,9 @@ def read_search(search: Search, fields: Fields, read: Reader) -> None:
     search.turn = fields.whole("turn")
     search.fits = [fit_from_json(fit, search, read) for fit in fields.objects("fits")]
     if bool(search.finalists.queue) != bool(search.rounds):
-        raise RefnetError("there must be finalists exactly if there were rounds")
+        raise RefnetError(
+            "a search must have finalists if it has run any rounds, and none otherwise"
+        )
 
 
 def finalists_to_json(finalists: Sequence[Finalist], write: Writer) -> Json:
@@ -85,7 +91,9 @@ def finalists_from_json(fields: Fields, read: Reader) -> list[Finalist]:
         read_rows(fields, "scores"),
     ]
     if len(set(map(len, columns))) != 1:
-        raise RefnetError(f"each list in {fields.where} must have one item a finalist")
+        raise RefnetError(
+            f"each list in {fields.where} must have one item for each finalist"
+        )
     return list(map(Finalist, *columns))
 
 
@@ -116,12 +124,12 @@ def fit_from_json(fields: Fields, search: Search, read: Reader) -> Fit:
     def read_vector(key: str, length: int, limit: float = math.inf) -> Vector:
         numbers = fields.numbers(key)
         if len(numbers) != length or not all(abs(x) < limit for x in numbers):
-            fields.refuse(key, f"{length} numbers, each of a size below {limit:g}")
+            fields.refuse(key, f"{length} numbers with absolute values below {limit:g}")
         return numbers
 
     entries = read(fields)
     if len(entries) != 1:
-        raise RefnetError(f"{fields.where} must have one shape")
+        raise RefnetError(f"{fields.where} must have exactly one genome or network")
     fit = Fit(entries[0], search.scales, fields.choice("kind", HIDDEN_WIDTHS))
     strategy = fit.strategy
     n = len(strategy.mean)

@@ -1,4 +1,4 @@
-"""A pruned model: its score against its size, and its formulas by column name."""
+"""Show the results of pruning: a chart of the stages, and a table model's formulas."""
 
 from __future__ import annotations
 
@@ -12,35 +12,66 @@ from refnet.pruning.stages import Stage
 from refnet.tables.columns import Numbers
 from refnet.tables.model import Model
 
-LEGEND = [
-    "[column=value] is 1 if the column has that value, and else 0. A missing one is ?.",
-    "soft(x, t) is x up to ±t, then ±(t + ln(1 + |x| - t)). It is 0 if x is missing.",
-]
+CATEGORY_LEGEND = (
+    "[column=value] is 1 if the column has that value, otherwise 0. ? means missing."
+)
+NUMBER_LEGEND = (
+    "soft(x, t) is x if |x| <= t, otherwise ±(t + ln(1 + |x| - t)), or 0 if missing."
+)
 
 
 def size_chart(stages: Sequence[Stage], label: str = "score") -> str:
-    """An SVG chart of the stages that `prune` gave. `label` names their score."""
+    """Draw the score of each stage of pruning against its number of links.
+
+    Args:
+        stages: The stages that `prune` returned.
+        label: The name of the score on the vertical axis, such as `"fitness"`.
+
+    Returns:
+        The chart as SVG text.
+    """
     points = [(stage.links, stage.score) for stage in stages]
     return lines("Score against size", "links", label, {"each stage": points})
 
 
-def used_inputs(model: Model) -> set[str]:
+def find_used_inputs(model: Model) -> set[str]:
     network = model.network
     sources = {link.source for unit in network.units for link in unit.links}
     return {name for i, name in enumerate(model.input_names) if i in sources}
 
 
 def unused_columns(model: Model) -> list[str]:
-    used = used_inputs(model)
-    return [c.name for c in model.layout.columns if used.isdisjoint(c.input_names())]
+    """List the input columns that a table model's network does not read.
+
+    Args:
+        model: A table model, usually from `tables.evolve`.
+
+    Returns:
+        The names of the input columns from which no link starts. Columns that were left
+        out before training, such as ids, are not listed.
+    """
+    used = find_used_inputs(model)
+    return [
+        c.name for c in model.layout.columns if used.isdisjoint(c.list_input_names())
+    ]
 
 
 def write_formulas(model: Model) -> str:
-    """The way from a row's cells to the prediction, one formula to a line."""
-    used = used_inputs(model)
+    """Write a table model as formulas that lead from a row's cells to the prediction.
+
+    Args:
+        model: A table model, usually from `tables.evolve`.
+
+    Returns:
+        Text with a formula for each numeric input in use and for each unit. The last
+        lines say how the outputs give the prediction, and explain the notation.
+    """
+    used = find_used_inputs(model)
     numbers = [c for c in model.layout.columns if isinstance(c, Numbers)]
     text = [write_scaling(column) for column in numbers if column.name in used]
-    legend = [LEGEND[0]] * (len(used) > len(text)) + [LEGEND[1]] * bool(text)
+    has_one_hot_input = len(used) > len(text)
+    legend = [CATEGORY_LEGEND] if has_one_hot_input else []
+    legend += [NUMBER_LEGEND] if text else []
     wiring = Wiring(model.network)
     written = operands(wiring)
     written.update(
@@ -64,4 +95,4 @@ def write_answer(model: Model) -> str:
     if not model.network.softmax:
         return f"y0 is the probability of {model.output_names[0]}."
     classes = [f"y{id} for {label!r}" for id, label in enumerate(target.categories)]
-    return f"The largest decides {target.name}: {', '.join(classes)}."
+    return f"The largest output decides {target.name}: {', '.join(classes)}."

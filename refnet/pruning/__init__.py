@@ -1,1 +1,1 @@
-"""Pruning: remove links and units, and refit what is left. Begin with stages."""
+"""Prune a network: remove links and units, and refit the rest. Start at stages.py."""

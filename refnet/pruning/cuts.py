@@ -1,6 +1,6 @@
-"""Smaller copies of a network.
+"""Make smaller copies of a network. Such a change is called a cut.
 
-ends  a link's source and target, as positions
+A link is identified by its ends: the positions of its source and its target.
 """
 
 from __future__ import annotations
@@ -13,13 +13,16 @@ from refnet.network import Link, Network
 
 Ends = tuple[int, int]
 
-SHARE = 5  # One link in so many is removed at once.
-TRIES = 5  # single links, and as many units, before pruning gives up on a goal
+LARGEST_CUT_DIVISOR = 5  # The largest cut removes the number of links divided by this.
+TRIES = 5  # Pruning tries this many single links and this many units before it stops.
 
 
 def propose_cuts(network: Network, weakest: list[Ends]) -> Iterator[Network]:
-    """Smaller networks, the boldest first. `weakest` has every link, in that order."""
-    count = len(weakest) // SHARE
+    """Yield smaller copies of a network, starting with the largest cut.
+
+    `weakest` lists every link, from the least important to the most important.
+    """
+    count = len(weakest) // LARGEST_CUT_DIVISOR
     while count > 1:
         yield remove_links(network, weakest[:count])
         count //= 2
@@ -33,6 +36,7 @@ def propose_cuts(network: Network, weakest: list[Ends]) -> Iterator[Network]:
 
 
 def list_weights(network: Network) -> dict[Ends, float]:
+    """Return the weight of each link, by the link's ends."""
     return {
         (link.source, target): link.weight
         for target, unit in enumerate(network.units, network.inputs)
@@ -44,27 +48,33 @@ def remove_links(network: Network, links: Iterable[Ends]) -> Network:
     weights = list_weights(network)
     for ends in links:
         del weights[ends]
-    return rewire(network, weights)
+    return copy_with_links(network, weights)
 
 
 def bypass_unit(network: Network, position: int) -> Network:
-    """Remove a hidden unit. Its readers get its sources, by links of weight 0."""
+    """Return a copy without one hidden unit.
+
+    New links of weight 0 connect the unit's sources to the units that it fed.
+    """
     weights = list_weights(network)
     sources = [source for source, target in weights if target == position]
     readers = [target for source, target in weights if source == position]
     weights = dict.fromkeys(product(sources, readers), 0.0) | weights
     others = {ends: weights[ends] for ends in weights if position not in ends}
-    return rewire(network, others)
+    return copy_with_links(network, others)
 
 
-def rewire(network: Network, weights: dict[Ends, float]) -> Network:
-    """A copy with just these links, less the hidden units that they leave idle."""
+def copy_with_links(network: Network, weights: dict[Ends, float]) -> Network:
+    """Return a copy that has only the given links.
+
+    A hidden unit with no incoming or no outgoing link is removed, with its links.
+    """
     fed = {target for _, target in weights}
     read = {source for source, target in weights if source != target}
     kept = {*range(network.inputs), *network.outputs, *(fed & read)}
     live = {ends: weights[ends] for ends in weights if kept.issuperset(ends)}
     if len(live) < len(weights):
-        return rewire(network, live)
+        return copy_with_links(network, live)
     positions = {old: new for new, old in enumerate(sorted(kept))}
     units = {}
     for old in sorted(kept)[network.inputs :]:

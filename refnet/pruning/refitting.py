@@ -1,8 +1,9 @@
-"""How to score a network, rank its links and refit it: by samples, or by a fitness.
+"""Score a network, rank its links and refit it, with samples or with a fitness.
 
-`refit` works in place, and gives the new score and whether it reaches the goal.
-`rank_links` gives every link, the weakest first. `sign` times a score is higher for a
-better network.
+`BySamples` and `ByFitness` have the same interface. `refit` changes a network in place,
+and returns the new score and whether that score reaches the goal. `rank_links` lists
+every link, with the least important first. A score times `sign` is higher for a better
+network.
 """
 
 from __future__ import annotations
@@ -22,13 +23,14 @@ from refnet.pruning.cuts import Ends, list_weights, remove_links
 from refnet.rng import Rng
 from refnet.search.search import SEEDS, check_fitnesses
 
-EPOCHS = 100  # of L-BFGS in a refit, at most
-CALLS = 100  # of a fitness that may be noisy, to score a network,
-PROBES = 5  # and to rank a link
+EPOCHS = 100  # The most epochs of L-BFGS in a refit.
+# A fitness may be noisy, so a network's score is the mean of this many calls.
+CALLS = 100
+PROBES = 5  # The number of calls of the fitness to rank one link.
 
 
 class BySamples:
-    """`options` are those of `train`, but `validation` only scores."""
+    """Refits by `train`, which gets the `options`. `validation` is only for scoring."""
 
     sign = -1
 
@@ -52,10 +54,10 @@ class BySamples:
         return score, goal is None or score <= goal
 
     def rank_links(self, network: Network) -> list[Ends]:
-        """By an estimate of the loss without each, as in Optimal Brain Damage.
+        """Rank links by the estimated loss without each, as in Optimal Brain Damage.
 
-        A link matters if its weight is large, its source varies, and the loss is
-        sensitive to its target. A bias can stand in for a source that does not vary.
+        A link is important if its weight is large, its source varies, and the loss is
+        sensitive to its target. If the source is constant, a bias can replace the link.
         """
         _, terms, sources = zip(*run_passes(network, self.samples, self.loss))
         sensitivities = [mean([t * t for t in column]) for column in zip(*terms)]
@@ -65,7 +67,7 @@ class BySamples:
             index = target - network.inputs
             weight *= network.units[index].response
             change = weight * weight * variances[source]
-            # A perfect fit has no sensitivities. Then the change alone decides.
+            # In a perfect fit all sensitivities are 0. Then `change` breaks the tie.
             damage[source, target] = (change * sensitivities[index], change)
         return sorted(damage, key=damage.__getitem__)
 
@@ -76,7 +78,7 @@ def measure_variance(numbers: Sequence[float]) -> float:
 
 
 class ByFitness:
-    """`options` are those of `tune`."""
+    """Refits by `tune`, which gets the `options`."""
 
     def __init__(
         self, fitness: Callable[..., float], seed: int | None, **options: Any
@@ -92,7 +94,8 @@ class ByFitness:
             network.reset()
             arguments = [network, seed] if self.options.get("seeded") else [network]
             scores += check_fitnesses([self.fitness(*arguments)])
-        return statistics.mean(scores)  # It is exact, so equal scores give themselves.
+        # `statistics.mean` is exact, so the mean of equal scores is exactly that score.
+        return statistics.mean(scores)
 
     def refit(self, network: Network, goal: float | None) -> tuple[float, bool]:
         seed = self.rng.choice(SEEDS)
@@ -100,7 +103,7 @@ class ByFitness:
         return fit.fitness, goal is None or fit.solved
 
     def rank_links(self, network: Network) -> list[Ends]:
-        """By the score without each. All get the same seeds."""
+        """Rank the links by the score without each. Every link gets the same seeds."""
         seeds = [self.rng.choice(SEEDS) for _ in range(PROBES)]
         return sorted(
             list_weights(network),

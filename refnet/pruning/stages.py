@@ -1,4 +1,4 @@
-"""`prune`: cut the weakest links and refit, stage by stage."""
+"""Prune a network in stages, each of which removes the weakest links and refits."""
 
 from __future__ import annotations
 
@@ -13,13 +13,29 @@ from refnet.pruning.cuts import propose_cuts
 from refnet.pruning.refitting import ByFitness, BySamples
 from refnet.watching import call_watch
 
-PRICE = 0.01  # of the best gain over a network without links, for twice the links
+# Doubling the links must improve the score by this share of the difference between the
+# best stage and the smallest stage.
+SIZE_PENALTY = 0.01
 
 
 class Stage(NamedTuple):
-    hidden: int  # units
+    """One of the networks that `prune` went through, with its size and its score.
+
+    Args:
+        hidden, links, score, network: The values of the attributes with these names.
+
+    Attributes:
+        hidden: The number of hidden units.
+        links: The number of links.
+        score: The mean loss if `prune` had samples, or the fitness if it had a fitness
+            function.
+        network: The network at this stage. It is a separate copy, which later stages do
+            not change.
+    """
+
+    hidden: int
     links: int
-    score: float  # the mean loss, or the fitness
+    score: float
     network: Network
 
     def __str__(self) -> str:
@@ -36,63 +52,75 @@ def prune(
     watch: Callable[[Stage], object] | None = None,
     **options: Any,
 ) -> list[Stage]:
-    """Remove links and units in place, and give each stage, from the whole network on.
+    """Make a network smaller, in place, by removing links and hidden units.
 
-    samples  as for `train`, which refits. The score is their mean loss
-    fitness  or else a function, as for `tune`, which refits. The score is its value
-    goal     a score that the network reaches, and must keep. Pruning stops when no cut
-             keeps it. Without a goal it goes on to no links, and then keeps the stage
-             that best trades score against size
-    seed     repeats a run
-    watch    sees each stage, and stops the run by returning True
-    options  for each refit, such as `loss` or `minimize`. The score is taken on
-             `validation` samples, if there are any
+    Each stage removes the weakest links and any hidden units that become unused, and
+    then refits the weights. Give either `samples` or `fitness`. After an error or
+    Ctrl-C, the network is unchanged.
 
-    After an error or Ctrl-C, the network is as it came.
+    Args:
+        network: The network to prune.
+        samples: Samples in the form that `train` takes. Each refit uses `train` with
+            L-BFGS, and the score is the mean loss.
+        fitness: A fitness function in the form that `tune` takes. Each refit uses
+            `tune`, and the score is the fitness.
+        goal: A score that the network reaches before pruning, and must still reach
+            afterwards. Pruning stops when every cut that it tries misses the goal.
+            Without a goal, pruning continues until no link is left, and then keeps the
+            stage with the best balance of score and size.
+        seed: The same seed gives the same result. The default is a random seed.
+        watch: A function that is called with each `Stage`. If it returns True, pruning
+            stops and chooses among the stages so far.
+        options: Keywords for each refit, such as `loss` or `decay` for `train`, and
+            `minimize` or `evaluations` for `tune`. With samples, `validation` gives
+            other samples on which the stages are scored.
+
+    Returns:
+        Every stage in order. The first stage has all the links.
     """
     if not isinstance(network, Network):
         raise RefnetError(f"prune takes a network, not {network!r:.40}")
-    judge: BySamples | ByFitness
+    refitter: BySamples | ByFitness
     if samples is not None and fitness is None:
-        judge = BySamples(network, samples, seed=seed, **options)
+        refitter = BySamples(network, samples, seed=seed, **options)
     elif samples is None and callable(fitness):
-        judge = ByFitness(fitness, seed, **options)
+        refitter = ByFitness(fitness, seed, **options)
     else:
         raise RefnetError("prune needs either samples=, or a function as fitness=")
 
     whole = copy_network(network)
     if goal is None:
-        score, _ = judge.refit(whole, goal)
+        score, _ = refitter.refit(whole, goal)
     else:
         require_number("goal", goal, -math.inf)
-        score = judge.score(whole)
-        if not judge.sign * score >= judge.sign * goal:
+        score = refitter.score(whole)
+        if not refitter.sign * score >= refitter.sign * goal:
             raise RefnetError(
                 f"the network scores {score:g} before pruning, which misses the goal "
-                f"of {goal:g}; fit it further, or give an easier goal"
+                f"of {goal:g}; train it further, or give an easier goal"
             )
     stages = [Stage(*whole.size(), score, whole)]
     while not call_watch(watch, stages[-1]):
         last = stages[-1].network
-        for smaller in propose_cuts(last, judge.rank_links(last)):
-            score, keeps_goal = judge.refit(smaller, goal)
+        for smaller in propose_cuts(last, refitter.rank_links(last)):
+            score, keeps_goal = refitter.refit(smaller, goal)
             if keeps_goal:
                 stages.append(Stage(*smaller.size(), score, smaller))
                 break
         else:
             break
 
-    chosen = choose_stage(stages, judge.sign) if goal is None else stages[-1]
+    chosen = choose_stage(stages, refitter.sign) if goal is None else stages[-1]
     vars(network).update(vars(copy_network(chosen.network)))
     return stages
 
 
 def choose_stage(stages: list[Stage], sign: int) -> Stage:
-    """The best score, after a price for each doubling of the links."""
+    """Return the stage with the best score, after a penalty for its number of links."""
     scores = [sign * stage.score for stage in stages]
     finite = [score for score in scores if math.isfinite(score)] or [0.0]
-    price = PRICE * (max(finite) - finite[-1])
+    penalty = SIZE_PENALTY * (max(finite) - finite[-1])
     return max(
-        reversed(stages),  # Of equals, the smallest.
-        key=lambda stage: sign * stage.score - price * math.log2(1 + stage.links),
+        reversed(stages),  # The smallest stage wins a tie.
+        key=lambda stage: sign * stage.score - penalty * math.log2(1 + stage.links),
     )

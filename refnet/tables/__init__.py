@@ -1,9 +1,11 @@
-"""Tables: reading, encoding and splitting them, and the models fitted to them.
+"""Read a table, encode and split its rows, and fit a model to them.
 
-reading    sources, cells, rows, arff, header, sheet, marks, table
-encoding   kinds, columns, choices, layout
-splitting  splits, times, splitter
-fitting    model, scores, problem; then recipe for backprop, and shaping for evolve
+`Problem` is the place to start reading. The modules are grouped by step:
+
+    reading    sources, cells, rows, arff, header, sheet, marks, table
+    encoding   kinds, columns, choices, layout
+    splitting  splits, times, splitter
+    fitting    model, scores, problem, recipe (`train`), shaping (`evolve`)
 """
 
 from refnet.tables.model import Model

@@ -1,4 +1,4 @@
-"""A table made ready to learn from: the task, the split, and the encoding."""
+"""Prepare a table for learning: choose the task, split the rows, fit the encoding."""
 
 from __future__ import annotations
 
@@ -9,12 +9,11 @@ from functools import partial
 
 from refnet.backprop.gradient import AnySample
 from refnet.errors import RefnetError, require_choice, require_number
-from refnet.network import Network
 from refnet.rng import choose_seed
 from refnet.tables import choices
-from refnet.tables.choices import IGNORED, ClassWeights, Names, picked
+from refnet.tables.choices import IGNORED, ClassWeights, Names, pick_rows
 from refnet.tables.columns import Column, Numbers
-from refnet.tables.header import unlike_the_rest
+from refnet.tables.header import guess_header
 from refnet.tables.kinds import TASKS
 from refnet.tables.layout import Layout, Values
 from refnet.tables.model import Model
@@ -22,9 +21,9 @@ from refnet.tables.scores import (
     Answers,
     ClassScore,
     Scores,
-    class_scores,
-    score,
-    standard_error,
+    compute_score,
+    estimate_standard_error,
+    score_classes,
 )
 from refnet.tables.sources import Source
 from refnet.tables.splits import Split
@@ -34,12 +33,59 @@ from refnet.tables.times import find_times
 
 SPLITS = ["random", "last"]
 HOLDOUT = 0.25
-MAX_HOLDOUT = 0.9  # More is likely a slip for the share to train on.
-MIN_SPLIT = 10  # rows. Fewer are likely a truth table, where every row is needed.
+# A user who gives a larger share probably means the share to train on.
+MAX_HOLDOUT = 0.9
+# A table with fewer rows is probably a truth table, in which every row is needed.
+MIN_ROWS_TO_SPLIT = 10
 
 
 class Problem:
-    """Takes a file, a data frame or rows. The options are those of `refnet train`."""
+    """A table that is ready for `tables.train` or `tables.evolve`.
+
+    The constructor reads the table, guesses the kind of each column, holds out some
+    rows, and fits the encoding to the training rows. The keywords are the options of
+    the `train` command. A column is given by its name, or by its number, which starts
+    at 1. If a guess is unclear, `RefnetError` names the cell and the option that
+    decides it.
+
+    Args:
+        source: The path of a file, a list of rows, a list of dicts, a dict of columns
+            or a data frame. A file is delimited text or ARFF, and may be compressed
+            with gzip.
+        target: The column to predict. The default is the last column.
+        seed: The seed of the split and of the training. The default is a random seed.
+        task: `"classes"` or `"regression"`. The default is to guess from the target.
+        holdout: The share of the rows to hold out for scoring, from 0 to 0.9. The
+            default is 0.25, or 0 if fewer than 10 rows have a target.
+        split: `"random"` holds out random rows, and `"last"` holds out the latest rows.
+            The default is `"last"` if the table is sorted by a date or time column, and
+            otherwise `"random"`.
+        class_weights: How much a row of each class counts in the loss. Give a dict from
+            label to weight, or `"balanced"` for the same total weight in every class.
+            The default weight is 1.
+        ignore: The columns to leave out. Give one column, a list of columns, or a
+            string with commas between the columns.
+        numbers, categories: The columns to read as numbers, and the columns to read as
+            categories, in the same forms as `ignore`. The kinds of the other columns
+            are guessed.
+        header: Whether the first row has the column names. The default is to guess.
+        separator: What separates the cells in a file: `"tab"`, `"semicolon"`, `"bar"`,
+            `"comma"`, `"space"` or `"double-space"`. The default is to guess.
+        decimal: The decimal mark, `"point"` or `"comma"`. The default is to guess.
+        encoding: The text encoding of a file, such as `"cp1252"`.
+        missing: A value that means a missing value in any column, such as -999, or a
+            list of such values. Empty cells, `?`, `NA` and the like need not be given.
+
+    Attributes:
+        seed: The seed that is used.
+        task: `"classes"` or `"regression"`.
+        split: `"random"` or `"last"`.
+        train_rows, held_out_rows: The indices of the training rows and of the held-out
+            rows. The first row of data has the index 0.
+        left_out: A dict from the name of each unused column to the reason.
+        inputs, outputs: How many inputs and outputs a network for this table needs.
+        layout: The columns of the table, and their encodings.
+    """
 
     def __init__(
         self,
@@ -62,23 +108,27 @@ class Problem:
     ) -> None:
         self.seed = choose_seed(seed)
         codes = missing if isinstance(missing, (list, tuple)) else [missing]
-        judge = partial(unlike_the_rest, name=target)
+        header_test = partial(guess_header, name=target)
         self.table = table = Table(
-            source, header, separator, decimal, encoding, codes, judge
+            source, header, separator, decimal, encoding, codes, header_test
         )
-        if table.width() < 2:
+        if table.count_columns() < 2:
             raise RefnetError(
-                f"{table.source}: has only one column, and needs an input beside the "
-                "target; separate cells by commas, semicolons, tabs, bars or spaces"
+                f"{table.source}: the table has only one column, but needs a target "
+                "and at least one input; separate the cells by commas, semicolons, "
+                "tabs, bars or spaces"
             )
 
-        # What each column is.
-        index = table.width() - 1 if target is None else table.find(target)
+        # Decide the kind of each column.
+        index = (
+            table.count_columns() - 1 if target is None else table.find_column(target)
+        )
         options = {"numbers": numbers, "categories": categories, IGNORED: ignore}
-        given = choices.given_kinds(table, options)
+        given = choices.collect_given_kinds(table, options)
         if given.get(index) == IGNORED:
             raise RefnetError(
-                f"{table.names[index]!r} is the target; choose another with --target"
+                f"{table.names[index]!r} is the target, so it cannot be ignored; "
+                "choose another target with --target"
             )
         require_choice("task", task or "classes", TASKS)
         kinds = choices.choose_kinds(table, index, task, given)
@@ -86,14 +136,14 @@ class Problem:
         used = {i: kind for i, kind in kinds.items() if kind in TASKS.values()}
         self.left_out = {table.names[i]: kinds[i] for i in kinds if i not in used}
 
-        # Which rows are held out.
+        # Choose the rows to hold out.
         self.time_column, times = find_times(table, index)
         self.split = split or ("last" if times else "random")
         require_choice("split", self.split, SPLITS)
-        is_numeric = not table.words(index) and any(table.numbers(index))
-        targets = table.values(index, is_numeric or self.task == "regression")
+        is_numeric = not table.find_words(index) and any(table.read_numbers(index))
+        targets = table.read_values(index, is_numeric or self.task == "regression")
         self.splitter = Splitter(
-            [table.values(i, kind == "numbers") for i, kind in used.items()],
+            [table.read_values(i, kind == "numbers") for i, kind in used.items()],
             targets,
             self.seed,
             stratified=self.task == "classes",
@@ -102,24 +152,26 @@ class Problem:
         )
         rows = [row for row, value in enumerate(targets) if value is not None]
         if holdout is None:
-            holdout = HOLDOUT if len(rows) >= MIN_SPLIT else 0.0
+            holdout = HOLDOUT if len(rows) >= MIN_ROWS_TO_SPLIT else 0.0
         share = float(require_number("holdout", holdout, 0, MAX_HOLDOUT))
         self.train_rows, self.held_out_rows = self.splitter.hold_out(rows, share)
 
-        # The encoding, from the training rows alone.
+        # Fit the encoding to the training rows only.
         stated = {*given, *(i for i, kind in table.declared.items() if kind)}
         exact = bool(task) or index in stated
         goal = choices.fit_target(table, index, self.train_rows, self.task, exact)
         columns = self.fit_inputs(used, stated)
-        names = table.names[: table.width()]
-        self.layout = Layout(names, table.named, columns, goal, table.dialect())
+        names = table.names[: table.count_columns()]
+        self.layout = Layout(
+            names, table.named, columns, goal, table.describe_dialect()
+        )
         self.values = self.layout.read(table)
         self.truths = goal.read(table, index)
-        truths = picked(self.truths, self.train_rows)
+        truths = pick_rows(self.truths, self.train_rows)
         self.class_weights = choices.weigh_classes(goal, truths, class_weights)
 
-        self.inputs = len(self.layout.input_names())
-        self.outputs = len(self.layout.output_names())
+        self.inputs = len(self.layout.list_input_names())
+        self.outputs = len(self.layout.list_output_names())
         self.loss = "squared"
         self.output = "identity"
         if self.task == "classes":
@@ -127,12 +179,12 @@ class Problem:
             self.output = "softmax" if self.outputs > 1 else "logistic"
 
     def fit_inputs(self, kinds: dict[int, str], stated: set[int]) -> list[Column]:
-        """The columns that feed the network. One that never varies is left out."""
+        """Fit the encoding of each input column. Leave out the constant columns."""
         table, rows = self.table, self.train_rows
         columns = []
         for i, kind in kinds.items():
             column = choices.fit_input(table, i, rows, kind, self.task, i in stated)
-            if len(set(picked(column.read(table, i), rows))) > 1:
+            if len(set(pick_rows(column.read(table, i), rows))) > 1:
                 columns.append(column)
             else:
                 self.left_out[column.name] = "it is the same in every training row"
@@ -145,22 +197,22 @@ class Problem:
         return columns
 
     def validation_splits(self, count: int = 5) -> list[Split[int]]:
-        """Up to `count` splits of the training rows, by the rule that held rows out.
+        """Split the training rows for validation, by the rule that held rows out.
 
-        Each is a list of rows to fit and a list of rows to validate on, for `samples`
-        and `score`. No row is validated on twice. A tiny table or a whole truth table
-        has no splits, as every row is needed.
+        The result has up to `count` splits. Each split is a list of rows to fit and a
+        list of rows to validate on. No row is validated on twice. A tiny table or a
+        complete truth table has no splits, because it needs every row for fitting.
         """
         cases = [self.values[row] for row in self.train_rows]
         combinations = math.prod(len(set(column)) for column in zip(*cases))
         is_complete = len(cases) == len(set(cases)) == combinations
         is_truth_table = is_complete and self.task == "classes" and len(cases[0]) > 1
-        if is_truth_table or len(self.values) < MIN_SPLIT:
+        if is_truth_table or len(self.values) < MIN_ROWS_TO_SPLIT:
             return []
         return self.splitter.make_folds(self.train_rows, count)
 
-    def samples(self, rows: Iterable[int]) -> list[AnySample]:
-        """These rows, encoded, and with their class's weight if classes have any."""
+    def make_samples(self, rows: Iterable[int]) -> list[AnySample]:
+        """Encode rows as samples for backprop, with class weights if there are any."""
         samples: list[AnySample] = []
         for row in rows:
             truth = self.truths[row]
@@ -174,39 +226,64 @@ class Problem:
                 samples.append((inputs, targets))
         return samples
 
-    def model(self, network: Network) -> Model:
-        return Model(network, self.layout)
-
-    def guess(self) -> str | float:
-        """The best answer without inputs: the commonest class, or the mean."""
+    def guess_target(self) -> str | float:
+        """Return the best answer without inputs: the commonest class, or the mean."""
         target = self.layout.target
         if isinstance(target, Numbers):
             return target.mean
-        counts = Counter(picked(self.truths, self.train_rows))
+        counts = Counter(pick_rows(self.truths, self.train_rows))
         commonest = max(range(len(target.categories)), key=counts.__getitem__)
         return target.categories[commonest]
 
-    def compare(
+    def compare_predictions(
         self, model: Model, rows: Sequence[int]
     ) -> tuple[Column, Answers, Values]:
-        """What a score needs: the target, and these rows' answers and truths."""
-        answers = [model.answer(self.values[row]) for row in rows]
-        return self.layout.target, answers, picked(self.truths, rows)
+        """Return the target column, and the predicted and true values of the rows."""
+        answers = [model.compute_prediction(self.values[row]) for row in rows]
+        return self.layout.target, answers, pick_rows(self.truths, rows)
 
     def score(self, model: Model, rows: Sequence[int]) -> float | None:
-        return score(*self.compare(model, rows))
+        """Return the accuracy or R² on the given rows, or None if it is undefined."""
+        return compute_score(*self.compare_predictions(model, rows))
 
     def scores(self, model: Model) -> Scores:
-        target, answers, truths = self.compare(model, self.held_out_rows)
+        """Score a model on the training rows and on the held-out rows.
+
+        Args:
+            model: A model that was fitted to this problem.
+
+        Returns:
+            A named tuple. `measure` is `"accuracy"` or `"r2"`. `train` and `held_out`
+            are the model's scores. `baseline` is the held-out score of always guessing
+            the commonest class or the mean. `standard_error` is the standard error of
+            `held_out`. A score is None if it is undefined, as when no rows are held
+            out.
+        """
+        target, answers, truths = self.compare_predictions(model, self.held_out_rows)
         groups = self.splitter.find_observations(self.held_out_rows)
         return Scores(
             "r2" if self.task == "regression" else "accuracy",
             self.score(model, self.train_rows),
-            score(target, answers, truths),
-            score(target, [self.guess()] * len(truths), truths),
-            standard_error(target, answers, truths, groups),
+            compute_score(target, answers, truths),
+            compute_score(target, [self.guess_target()] * len(truths), truths),
+            estimate_standard_error(target, answers, truths, groups),
         )
 
     def class_scores(self, model: Model) -> dict[str, ClassScore]:
-        """On the held-out rows or, if there are none, on the training rows."""
-        return class_scores(*self.compare(model, self.held_out_rows or self.train_rows))
+        """Score a model on each class separately.
+
+        The scores are for the held-out rows, or for the training rows if no rows are
+        held out.
+
+        Args:
+            model: A model that was fitted to this problem.
+
+        Returns:
+            A dict from each label to a named tuple. `rows` is the number of rows of the
+            class. `recall` is the share of those rows that the model got right.
+            `precision` is the share of the predictions of the class that were right. A
+            share of no rows is None. The dict is empty for a regression.
+        """
+        return score_classes(
+            *self.compare_predictions(model, self.held_out_rows or self.train_rows)
+        )

@@ -1,9 +1,10 @@
-"""Backprop on a table, regularised by what validation shows.
+"""Train a network on a table by backprop, and choose its regularisation by validation.
 
-Trials on most of the training rows go on while the loss on the rest falls, and so
-measure how much of the target stays unexplained. Training then goes on with all the
-rows, held back by that much: a table without noise is fitted closely, and one of pure
-noise ends as the guess. Nothing here looks at a held-out row.
+A trial trains on most of the training rows while the loss on the other training rows
+falls. That loss shows how much of the target the inputs cannot explain. Training then
+continues on all the training rows, with stronger regularisation if more is unexplained.
+So a table without noise is fitted closely, and a table of pure noise gives a model that
+predicts a constant. Nothing here uses a held-out row.
 """
 
 from __future__ import annotations
@@ -24,29 +25,41 @@ from refnet.parameters import parameters, set_parameters
 from refnet.tables.model import Model
 from refnet.tables.problem import Problem
 
-# It is given the epoch, the most that there will be, and the model.
+# Takes the epoch's number, the most epochs that the run can have, and the model.
 Watch = Callable[[int, int, Model], object]
 
 HIDDEN = (32,)
-DEEP = (16, 16)  # Two layers learn a sharp peak far sooner than one of their size,
-DEEP_ROWS = 1000  # but need this many rows to do as well on a noisy table.
-RATE = 0.02  # Adam's
-MIN_RATE = 1e-9  # Below this nothing is learnt,
-MAX_RATE = 10  # and above this a step is far larger than any weight.
+# Two layers learn a sharp peak much faster than one layer with as many units. On a
+# noisy table, they need DEEP_ROWS rows to do as well as one layer.
+DEEP = (16, 16)
+DEEP_ROWS = 1000
+RATE = 0.02  # The learning rate of Adam.
+MIN_RATE = 1e-9  # With a lower rate, the network learns nothing.
+MAX_RATE = 10  # With a higher rate, a step is far larger than any weight.
 MAX_BATCH = 32
-BATCH_PER_INPUT = 4  # rows. A narrow network's steps are cheap, and curves need many.
-# By default the rows seen are this, times the square root of the rows that there are:
-EFFORT = 600  # a larger table has more to teach, but teaches more in an epoch.
-MIN_SEEN = 14_000  # rows, for enough steps on a small table
-MIN_EPOCHS = 3  # so that there is one for the trial
-TRIAL = 1 / 3  # of the epochs
-LONGEST_TRIAL = 4  # times its planned length
-GAIN = 0.005  # of the loss of guessing: the least that a trial must gain to go on
-PATIENCE = 4  # epochs in which to gain that, or the trial's planned length if less
+# The rows in a batch, for each input. With few inputs a step is cheap, and fitting a
+# curve takes many steps.
+BATCH_PER_INPUT = 4
+# By default, training processes EFFORT * sqrt(rows) rows in total. A larger table has
+# more to learn from, but each of its epochs also teaches more.
+EFFORT = 600
+# The fewest rows to process, so that a small table gets enough steps.
+MIN_SEEN = 14_000
+MIN_EPOCHS = 3  # With fewer epochs, the trial would get none.
+TRIAL_SHARE = 1 / 3  # The share of the epochs that is planned for a trial.
+LONGEST_TRIAL = 4  # A trial may run this many times longer than planned.
+# A trial continues while its validation loss falls by this share of the baseline loss
+# within PATIENCE epochs. The baseline loss is the loss of always guessing.
+MIN_GAIN = 0.005
+PATIENCE = 4  # If a trial's planned length is shorter, that length is used.
 FOLDS = 5
-VALIDATED = 100  # rows: folds are tried until they have this many, or all are used
-MAX_UNEXPLAINED = 0.85  # Its decay silences pure noise, and leaves a weak signal.
-# The factors of the two formulas at the end of `train`, tuned on public tables.
+# Folds are tried until this many rows were validated on, or no fold is left.
+VALIDATION_ROWS = 100
+# The unexplained share is capped here. The resulting weight decay is strong enough to
+# suppress pure noise, but does not erase a weak signal.
+MAX_UNEXPLAINED = 0.85
+# The factors in the two formulas at the end of `train`. They were tuned on public
+# tables.
 DECAY = {"classes": 1.5, "regression": 6.0}
 JITTER = 5.0
 
@@ -58,12 +71,29 @@ def train(
     rate: float | None = None,
     watch: Watch | None = None,
 ) -> Model:
-    """Fit a network of ReLU layers to the training rows, and give it as a model.
+    """Fit a network of ReLU layers to a table's training rows by backprop.
 
-    `hidden` has the size of each layer, and `rate` is Adam's. Without `epochs`, it
-    goes on while validation improves. `watch` is called after each epoch.
+    Short trials on part of the training rows measure how noisy the target is. The final
+    training uses all the training rows, with more weight decay for a noisier target.
+    The held-out rows are not used.
+
+    Args:
+        problem: The table. Its seed is also the seed of the training.
+        hidden: The number of units in each hidden layer. `[]` gives a linear model. The
+            default is `[32]`, or `[16, 16]` for 1,000 training rows or more.
+        epochs: The number of passes over the rows. Each trial runs for a third of them,
+            and the final training for the rest. By default the number depends on the
+            size of the table, and a trial is extended while its validation loss falls.
+        rate: The learning rate of Adam. The default is 0.02.
+        watch: A function that is called after each epoch with `epoch`, `epochs` and the
+            model. `epoch` counts from 1 through all the trials, and `epochs` is the
+            most epochs that the run can still reach. If the function returns True, the
+            current trial or the final training ends.
+
+    Returns:
+        The fitted model.
     """
-    samples = problem.samples(problem.train_rows)
+    samples = problem.make_samples(problem.train_rows)
     rows = len(samples)
     if hidden is None:
         hidden = HIDDEN if rows < DEEP_ROWS else DEEP
@@ -73,9 +103,9 @@ def train(
         epochs = max(MIN_EPOCHS, seen // max(rows, MAX_BATCH))
     require_number("epochs", epochs, 1, whole=True)
     rate = require_number("rate", RATE if rate is None else rate, MIN_RATE, MAX_RATE)
-    shortest = int(TRIAL * epochs)
+    shortest = int(TRIAL_SHARE * epochs)
     longest = stretch * shortest
-    needed = math.ceil(VALIDATED * FOLDS / rows) if shortest else 0
+    needed = math.ceil(VALIDATION_ROWS * FOLDS / rows) if shortest else 0
     trials = problem.validation_splits(FOLDS)[:needed]
     last_epochs = epochs - shortest if trials else epochs
     planned = len(trials) * longest + last_epochs
@@ -87,7 +117,7 @@ def train(
         output=problem.output,
         weight_range=None,
     )
-    model = problem.model(network)
+    model = Model(network, problem.layout)
     epoch_numbers = count(1)
     fit = partial(
         training.train,
@@ -99,19 +129,19 @@ def train(
         batch=min(MAX_BATCH, BATCH_PER_INPUT * problem.inputs),
     )
 
-    def show(_: training.Epoch) -> object:
+    def report_epoch(_: training.Epoch) -> object:
         return watch and watch(next(epoch_numbers), planned, model)
 
     def ends_trial(epoch: training.Epoch) -> object:
         losses.append(epoch.validation_loss or 0.0)
-        return show(epoch) or has_stalled(losses, shortest)
+        return report_epoch(epoch) or has_stalled(losses, shortest)
 
     start = parameters(network)
-    guess = guessing(problem, samples)
+    guess = build_baseline(problem, samples)
     loss = 0.0
     guess_loss = 0.0
     for split in trials:
-        part, validation = map(problem.samples, split)
+        part, validation = map(problem.make_samples, split)
         losses = [training.mean_loss(guess, validation, problem.loss)]
         set_parameters(network, start)
         fit(part, longest, validation=validation, patience=longest, watch=ends_trial)
@@ -120,27 +150,35 @@ def train(
         planned -= longest - len(losses[1:])
     unexplained = min(loss / guess_loss, MAX_UNEXPLAINED) if guess_loss else 0.0
 
-    # As in ridge regression, the best decay grows with the ratio of noise to signal.
-    # A short trial takes some signal for noise, which the root makes up for.
+    # As in ridge regression, the best decay grows with the ratio of noise to signal. A
+    # short trial mistakes some signal for noise. Multiplying by the square root lowers
+    # the estimate to correct for that.
     noise = unexplained * math.sqrt(unexplained)
     decay = DECAY[problem.task] * noise / (1 - unexplained) / rows
-    jitter = 0.0  # It would flatten the fit of a number.
+    jitter = 0.0  # In a regression, noise on the inputs would flatten the fitted curve.
     if problem.task == "classes":
         jitter = min(1.0, JITTER * unexplained * len(problem.layout.columns) / rows)
-    fit(samples, last_epochs, decay=decay, jitter=jitter, anneal=True, watch=show)
+    fit(
+        samples,
+        last_epochs,
+        decay=decay,
+        jitter=jitter,
+        anneal=True,
+        watch=report_epoch,
+    )
     return model
 
 
 def has_stalled(losses: Sequence[float], shortest: int) -> bool:
-    """Whether a trial may end, given the loss of guessing and then of each epoch."""
+    """Whether a trial may end. `losses` has the baseline loss, then each epoch's."""
     if len(losses) <= shortest:
         return False
     earlier = losses[: -min(PATIENCE, shortest)]
-    return min(earlier) - min(losses) <= GAIN * losses[0]
+    return min(earlier) - min(losses) <= MIN_GAIN * losses[0]
 
 
-def guessing(problem: Problem, samples: Sequence[AnySample]) -> Network:
-    """The best network without links: it always gives the targets' mean."""
+def build_baseline(problem: Problem, samples: Sequence[AnySample]) -> Network:
+    """Build the best network without links, which always outputs the mean target."""
     weights = [sample[2] if len(sample) == 3 else 1.0 for sample in samples]
     units = []
     for id in range(problem.outputs):

@@ -1,4 +1,4 @@
-"""A table as it was written: its titles, its names, and its columns of text."""
+"""Read a table as it was written: its titles, its header and its columns of text."""
 
 from __future__ import annotations
 
@@ -9,107 +9,120 @@ from typing import NamedTuple, NoReturn
 
 from refnet.errors import RefnetError
 from refnet.tables import arff, sources
-from refnet.tables.cells import Lookup, name_key, preview
+from refnet.tables.cells import Lookup, normalise_name, quote_cells
 from refnet.tables.header import (
-    Judge,
-    commonest,
+    HeaderTest,
+    find_commonest_length,
     find_start,
     is_second_header,
     lacks_first_name,
-    unique_names,
+    make_names_unique,
 )
 from refnet.tables.rows import (
-    SAMPLE,
+    SAMPLE_ROWS,
     Row,
+    collect_rows,
     guess_separator,
     is_one_column,
-    lines_of,
-    parse,
+    parse_rows,
+    split_lines,
     strip_comments,
-    within_limits,
 )
 from refnet.tables.sources import Source
 
 TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
-NAMES_SHOWN = 20  # in a message
+NAMES_SHOWN = 20  # A message lists at most this many column names.
 
 
 class Dialect(NamedTuple):
-    """How a table was written, by the names in SEPARATORS and MARKS, where known."""
+    """The format of a table, by the names in SEPARATORS and MARKS. None is unknown."""
 
     separator: str | None = None
     decimal: str | None = None
-    separator_given: bool = False  # by the user, so a guess may well miss it
-    missing: tuple[str, ...] = ()  # the cells that stand for no value, in lower case
+    # Whether the user gave the separator. If so, a guess would probably be wrong.
+    separator_given: bool = False
+    missing: tuple[str, ...] = ()  # The texts that mean a missing value, in lower case.
 
 
 class Sheet:
-    """A column is known by its index. `lines` has each row's line in the file."""
+    """A table whose cells are still text. A column is identified by its index.
+
+    `written` has the cells of each column, and `lines` has each row's line number in
+    the file. `given` is the format that the user gave. `expected` is the format of a
+    model's training table, if this table is read for a model.
+    """
 
     def __init__(
         self,
         source: Source,
         header: bool | None,
         encoding: str,
-        judge: Judge,
+        header_test: HeaderTest,
         given: Dialect,
         expected: Dialect,
     ) -> None:
         self.separator = given.separator
-        self.declared: dict[int, str] = {}  # the kinds of columns, if the source says
+        # The kinds of columns that an ARFF file declares.
+        self.declared: dict[int, str] = {}
         if isinstance(source, (str, os.PathLike)):
             self.source = os.fspath(source)
-            lines = lines_of(sources.read_file(source, encoding), self.source)
+            lines = split_lines(sources.read_file(source, encoding), self.source)
             comments = strip_comments(lines)
-            self.labelled = arff.is_arff(lines)  # whether the source names its columns
+            # `labelled` is true if the source is certain to name its columns.
+            self.labelled = arff.is_arff(lines)
             if self.labelled:
                 self.separator = "comma"
-                rows, self.declared = arff.parse(lines, self.source)
+                rows, self.declared = arff.parse_table(lines, self.source)
             else:
                 self.separator = choose_separator(lines, given, expected)
-                rows = within_limits(
-                    parse(lines, self.source, self.separator), self.source
+                rows = collect_rows(
+                    parse_rows(lines, self.source, self.separator), self.source
                 )
         else:
             self.source = "the table"
             comments = 0
             rows, self.labelled = sources.read_values(source)
-        rows = self.take_header(rows, comments, header, judge)
-        self.names = unique_names(self.header)
+        rows = self.take_header(rows, comments, header, header_test)
+        self.names = make_names_unique(self.header)
         self.lines = [row.line for row in rows]
         self.written: list[Sequence[str]] = list(zip(*map(self.fit_width, rows)))
         self.require_only_data(rows)
 
     def take_header(
-        self, rows: list[Row], comments: int, header: bool | None, judge: Judge
+        self,
+        rows: list[Row],
+        comments: int,
+        header: bool | None,
+        header_test: HeaderTest,
     ) -> list[Row]:
-        """Set the titles and the header aside, and give the rows of data."""
+        """Store the titles and the header, and return the rows of data."""
         if not any(cells for _, cells in rows):
-            raise RefnetError(f"{self.source}: is empty")
+            raise RefnetError(f"{self.source}: there is no data")
         start, verdict = (
-            (0, True) if self.labelled else find_start(rows, comments, judge)
+            (0, True) if self.labelled else find_start(rows, comments, header_test)
         )
         if verdict is None and header is None:
             line, cells = rows[start]
             raise RefnetError(
-                f"{self.source}, line {line}: cannot tell whether {preview(cells)} "
-                "names the columns or is data; say --header or --no-header"
+                f"{self.source}, line {line}: cannot tell whether {quote_cells(cells)} "
+                "is a header or a row of data; pass --header or --no-header"
             )
         self.named = self.labelled or bool(verdict if header is None else header)
         self.titles = rows[:start]
         data = rows[start + self.named :]
         if not data:
-            raise RefnetError(f"{self.source}: has a header but no rows")
-        width = commonest(len(cells) for _, cells in data)
+            raise RefnetError(f"{self.source}: there is a header but no rows")
+        width = find_commonest_length(len(cells) for _, cells in data)
         self.header = rows[start].cells if self.named else [""] * width
         if self.separator and not self.labelled and lacks_first_name(self.header, data):
             self.header.insert(0, "")
         return data
 
     def fit_width(self, row: Row) -> list[str]:
-        """A row may have more empty cells at its end, or leave them off.
+        """Return a row's cells, with empty cells added or removed at the end to fit.
 
-        Where spaces separate, a short row does not show which of its cells is empty.
+        A short row is an error if spaces separate the cells, because then nothing shows
+        which cell is empty. It is also an error in ARFF and in rows from Python.
         """
         line, cells = row
         width = len(self.header)
@@ -118,18 +131,19 @@ class Sheet:
             others = "the header has" if self.named else "most rows have"
             raise RefnetError(
                 f"{self.source}, line {line}: {others} {width} cells, but this row has "
-                f"{len(cells)} ({preview(cells)}); mend it, or give --separator"
+                f"{len(cells)} ({quote_cells(cells)}); correct it, or pass --separator"
             )
         return cells[:width] + [""] * (width - len(cells))
 
     def require_only_data(self, rows: Sequence[Row]) -> None:
-        """Refuse rows that would pass for data: another header, or totals."""
+        """Raise an error if the data has a second header or a row of totals."""
         headers = [line for line, cells in rows if cells == self.header]
-        if is_second_header(rows[0].cells, [cells for _, cells in rows[1:SAMPLE]]):
+        if is_second_header(rows[0].cells, [cells for _, cells in rows[1:SAMPLE_ROWS]]):
             headers = [rows[0].line]
         if headers and self.named and not self.labelled:
             raise RefnetError(
-                f"{self.source}, line {headers[0]}: is a second header; remove it"
+                f"{self.source}, line {headers[0]}: this row is a second header; "
+                "remove it"
             )
         filled = [(index, cell) for index, cell in enumerate(rows[-1].cells) if cell]
         if filled and len(rows) > 2:  # A total adds up at least two rows.
@@ -138,32 +152,33 @@ class Sheet:
                 self.refuse(index, -1, "seems to begin a row of totals; remove it")
 
     def refuse(self, index: int, row: int, cause: str) -> NoReturn:
-        name = preview([self.names[index]]) if self.header[index] else index + 1
-        cell = preview([self.written[index][row]])
+        """Raise an error that names a cell's file, line and column, and the cause."""
+        name = quote_cells([self.names[index]]) if self.header[index] else index + 1
+        cell = quote_cells([self.written[index][row]])
         raise RefnetError(
             f"{self.source}, line {self.lines[row]}, column {name}: {cell} {cause}"
         )
 
-    def width(self) -> int:
-        """How many columns there are, but for empty ones at the right."""
+    def count_columns(self) -> int:
+        """Count the columns, without the empty columns at the right."""
         for index in reversed(range(len(self.written))):
             if self.header[index] or any(self.written[index]):
                 return index + 1
         return 1
 
-    def find(self, column: str | int) -> int:
-        """The index of the column with this name, or else this number from 1."""
+    def find_column(self, column: str | int) -> int:
+        """Return a column's index, given its name or its number, counted from 1."""
         text = str(column).strip()
         index = None
         if isinstance(column, str) or self.labelled:
-            index = Lookup(self.names, name_key).find(text)
+            index = Lookup(self.names, normalise_name).find(text)
         if index is None:
-            index = {str(i + 1): i for i in range(self.width())}.get(text)
+            index = {str(i + 1): i for i in range(self.count_columns())}.get(text)
         if index is None:
-            names = f"one of {preview(self.names, NAMES_SHOWN)}, or " * self.named
+            names = f"one of {quote_cells(self.names, NAMES_SHOWN)}, or " * self.named
             raise RefnetError(
-                f"{self.source}: has no column {column!r}; "
-                f"give {names}a number from 1 to {self.width()}"
+                f"{self.source}: there is no column {column!r}; "
+                f"give {names}a number from 1 to {self.count_columns()}"
             )
         return index
 
@@ -172,7 +187,7 @@ def choose_separator(lines: Sequence[str], given: Dialect, expected: Dialect) ->
     if given.separator:
         return given.separator
     if (given.decimal or expected.decimal) == "comma" and is_one_column(lines):
-        return "semicolon"  # Any but the comma would do.
+        return "semicolon"  # Any separator except the comma would work.
     return guess_separator(
         lines, expected.separator if expected.separator_given else None
     )

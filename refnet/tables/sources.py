@@ -1,4 +1,4 @@
-"""Where a table comes from: a file, or Python's rows, dicts and data frames."""
+"""Get a table's contents from a file, or from Python lists, dicts and data frames."""
 
 from __future__ import annotations
 
@@ -25,57 +25,66 @@ def read_file(path: PathLike, encoding: str) -> str:
         return read_text(
             path, MAX_BYTES, encoding, gzip.open if suffix == ".gz" else open
         )
-    except RefnetError:  # Only now, as some programs give plain text such a name.
+    # Check for a workbook only after reading failed, because some programs save plain
+    # text under a name such as table.xls.
+    except RefnetError:
         if suffix in WORKBOOKS and os.path.isfile(path):
-            raise RefnetError(f"{path}: is a workbook; save its sheet as CSV") from None
+            raise RefnetError(
+                f"{path}: this is a spreadsheet workbook; save its sheet as CSV"
+            ) from None
         raise
 
 
 def read_values(source: Any) -> tuple[list[Row], bool]:
-    """The rows as text, and whether the first holds the labels of the columns."""
+    """Convert Python values to rows of text. Also return whether row 1 is a header."""
     if not isinstance(source, Iterable):
         raise RefnetError(f"a table must be a file or rows, not {source!r:.40}")
-    is_frame = hasattr(source, "columns") or has_labels(source)  # or a dict of lists
+    # A dict of columns is read in the same way as a data frame.
+    is_frame = hasattr(source, "columns") or has_labels(source)
     rows = [] if is_frame else list(source)
     labelled = is_frame or any(map(has_labels, rows))
     if is_frame:
-        rows = rows_of_frame(source)
+        rows = read_frame(source)
     elif labelled:
-        rows = rows_of_dicts(rows)
+        rows = read_dicts(rows)
     lines = enumerate(rows, 0 if labelled else 1)
     return [
-        Row(n, list(map(cell_of, listed(row, "row")))) for n, row in lines
+        Row(n, list(map(format_cell, list_values(row, "row")))) for n, row in lines
     ], labelled
 
 
-def rows_of_frame(frame: Any) -> list[Any]:
-    labels = labels_of(frame)
-    columns = [listed(frame[label], "column") for label in labels]
+def read_frame(frame: Any) -> list[Any]:
+    labels = list_labels(frame)
+    columns = [list_values(frame[label], "column") for label in labels]
     if len(set(map(len, columns))) > 1:
-        raise RefnetError("the table's columns must be of one length")
+        raise RefnetError("the table's columns must all have the same length")
     return [labels, *zip(*columns)]
 
 
-def rows_of_dicts(rows: list[Any]) -> list[Any]:
+def read_dicts(rows: list[Any]) -> list[Any]:
     if not all(map(has_labels, rows)):
-        raise RefnetError("the table's rows must all have labels, or none of them")
-    labels = list(dict.fromkeys(label for row in rows for label in labels_of(row)))
+        raise RefnetError(
+            "either all of the table's rows must have labels, or none of them"
+        )
+    labels = list(dict.fromkeys(label for row in rows for label in list_labels(row)))
     return [labels, *([row.get(label) for label in labels] for row in rows)]
 
 
 def has_labels(values: object) -> bool:
-    """Whether it is read by its labels, as a dict or a pandas Series is."""
+    """Whether the values have labels, as in a dict or a pandas Series."""
     return hasattr(values, "keys")
 
 
-def labels_of(values: Any) -> list[Any]:
+def list_labels(values: Any) -> list[Any]:
     labels = list(values.keys() if has_labels(values) else values.columns)
     if len(set(labels)) < len(labels):
-        raise RefnetError("two of the table's columns have one label; rename one")
+        raise RefnetError(
+            "two of the table's columns have the same label; rename one of them"
+        )
     return labels
 
 
-def listed(values: object, part: str) -> list[Any]:
+def list_values(values: object, part: str) -> list[Any]:
     if isinstance(values, (str, bytes)) or not isinstance(values, Iterable):
         raise RefnetError(
             f"each {part} of a table must be a list of values, not {values!r:.40}"
@@ -84,8 +93,9 @@ def listed(values: object, part: str) -> list[Any]:
     return list(values.values() if isinstance(values, Mapping) else values)
 
 
-def cell_of(value: object) -> str:
+def format_cell(value: object) -> str:
     if isinstance(value, Number):
         return Numeral(value)
-    is_none = value is None or type(value).__name__ == "NaTType"  # pandas' missing time
+    # NaTType is the type of a missing time in pandas.
+    is_none = value is None or type(value).__name__ == "NaTType"
     return "?" if is_none else str(value).strip()

@@ -1,4 +1,4 @@
-"""scikit-learn's MLP on the rows and columns that refnet chose. It prints the score.
+"""Fit scikit-learn's MLP to the rows and columns that refnet chose. Print a score.
 
 Its standard input is JSON from table_scores.py.
 """

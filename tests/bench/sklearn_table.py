@@ -1,4 +1,4 @@
-"""What `refnet train` and `predict` do, with scikit-learn. Arguments: ACTION FILE"""
+"""Do the job of `train` or `predict` with scikit-learn. Arguments: ACTION FILE"""
 
 import pickle
 import sys

@@ -1,4 +1,4 @@
-"""`evolve` beside `train` on public tables: held-out score, links and CPU time.
+"""Compare `evolve` with `train` on public tables: held-out score, links and CPU time.
 
     python -m tests.bench.small_networks SEEDS FILE[:TARGET] ...
 
@@ -14,7 +14,7 @@ from refnet import tables
 
 
 def measure(fit, problem):
-    """Always guessing's score, the model's, its links, and the seconds of the fit."""
+    """Fit a model. Return the baseline score, its score, its links and the time."""
     start = time.process_time()
     model = fit(problem)
     seconds = time.process_time() - start
@@ -28,11 +28,12 @@ def print_row(name, trained, evolved):
     means = " | ".join(f"{mean(each):.3f}" for each in (guesses, train_scores, scores))
     worst = min(score - guess for score, guess in zip(scores, guesses))
     ratio = sum(seconds) / sum(train_seconds)
-    print(f"| {name} | {means} | {worst:+.3f} | {median(links):g} | {ratio:.1f} |")
+    speed = f"{ratio:.1f}× slower" if ratio >= 1 else f"{1 / ratio:.1f}× faster"
+    print(f"| {name} | {means} | {worst:+.3f} | {median(links):g} | {speed} |")
 
 
 def main(seeds, *files):
-    print("| Table | Guess | `train` | `evolve` | Least lead | Links | Time |")
+    print("| Table | Guess | `train` | `evolve` | Smallest lead | Links | Speed |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     trained, evolved = [], []
     count = int(seeds)

@@ -1,4 +1,4 @@
-"""`train`'s held-out scores on public tables, beside scikit-learn's, as Markdown.
+"""Compare the held-out scores of `train` and scikit-learn, and print Markdown.
 
     pypy3 -m tests.bench.table_scores FOLDER [SEEDS] [FILE ...]
     python -m tests.bench.table_scores --large FOLDER [SEEDS] [FILE ...]
@@ -35,14 +35,14 @@ TABLES = [
     ("insurance.csv", "charges", 0.842),
     ("housing.data", None, 0.855),
     ("gapminder.csv", "lifeExp", 0.983),
-    # These five had no part in choosing the recipe.
+    # These five tables were not used for tuning.
     ("Produc.csv", "unemp", 0.608),
     ("txhousing.csv", "median", 0.931),
     ("ames.csv", "Sale_Price", 0.860),
     ("OJ.csv", "Purchase", 0.835),
     ("wheat-seeds.csv", None, 0.896),
 ]
-# The file and its target. None of them had a part in choosing the recipe.
+# The file and its target. None of these tables was used for tuning.
 LARGE = [
     ("credit_data.csv", "Status"),
     ("winequality-white.csv", "12"),
@@ -54,7 +54,7 @@ LARGE = [
 
 
 def mean_scores(path, target, seeds):
-    """Of always guessing, and of the model."""
+    """Return the mean score of always guessing, and the mean score of the model."""
     runs = []
     for seed in range(1, seeds + 1):
         problem = tables.Problem(path, target, seed=seed)
@@ -80,7 +80,7 @@ def main(folder, seeds="10", *chosen):
 
 
 def run_timed(command, given=""):
-    """What a program prints, and its CPU time on one thread."""
+    """Run a program on one thread. Return its output and its CPU time."""
     environment = {**os.environ, "OMP_NUM_THREADS": "1"}
     before = os.times().children_user + os.times().children_system
     out = subprocess.check_output(command, input=given, text=True, env=environment)
@@ -88,7 +88,7 @@ def run_timed(command, given=""):
 
 
 def run_both(path, target, seed):
-    """The scores of scikit-learn and of `train` on one split, and then their times."""
+    """Run scikit-learn and `train` on one split. Return both scores, then times."""
     problem = tables.Problem(path, target, seed=seed)
     names = ["values", "truths", "task", "seed", "train_rows", "held_out_rows"]
     job = {name: getattr(problem, name) for name in names}

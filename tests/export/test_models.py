@@ -17,7 +17,7 @@ LABELS = {2: ["no", 'y"es\\'], 3: ["__proto__", "é??/", "$x */"]}
 # Each row has the columns that the model uses. In C a cell is a number or a text.
 TYPED_ROWS = [
     *([1.5, colour, 20.0] for colour in COLOURS),
-    [None, "RED", None],  # missing, also in a column that had none so
+    [None, "RED", None],  # The last column had no missing value in training.
     [1e9, "dark green", -1e9],  # far out in the tails
     [0.0, "unseen", 0.0],
 ]
@@ -55,7 +55,7 @@ def test_an_exported_model_gives_predicts_answers(language, models, tmp_path):
 
 
 @each_language
-def test_so_do_models_of_version_1(language, tmp_path):
+def test_an_exported_model_of_version_1_gives_predicts_answers(language, tmp_path):
     classes = ROOT / "tests/saved/model-1-classes.json"
     rows = [[0.7, "RED", 44], [None, None, 61.5], [95, "pink", None], [9, "aa", 70]]
     assert_same_answers([classes], rows, language, tmp_path)
@@ -156,6 +156,6 @@ def exported_predict(path):
         ([1, "red"], "a row needs 3 cells"),
     ],
 )
-def test_a_row_that_it_cannot_read_is_refused(row, cause, models):
+def test_an_unreadable_row_is_refused(row, cause, models):
     with pytest.raises(ValueError, match=cause):
         exported_predict(models[0])(row)

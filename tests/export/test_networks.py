@@ -194,7 +194,7 @@ def test_a_users_own_activation_is_refused_by_name(monkeypatch):
     [
         ("winner.json", "c", "cannot export a str"),
         (refnet.layered([1, 1]), "rust", "language 'rust'; choose from c, js, python"),
-        (Network(1, [Unit(0, 0, []), Unit(0, 0, [])], [2]), "c", "an id of its own"),
+        (Network(1, [Unit(0, 0, []), Unit(0, 0, [])], [2]), "c", "a unique id"),
     ],
 )
 def test_bad_arguments_are_refused(thing, language, cause):
@@ -206,7 +206,7 @@ def test_bad_arguments_are_refused(thing, language, cause):
     ("words", "cause"),
     [
         ([EXAMPLE], "--to"),
-        ([EXAMPLE, "--to", "c", "--name", "2 go"], "the name must be a letter"),
+        ([EXAMPLE, "--to", "c", "--name", "2 go"], "the name must start with a letter"),
         (["absent.json", "--to", "c"], "absent.json: cannot be read"),
         ([EXAMPLE, "--to", "c", "--out", EXAMPLE], "already uses it"),
     ],

@@ -38,12 +38,13 @@ def test_train_says_what_it_took_the_table_to_be(tmp_path):
     for words in [
         "41 rows of 5 columns, with a header, separated by commas",
         "Skipped line 1 as a title: 'My fruit'",
-        "Rows skipped for having no target: 1",
+        "Rows skipped because they have no target: 1",
         "name left out it looks like an id",
         "length numbers",
         "colour categories 3: 'blue', 'green', 'red'",
         "classification of 'size'. Training on 30 rows and holding out 10, with seed 1",
-        "Split: at random, as no date or time column is in order.",
+        "Split: random rows are held out, because the table is not sorted by a date",
+        "sorted by a date or time column.",
         "1.00 ± 0.10 accuracy on the held-out rows, ± its standard error 0.500",
         "class rows recall precision 'big' 5 1.000 1.000 'small' 5 1.000 1.000",
     ]:
@@ -53,14 +54,15 @@ def test_train_says_what_it_took_the_table_to_be(tmp_path):
 @pytest.mark.parametrize(
     ("options", "note"),
     [
-        ([], "the latest rows, as the table is in the order of 'day'."),
-        (["--split", "random"], "at random, as asked."),
+        ([], "the latest rows are held out, because the table is sorted by 'day'."),
+        (["--split", "random"], "random rows are held out, because you asked."),
     ],
 )
 def test_the_split_is_named_with_its_reason(tmp_path, options, note):
     rows = [[f"2024-02-{i + 1:02}", *row[1:]] for i, row in enumerate(fruit(28))]
     _, outcome = fit(tmp_path, [["day", *HEADER[1:]], *rows, rows[-1]], *options)
-    assert f"Split: {note} Copies of rows, kept on one side: 1." in outcome.out
+    copies = "Duplicate rows, kept with their originals: 1."
+    assert f"Split: {note} {copies}" in outcome.out
 
 
 def test_the_model_remembers_units_and_codes(tmp_path):
@@ -72,7 +74,7 @@ def test_the_model_remembers_units_and_codes(tmp_path):
     answers = [load(model).predict([heat]) for heat in (7.5, None)]
     assert out == "heat,prediction\n7.5 °C,{}\n-999,{}\n".format(*answers)
     refusal = cli("predict", model, write(tmp_path, "heat,y\n7.5 °F,1\n"))
-    assert "'7.5 °F' is not in '°C'" in refusal.err
+    assert "'7.5 °F' must be in '°C'" in refusal.err
 
 
 @pytest.mark.parametrize("command", QUICK)
@@ -182,9 +184,8 @@ def test_ctrl_c_keeps_the_last_whole_epoch(tmp_path, monkeypatch, passes, kept):
     calls = itertools.count()
 
     def interrupted(network, inputs):
-        if (
-            next(calls) == passes
-        ):  # The first trial has 36, and the second starts afresh.
+        # The first trial makes 36 passes, and the second trial resets the weights.
+        if next(calls) == passes:
             raise KeyboardInterrupt
         return activate(network, inputs)
 

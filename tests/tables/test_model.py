@@ -80,7 +80,7 @@ def test_a_model_written_by_hand(row, price):
     [
         ({"x": 12}, "no column named 'colour'"),
         ({"x": 12, "X": 13, "colour": "red"}, "two columns are named"),
-        ([12], "needs 4, or 3 without the target"),
+        ([12], "needs 4 columns, or 3 without the target"),
         (["a", 12, "red", ""], "no names to match them by"),
         (["twelve", "red"], "'twelve' is not a number"),
         ("new.csv", "use predict_table"),
@@ -159,9 +159,9 @@ def changed(path, value):
             r"columns\[0\].standard_deviation must be above 0",
         ),
         (["columns", 0, "mean"], "NaN", r"columns\[0\].mean must be"),
-        (["columns", 0, "name"], "price", "a name of its own"),
+        (["columns", 0, "name"], "price", "must have different names"),
         (["columns", 0, "marks_missing"], False, "with 3 inputs"),
-        (["columns", 1, "categories"], ["a", "a"], "free of repeats"),
+        (["columns", 1, "categories"], ["a", "a"], "without duplicates"),
         (["decimal"], ",", "unknown decimal"),
         (["network", "recurrent"], True, "feed-forward"),
     ],
@@ -184,7 +184,7 @@ ODD += ["NaN", "", "x", "categories", "\ud800"]
 
 @settings(max_examples=300)
 @given(st.sampled_from(list(paths(BY_HAND))), st.sampled_from(ODD))
-def test_any_model_file_gives_a_number_or_a_refusal(path, value):
+def test_any_model_file_gives_a_number_or_an_error(path, value):
     with suppress(RefnetError):
         assert math.isfinite(from_document(changed(path, value)).predict([1e99, "red"]))
 

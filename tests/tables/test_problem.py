@@ -12,7 +12,7 @@ from refnet import RefnetError
 from refnet.files import to_document
 from refnet.tables import Problem, evolve, train
 from refnet.tables.columns import Categories, Numbers
-from refnet.tables.scores import class_scores, score, standard_error
+from refnet.tables.scores import compute_score, estimate_standard_error, score_classes
 from tests.tables.samples import HEADER, fruit
 
 
@@ -106,7 +106,9 @@ def test_a_stray_word_is_reported_with_its_line(usual, stray):
     cells = [*usual[:7], stray, *usual[8:]]
     with pytest.raises(RefnetError, match=f"line 9, column 'extra': '{stray}'"):
         with_column(cells)
-    assert with_column(cells, ignore="EXTRA").left_out == {"extra": "as asked"}
+    assert with_column(cells, ignore="EXTRA").left_out == {
+        "extra": "it is ignored, as you asked"
+    }
     assert isinstance(with_column(cells, categories=[1]).layout.columns[0], Categories)
 
 
@@ -132,7 +134,7 @@ def test_a_cell_without_the_unit_is_reported(stray):
         with_column(cells)
 
 
-def test_one_message_lists_every_column_in_doubt():
+def test_one_message_lists_every_column_that_is_unclear():
     rows = [[i + 1, i / 3, i / 7, i / 9] for i in range(40)]
     rows[5][1] = rows[6][3] = "oops"
     with pytest.raises(RefnetError) as refusal:
@@ -151,7 +153,7 @@ LEVELS = [10 + i / 2 for i in range(41)]  # The nearest half spans 10, from eith
 def test_a_code_for_a_missing_target_is_asked_about(code):
     cells = [code, *LEVELS, f"{code:.2f}"]
     with pytest.raises(
-        RefnetError, match=f"line 2, .* --missing={code}, .* --numbers 2"
+        RefnetError, match=f"line 2, .* --missing={code} if .* --numbers 2"
     ):
         with_target(cells)
     assert with_target(cells, missing=code).truths == [None, *LEVELS, None]
@@ -160,7 +162,7 @@ def test_a_code_for_a_missing_target_is_asked_about(code):
 
 def test_the_only_negative_value_needs_a_smaller_gap():
     # The ten nearest values span 4.5.
-    with pytest.raises(RefnetError, match="--missing=-1,"):
+    with pytest.raises(RefnetError, match="--missing=-1 if"):
         with_target([-1, -1, *(level - 6 for level in LEVELS)])
 
 
@@ -206,11 +208,14 @@ def test_the_task_is_guessed(cells, task):
         ({"numbers": "colour"}, "line 2, column 'colour': 'red' is not a number"),
         ({"ignore": "size"}, "is the target"),
         ({"ignore": "length,colour,weight"}, "no column is left"),
-        ({"ignore": "length", "numbers": 2}, "in two options"),
-        ({"class_weights": {"huge": 2}}, "no class 'huge' to weigh"),
+        ({"ignore": "length", "numbers": 2}, "is named in two of --ignore"),
+        ({"class_weights": {"huge": 2}}, "given for 'huge', but .* no such class"),
         ({"class_weights": {"big": 0}}, "the weight of 'big' must be"),
         ({"class_weights": "equal"}, "choose from balanced"),
-        ({"class_weights": "balanced", "target": "length"}, "need classes"),
+        (
+            {"class_weights": "balanced", "target": "length"},
+            "need a target with classes",
+        ),
         ({"split": "first"}, "unknown split"),
         ({"holdout": 25}, "holdout must be"),
     ],
@@ -248,7 +253,7 @@ def test_numbers_are_standardised_and_missing_values_marked():
     assert column.encode(None) == [0, 1]
 
 
-def test_one_wild_value_does_not_flatten_the_rest():
+def test_one_outlier_does_not_flatten_the_rest():
     column = with_column([1e9, *(i / 10 for i in range(39))], holdout=0).layout.columns[
         0
     ]
@@ -258,15 +263,18 @@ def test_one_wild_value_does_not_flatten_the_rest():
 
 def test_scores_by_hand():
     assert (
-        score(Categories("", ["a", "b"]), ["a", "a", "b", "b"], [0, 1, 1, None]) == 0.5
+        compute_score(Categories("", ["a", "b"]), ["a", "a", "b", "b"], [0, 1, 1, None])
+        == 0.5
     )
-    assert score(Numbers("", 0, 1), [1.0, 2.0, 4.0], [1.0, 2.0, 3.0]) == 0.5
-    assert score(Numbers("", 0, 1), [1.0, 2.0], [3.0, 3.0]) is None
+    assert compute_score(Numbers("", 0, 1), [1.0, 2.0, 4.0], [1.0, 2.0, 3.0]) == 0.5
+    assert compute_score(Numbers("", 0, 1), [1.0, 2.0], [3.0, 3.0]) is None
 
 
 def test_the_standard_error_of_accuracy_by_hand():
     def error(answers, groups):
-        return standard_error(Categories("", ["a", "b"]), answers, [0] * 100, groups)
+        return estimate_standard_error(
+            Categories("", ["a", "b"]), answers, [0] * 100, groups
+        )
 
     answers = ["a"] * 80 + ["b"] * 20
     assert error(answers, range(100)) == pytest.approx(math.sqrt(0.8 * 0.2 / 100))
@@ -282,14 +290,14 @@ def test_the_standard_error_of_r_squared_is_its_spread_over_samples():
     for _ in range(200):
         answers = [rng.gauss(0, 2) for _ in range(100)]
         sample = Numbers("", 0, 1), answers, [y + rng.gauss(0, 1) for y in answers]
-        scores.append(score(*sample))
-        errors.append(standard_error(*sample, range(100)))
+        scores.append(compute_score(*sample))
+        errors.append(estimate_standard_error(*sample, range(100)))
     assert statistics.mean(errors) == pytest.approx(statistics.stdev(scores), rel=0.15)
 
 
 def test_recall_and_precision_by_hand():
     target = Categories("", ["a", "b", "c"])
-    assert class_scores(target, list("aaab"), [0, 1, None, 1]) == {
+    assert score_classes(target, list("aaab"), [0, 1, None, 1]) == {
         "a": (1, 1.0, 1 / 3),
         "b": (2, 0.5, 1.0),
         "c": (0, None, None),
@@ -300,22 +308,22 @@ def test_rows_without_a_target_are_skipped_and_classes_keep_their_shares():
     rows = [[i * 0.37, "a" if i < 32 else "b" if i < 40 else "?"] for i in range(44)]
     problem = Problem(rows, seed=3)
     assert sorted(problem.train_rows + problem.held_out_rows) == list(range(40))
-    assert (len(problem.held_out_rows), problem.guess()) == (10, "a")
+    assert (len(problem.held_out_rows), problem.guess_target()) == (10, "a")
     assert problem.scores(train(problem, epochs=1)).baseline == 0.8
 
 
 @pytest.mark.parametrize("target", ["size", "length"])
-def test_held_out_rows_have_no_part_in_the_model(target):
+def test_held_out_rows_do_not_affect_the_model(target):
     rows = fruit()
     before = Problem([HEADER, *rows], target, seed=1)
     for row in before.held_out_rows:
         rows[row][1:4] = [f"77.{row}", "pink", "?"]
     after = Problem([HEADER, *rows], target, seed=1)
     assert to_document(train(after, epochs=3)) == to_document(train(before, epochs=3))
-    assert to_document(evolve(after)) == to_document(evolve(before))
+    assert to_document(evolve(after, 2)) == to_document(evolve(before, 2))
 
 
-def made(count, width, rule):
+def make_rows(count, width, rule):
     rng = random.Random(0)
     inputs = [[rng.gauss(0, 1) for _ in range(width)] for _ in range(count)]
     return [[*x, rule(x)] for x in inputs]
@@ -324,15 +332,15 @@ def made(count, width, rule):
 @pytest.mark.parametrize(
     ("rows", "least"),
     [
-        (made(300, 3, lambda x: "ab"[x[0] * x[1] > 0]), 0.85),
+        (make_rows(300, 3, lambda x: "ab"[x[0] * x[1] > 0]), 0.85),
         (
             sorted(
-                made(200, 2, lambda x: "abc"[(x[0] > 0) + (x[0] > 1)]),
+                make_rows(200, 2, lambda x: "abc"[(x[0] > 0) + (x[0] > 1)]),
                 key=lambda r: r[2],
             ),
             0.85,
         ),
-        (made(200, 2, lambda x: 1e6 + 1e3 * (x[0] + math.sin(x[1]))), 0.95),
+        (make_rows(200, 2, lambda x: 1e6 + 1e3 * (x[0] + math.sin(x[1]))), 0.95),
     ],
 )
 def test_backprop_learns(rows, least):
@@ -369,14 +377,14 @@ def epochs_run(rows, **options):
     return len(epochs)
 
 
-def test_training_goes_on_only_while_validation_improves():
-    rows = made(800, 2, lambda x: x[0] - x[1])
+def test_training_continues_only_while_validation_improves():
+    rows = make_rows(800, 2, lambda x: x[0] - x[1])
     assert epochs_run(rows, epochs=6) == 6
     assert epochs_run(rows, rate=1e-3) > epochs_run(rows, rate=1e-9)
 
 
-def test_sharp_peaks_among_idle_columns_are_learnt():
-    rows = made(3000, 6, lambda x: 3 * x[0])
+def test_sharp_peaks_among_irrelevant_columns_are_learnt():
+    rows = make_rows(3000, 6, lambda x: 3 * x[0])
     for i, row in enumerate(rows):
         row.insert(0, i % 24)
         row[-1] += {7: 15, 8: 40, 9: 15, 17: 40, 18: 30}.get(i % 24, 0)
@@ -386,7 +394,7 @@ def test_sharp_peaks_among_idle_columns_are_learnt():
 
 @pytest.mark.parametrize(("count", "links"), [(999, 32 + 32), (1000, 16 + 256 + 16)])
 def test_a_large_table_gets_two_layers(count, links):
-    problem = Problem(made(count, 1, lambda x: x[0]), holdout=0)
+    problem = Problem(make_rows(count, 1, lambda x: x[0]), holdout=0)
     assert train(problem, epochs=1).network.size() == (32, links)
 
 
@@ -395,8 +403,8 @@ def test_many_categories_are_learnt():
     assert held_out_scores(rows, 45).held_out > 0.95
 
 
-def test_many_categories_do_not_drown_the_numbers():
-    rows = made(200, 2, lambda x: x[0] - x[1])
+def test_many_categories_do_not_outweigh_the_numbers():
+    rows = make_rows(200, 2, lambda x: x[0] - x[1])
     rows = [[f"town {i % 40}", *row] for i, row in enumerate(rows)]
     assert held_out_scores(rows, 24).held_out > 0.95
 
@@ -404,7 +412,7 @@ def test_many_categories_do_not_drown_the_numbers():
 @pytest.mark.parametrize("count", [16, 100])
 def test_pure_noise_ends_as_the_guess(count):
     noise = random.Random(5)
-    scores = held_out_scores(made(count, 6, lambda _: noise.gauss(0, 1)), 90)
+    scores = held_out_scores(make_rows(count, 6, lambda _: noise.gauss(0, 1)), 90)
     assert scores.held_out == pytest.approx(scores.baseline, abs=0.05)
 
 
@@ -412,7 +420,7 @@ def test_pure_noise_ends_as_the_guess(count):
     ("weights", "probability"),
     [(None, 0.1), ("balanced", 0.5), ({"RARE": 3}, 0.25), ({"usual": 1 / 27}, 0.75)],
 )
-def test_class_weights_move_the_odds(weights, probability):
+def test_class_weights_change_the_probabilities(weights, probability):
     rows = [[i // 50 + 0.5, "usual" if i % 10 else "rare"] for i in range(100)]
     problem = Problem(rows, seed=1, holdout=0, class_weights=weights, header=False)
     model = train(problem, hidden=[], epochs=120)

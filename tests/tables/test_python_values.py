@@ -74,9 +74,9 @@ def test_an_absent_key_or_a_nan_is_a_missing_value():
     [
         (3, "must be a file or rows"),
         (["a,b", "1,2"], "each row of a table must be a list"),
-        ([{"a": 1}, [2]], "all have labels, or none"),
-        ({"a": [1, 2], "b": [3]}, "of one length"),
-        (Frame([[1, 2]], ["a", "a"]), "have one label"),
+        ([{"a": 1}, [2]], "either all .* have labels, or none"),
+        ({"a": [1, 2], "b": [3]}, "the same length"),
+        (Frame([[1, 2]], ["a", "a"]), "have the same label"),
     ],
 )
 def test_other_values_get_a_message(source, message):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from refnet import RefnetError
 from refnet.tables import Problem
-from refnet.tables.cells import hours, number
+from refnet.tables.cells import parse_hours, parse_number
 from refnet.tables.table import Table
 from tests.tables.samples import HEADER, fruit, text_of, write
 
@@ -81,7 +81,7 @@ def test_every_form_reads_the_same(tmp_path, form, named):
     assert problem.values == expected
     assert problem.truths == [["big", "small"].index(row[4]) for row in data]
     # The same again as predict reads it, knowing the columns.
-    assert problem.layout.read(problem.layout.table(path)) == expected
+    assert problem.layout.read(problem.layout.read_table(path)) == expected
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_every_form_reads_the_same(tmp_path, form, named):
     ],
 )
 def test_numbers(cell, mark, value):
-    assert number(cell, mark) == value
+    assert parse_number(cell, mark) == value
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_numbers(cell, mark, value):
     ],
 )
 def test_other_cells_settle_the_decimal_mark(tmp_path, text, values):
-    assert Table(write(tmp_path, text)).numbers(0) == values
+    assert Table(write(tmp_path, text)).read_numbers(0) == values
 
 
 @pytest.mark.parametrize(
@@ -129,14 +129,15 @@ def test_other_cells_settle_the_decimal_mark(tmp_path, text, values):
         "a;b\n1,234;1.2\n2,345;1.3\n",
     ],
 )
-def test_a_doubtful_mark_is_asked_for(tmp_path, text):
+def test_an_ambiguous_mark_is_asked_for(tmp_path, text):
     path = write(tmp_path, text)
     with pytest.raises(
         RefnetError, match="line 2, column 'a': '1.234' can be read in two ways"
     ):
-        Table(path, header=True).numbers(0)
+        Table(path, header=True).read_numbers(0)
     readings = {
-        Table(path, True, decimal=mark).numbers(0)[0] for mark in ["point", "comma"]
+        Table(path, True, decimal=mark).read_numbers(0)[0]
+        for mark in ["point", "comma"]
     }
     assert readings == {1.234, 1234}
 
@@ -169,23 +170,23 @@ def test_the_header_is_guessed_or_asked_for(tmp_path, first, body, named):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "is empty"),
-        ("a,b\n", "has a header but no rows"),
+        ("", "there is no data"),
+        ("a,b\n", "there is a header but no rows"),
         ("a b c\n1 2 3\n\n4 5\n6 7 8\n", "line 4: the header has 3 cells.* has 2"),
         ("1,7,2,9\n1,5,3\n4,5,6\n6,7,8\n", "line 1: most rows have 3 cells"),
-        ("a,b\nkg,cm\n1,2\n3,4\n", "line 2: is a second header"),
+        ("a,b\nkg,cm\n1,2\n3,4\n", "line 2: this row is a second header"),
         (
             "a,b,c\n,Answer,Answer\n" + "1,no,tea\n2,yes,ale\n" * 10,
-            "line 2: is a second",
+            "line 2: this row is a second",
         ),
         ('a,b\n1,"x\n2,y\n3,z\n', 'line 2: a cell that opens with "'),
         ("'a','b'\n'1' ,'x'\n", "line 2: a cell that opens with '.* no space after"),
-        ("a,b\n1,x\na,b\n2,y\n", "line 3: is a second header"),
+        ("a,b\n1,x\na,b\n2,y\n", "line 3: this row is a second header"),
         (
             "a,b\nx,1\ny,2\nTotal,3\n",
             "line 4, column 'a': 'Total' seems to begin a row of totals",
         ),
-        ("a,b\n1,\0\n", "line 2: has a NUL.* --encoding"),
+        ("a,b\n1,\0\n", "line 2: found a NUL.* --encoding"),
         ("a,b\n1," + "x" * 200_000, "line 2: a cell is too long"),
     ],
     ids=lambda text: text[:20].replace("\0", ""),
@@ -251,7 +252,7 @@ def test_limits(tmp_path, text):
     ],
 )
 def test_times_of_day(cell, value):
-    assert hours(cell) == pytest.approx(value)
+    assert parse_hours(cell) == pytest.approx(value)
 
 
 @given(st.lists(st.text("ab'\", ", min_size=1), min_size=1, max_size=5))
@@ -301,7 +302,7 @@ def test_what_weka_numpy_and_r_write(tmp_path, text, name):
     data = gzip.compress(text.encode()) if name.endswith(".gz") else text.encode()
     (tmp_path / name).write_bytes(data)
     problem = Problem(tmp_path / name)
-    assert problem.layout.input_names() == ["width", "depth"]
+    assert problem.layout.list_input_names() == ["width", "depth"]
     assert problem.values == [(4.4, 7.5), (1.2, 6.6), (8.5, 5.7)]
     assert problem.truths == [1, 0, 1]
 
@@ -326,7 +327,7 @@ def test_a_header_that_lacks_a_name_does_not_cost_a_column(tmp_path):
 def test_arff_declares_the_kinds(tmp_path):
     head = "@relation r\n@attribute 'a b' {1,2}\n@attribute y integer\n@data\n"
     problem = Problem(write(tmp_path, head + "1,0\n2,1\n?,1\n"))
-    assert problem.layout.input_names() == ["a b=?", "a b=1", "a b=2"]
+    assert problem.layout.list_input_names() == ["a b=?", "a b=1", "a b=2"]
     assert problem.task == "regression"
 
 
@@ -341,14 +342,14 @@ def test_arff_has_wekas_quotes_and_only_one_missing_value(tmp_path):
 def test_rows_may_leave_off_empty_last_cells(tmp_path, remarks):
     rows = [[i, 2.5 * i, "seen"][: 3 if i < remarks else 2] for i in range(5)]
     table = Table(write(tmp_path, [["a", "b", "remark"], *rows]))
-    assert (table.names, table.numbers(1)) == (
+    assert (table.names, table.read_numbers(1)) == (
         ["a", "b", "remark"],
         [0, 2.5, 5, 7.5, 10],
     )
     assert table.columns[2] == ["seen"] * remarks + [""] * (5 - remarks)
 
 
-def test_the_targets_name_settles_a_doubtful_header(tmp_path):
+def test_the_targets_name_settles_an_ambiguous_header(tmp_path):
     path = write(tmp_path, [["width", 2015, 2], *(row[:2] + [7] for row in TREES)])
     assert Problem(path, "2015").truths == [7.5, 6.6, 5.7]
     with pytest.raises(RefnetError, match="cannot tell"):
@@ -375,13 +376,17 @@ def test_an_unknown_encoding_gets_a_message(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("t.arff", ARFF.encode() + b"{0 1.5}\n", "line 12: is sparse ARFF"),
+        ("t.arff", ARFF.encode() + b"{0 1.5}\n", "line 12: .* a sparse ARFF row"),
         ("t.arff", ARFF.encode() + b"1,2\n", "line 12: the header has 3 cells"),
         ("t.arff", ARFF.encode() + b"1,2,oak,{3}\n", "line 12: .* has a weight"),
         ("t.arff", b"@relation r\n1,2\n", "needs @attribute lines"),
         ("t.csv.gz", gzip.compress(b"1,2\n")[:-9], "cannot be read: Compressed file"),
         ("t.csv.gz", gzip.compress(b"\xff,2\n"), "line 1: not UTF-8 text"),
-        ("t.xlsx", b"PK\x03\x04\xff", "t.xlsx: is a workbook; save its sheet as CSV"),
+        (
+            "t.xlsx",
+            b"PK\x03\x04\xff",
+            "t.xlsx: this is a .* workbook; save its sheet as CSV",
+        ),
     ],
     ids=range(7),
 )

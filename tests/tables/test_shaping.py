@@ -30,13 +30,17 @@ def test_four_columns_of_thirty_keep_four_links():
     assert problem.scores(model).held_out > 0.99
 
 
-def test_hidden_units_grow_where_a_line_will_not_do_and_a_seed_repeats():
+def test_a_nonlinear_table_gets_hidden_units_unless_they_are_forbidden():
     rows = make_rows(200, 2, lambda x: "ab"[x[0] * x[1] > 0])
     problem = tables.Problem(rows, seed=1)
-    model = tables.evolve(problem)
-    assert problem.scores(model).held_out > 0.85
-    assert parameters(tables.evolve(problem).network) == parameters(model.network)
-    assert tables.evolve(problem, max_hidden=0).network.size()[0] == 0
+    assert problem.scores(tables.evolve(problem, generations=3)).held_out > 0.85
+    assert tables.evolve(problem, 2, max_hidden=0).network.size()[0] == 0
+
+
+def test_a_seed_repeats_the_run():
+    problem = tables.Problem(make_rows(60, 1, lambda x: abs(x[0])), seed=1)
+    first, second = (tables.evolve(problem, 2, rows=30).network for _ in range(2))
+    assert first.size()[0] > 0 and parameters(first) == parameters(second)
 
 
 def test_pure_noise_keeps_no_link():
@@ -55,7 +59,7 @@ def test_a_network_to_be_pruned_sees_every_class_but_not_the_validation_rows():
     rows = make_rows(50, 2, lambda x: "ab"[x[0] > 0])
     validated = tables.Problem(rows, seed=1, holdout=0).validation_splits()[0][1]
     rows[validated[0]][-1] = "rare"
-    part = Shaper(tables.Problem(rows, seed=1, holdout=0)).hide_validation()
+    part = Shaper(tables.Problem(rows, seed=1, holdout=0)).hide_validation_rows()
     assert validated[0] in part.train_rows and len(part.train_rows) <= 43
 
 
@@ -90,7 +94,7 @@ def test_ctrl_c_during_pruning_keeps_the_whole_network(tmp_path, monkeypatch, wo
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Shaper, "shrink", interrupt)
+    monkeypatch.setattr(Shaper, "prune_network", interrupt)
     table, path = write(tmp_path, [HEADER, *fruit()]), tmp_path / "model.json"
     outcome = cli(*words, table, "--seed", 1, "--out", path)
     assert outcome.status == 1 and "Interrupted" in outcome.err
