@@ -1,4 +1,4 @@
-"""The programs in docs/export.md run, on the files that its commands write."""
+"""The programs in docs/files.md run, on the files that its commands write."""
 
 import re
 import shlex
@@ -10,12 +10,13 @@ from tests.helpers import ROOT, cli
 
 
 def blocks(language):
-    page = (ROOT / "docs/export.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/files.md").read_text(encoding="utf-8")
     return re.findall(rf"^```{language}\n(.*?)^```", page, re.M | re.S)
 
 
 def test_each_program_prints_what_the_page_says(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "data", tmp_path / "data")
+    vectors = shutil.ignore_patterns("vectors")
+    shutil.copytree(ROOT / "data", tmp_path / "data", ignore=vectors)
     monkeypatch.chdir(tmp_path)
     for line in "".join(blocks("sh")).splitlines():
         assert cli(*shlex.split(line.removeprefix("python -m refnet"))).status == 0
