@@ -54,9 +54,8 @@ def run(args: argparse.Namespace) -> int:
     probabilities = []
     if args.probabilities:
         probabilities = [model.compute_probabilities(values) for values in rows]
-    notes = table_summary.describe_format(table) + describe_unusual_cells(
-        model, table, places
-    )
+    notes = table_summary.describe_format(table)
+    notes += describe_unusual_cells(model, table, places)
     overall, classes = score_predictions(model, table, places, answers)
     if args.json:
         result: dict[str, Any] = {"predictions": answers}
@@ -148,8 +147,5 @@ def score_predictions(
     else:
         truths = target.read(table, index)
     rows = [row for row, cell in enumerate(table.columns[index]) if cell]
-    answers = pick_rows(answers, rows)
-    truths = pick_rows(truths, rows)
-    return compute_score(target, answers, truths), score_classes(
-        target, answers, truths
-    )
+    compared = target, pick_rows(answers, rows), pick_rows(truths, rows)
+    return compute_score(*compared), score_classes(*compared)

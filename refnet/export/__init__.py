@@ -15,8 +15,6 @@ from refnet.pictures.text import LINE_LETTERS, pack_lines
 from refnet.pictures.wiring import Captions, Wiring
 from refnet.tables.model import Model
 
-__all__ = ["source_code"]
-
 LANGUAGES = {language.NAME: language for language in (c, javascript, python)}
 
 

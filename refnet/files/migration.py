@@ -99,8 +99,7 @@ def migrate_from_2(old: Fields) -> Fields:
     settings = old.object("settings")
     kept = {k: v for k, v in settings.data.items() if k not in ONLY_UP_TO_2}
     if not settings.flag("tuning", True):
-        # This turns the fits off, so that a run of the paper's algorithm resumes as
-        # one.
+        # Turn the fits off, so that the run continues with the paper's algorithm.
         kept["round_size"] = 0
     choose_best = min if settings.flag("minimize", False) else max
     history = []

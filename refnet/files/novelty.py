@@ -44,7 +44,7 @@ def novelty_from_json(fields: Fields) -> NoveltySearch:
     search.population = from_document(population.data)
     search.keep_to_neat()
     if len({len(one.behaviour) for one in search.archive + search.latest}) > 1:
-        raise RefnetError("the behaviours must all have the same length")
+        raise RefnetError("the behaviours must all have one length")
     if not search.latest and (search.history or search.archive):
         fields.refuse("latest", "the generation that was scored last")
     return search

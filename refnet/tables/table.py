@@ -72,10 +72,11 @@ class Table(Sheet):
     def find_words(self, index: int) -> list[int]:
         """List the rows in which a column has neither a number nor a missing value."""
         cells = self.columns[index]
-        others = (
-            row for row, value in enumerate(self.read_numbers(index)) if value is None
-        )
-        return [row for row in others if cells[row].lower() not in MISSING_NUMBER]
+        return [
+            row
+            for row, value in enumerate(self.read_numbers(index))
+            if value is None and cells[row].lower() not in MISSING_NUMBER
+        ]
 
     def require_numbers(self, index: int) -> None:
         for row in self.find_words(index):

@@ -142,7 +142,7 @@ def test_bad_input_leaves_the_network_whole(options, message):
 
 @given(genomes(), st.data())
 def test_a_cut_computes_what_weights_of_0_do(genome, data):
-    # A unit that loses all its links goes too, so none may give a constant.
+    # A unit that loses all its links is removed, so its output must then be 0.
     for gene in genome["nodes"].values():
         gene.update(bias=0.0, activation="tanh")
     network = refnet.decode(genome)

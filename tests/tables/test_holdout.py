@@ -56,7 +56,7 @@ def test_changing_held_out_rows_changes_nothing_in_the_model(drawn):
     before = Problem([HEADER, *rows], **options)
     for row in before.held_out_rows:
         when, a, _, _, y = rows[row]
-        # A row's class has a part in the split itself, so only a number may change.
+        # The split depends on the rows' classes, so only a numeric target may change.
         rows[row] = [when, 100 * a, None, -a, y if before.task == "classes" else a]
     after = Problem([HEADER, *rows], **options)
     models = [train(problem, hidden=[2], epochs=3) for problem in (before, after)]

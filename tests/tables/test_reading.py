@@ -80,7 +80,7 @@ def test_every_form_reads_the_same(tmp_path, form, named):
     expected = [(float(row[1]), colours.index(row[2]), float(row[3])) for row in data]
     assert problem.values == expected
     assert problem.truths == [["big", "small"].index(row[4]) for row in data]
-    # The same again as predict reads it, knowing the columns.
+    # `predict`, which knows the columns, must read the same values.
     assert problem.layout.read(problem.layout.read_table(path)) == expected
 
 
