@@ -2,7 +2,8 @@
 
     python -m tests.bench.small_networks SEEDS FILE[:TARGET] ...
 
-docs/small-networks.md says where the tables come from. It prints Markdown.
+SEEDS is the last seed, such as 10, or a range, such as 11-20. The output is Markdown.
+docs/small-networks.md says where the tables come from.
 """
 
 import sys
@@ -36,10 +37,12 @@ def main(seeds, *files):
     print("| Table | Guess | `train` | `evolve` | Smallest lead | Links | Speed |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     trained, evolved = [], []
-    count = int(seeds)
+    first, _, last = seeds.rpartition("-")
+    seeds = range(int(first or 1), int(last) + 1)
+    count = len(seeds)
     for file in files:
         path, _, target = file.partition(":")
-        for seed in range(1, count + 1):
+        for seed in seeds:
             problem = tables.Problem(path, target or None, seed=seed)
             trained.append(measure(tables.train, problem))
             evolved.append(measure(tables.evolve, problem))
