@@ -1,8 +1,9 @@
-"""`evolve` beside `train` on public tables: held-out score, links and CPU time.
+"""Compare `evolve` with `train` on public tables: held-out score, links and CPU time.
 
     python -m tests.bench.small_networks SEEDS FILE[:TARGET] ...
 
-docs/small-networks.md says where the tables come from. It prints Markdown.
+SEEDS is the last seed, such as 10, or a range, such as 11-20. The output is Markdown.
+docs/small-networks.md says where the tables come from.
 """
 
 import sys
@@ -14,7 +15,7 @@ from refnet import tables
 
 
 def measure(fit, problem):
-    """Always guessing's score, the model's, its links, and the seconds of the fit."""
+    """Fit a model. Return the baseline score, its score, its links and the time."""
     start = time.process_time()
     model = fit(problem)
     seconds = time.process_time() - start
@@ -28,17 +29,20 @@ def print_row(name, trained, evolved):
     means = " | ".join(f"{mean(each):.3f}" for each in (guesses, train_scores, scores))
     worst = min(score - guess for score, guess in zip(scores, guesses))
     ratio = sum(seconds) / sum(train_seconds)
-    print(f"| {name} | {means} | {worst:+.3f} | {median(links):g} | {ratio:.1f} |")
+    speed = f"{ratio:.1f}× slower" if ratio >= 1 else f"{1 / ratio:.1f}× faster"
+    print(f"| {name} | {means} | {worst:+.3f} | {median(links):g} | {speed} |")
 
 
 def main(seeds, *files):
-    print("| Table | Guess | `train` | `evolve` | Least lead | Links | Time |")
+    print("| Table | Guess | `train` | `evolve` | Smallest lead | Links | Speed |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     trained, evolved = [], []
-    count = int(seeds)
+    first, _, last = seeds.rpartition("-")
+    seeds = range(int(first or 1), int(last) + 1)
+    count = len(seeds)
     for file in files:
         path, _, target = file.partition(":")
-        for seed in range(1, count + 1):
+        for seed in seeds:
             problem = tables.Problem(path, target or None, seed=seed)
             trained.append(measure(tables.train, problem))
             evolved.append(measure(tables.evolve, problem))
