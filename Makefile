@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: test test-all lint spec vectors peers bench evaluations pycma noise mutants
+.PHONY: test test-all properties lint spec vectors peers bench evaluations pycma noise mutants
 
 test: .venv/test
 	$(BIN)/python -m pytest -n auto
@@ -9,6 +9,10 @@ test: .venv/test
 # The same bits from one seed on every interpreter that can be found.
 test-all: .venv/test
 	$(BIN)/python -m tests.same_bits
+
+# The invariants, on many more examples than in `make test`, and new ones in each run.
+properties: .venv/test
+	$(BIN)/python -m pytest -n auto tests/properties --hypothesis-profile=long
 
 lint: .venv/lint
 	$(BIN)/ruff check .

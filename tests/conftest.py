@@ -12,4 +12,12 @@ settings.register_profile(
 settings.register_profile(
     "mutants", settings.get_profile("seeded"), phases=[Phase.generate]
 )
+# `make properties` tries many more examples, and different examples in each run.
+settings.register_profile(
+    "long",
+    settings.get_profile("seeded"),
+    derandomize=False,
+    max_examples=2000,
+    print_blob=True,
+)
 settings.load_profile("seeded")

@@ -1,13 +1,11 @@
 import math
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import refnet
 from refnet import Link, Network, RefnetError, Unit
 from refnet.functions import ACTIVATIONS, AGGREGATIONS
-from refnet.functions.basic import add_up, softmax
+from refnet.functions.basic import add_up
 from refnet.functions.long_tail import guard_aggregation
 from refnet.tasks import xor
 from tests.genomes import genome_of, node
@@ -200,10 +198,3 @@ def test_a_nan_reaches_only_the_outputs_that_depend_on_it():
 
 def test_sums_run_left_to_right():
     assert add_up([1e16, 1.0, -1e16]) == 0.0  # A compensated sum would give 1.
-
-
-@given(st.floats(-1e4, 1e4))
-def test_softmax_depends_only_on_differences(shift):
-    assert softmax([shift, shift + math.log(3), shift - 5000]) == pytest.approx(
-        [0.25, 0.75, 0]
-    )

@@ -4,14 +4,10 @@ import math
 from itertools import islice
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import refnet
 from refnet import Link, Network, Unit
 from refnet.backprop.lbfgs import minimize
-from refnet.rng import Rng
-from tests.genomes import genomes
 
 
 def line(bias=0.0, weight=0.0):
@@ -42,26 +38,6 @@ def test_a_perfect_fit_takes_no_step():
     network = line(1.0, 2.0)
     assert refnet.train(network, [([1], [3])], optimizer="lbfgs") == []
     assert refnet.parameters(network) == [1, 2]
-
-
-@given(
-    genomes(recurrent=st.just(False)),
-    st.sampled_from([None, "lbfgs"]),
-    st.sampled_from([1, 1000]),
-    st.integers(1, 5),
-)
-def test_neither_it_nor_the_default_raises_the_loss(genome, optimizer, scale, epochs):
-    network, rng = refnet.decode(genome), Rng(1)
-    samples = [
-        (
-            [rng.within(scale) for _ in range(network.inputs)],
-            [rng.random() for _ in network.outputs],
-        )
-        for _ in range(5)
-    ]
-    before = refnet.mean_loss(network, samples)
-    refnet.train(network, samples, epochs, seed=1, optimizer=optimizer)
-    assert refnet.mean_loss(network, samples) <= before
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])

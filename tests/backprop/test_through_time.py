@@ -1,4 +1,4 @@
-"""Sequences. test_gradient.py checks their gradient against finite differences."""
+"""Sequences. tests/properties/test_gradients.py has their finite differences."""
 
 import math
 import runpy

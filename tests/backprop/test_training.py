@@ -2,14 +2,12 @@ import math
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import refnet
 from refnet import Link, Network, RefnetError, Unit
 from refnet.functions import ACTIVATIONS
 from refnet.tasks import xor
-from tests.genomes import genome_of, genomes, node
+from tests.genomes import genome_of, node
 
 XOR = [(inputs, [target]) for inputs, target in xor.CASES]
 ONE = [([2.0], [0.0])]
@@ -77,16 +75,6 @@ def test_a_batch_steps_by_its_mean_and_the_last_may_be_short():
     # The mean of (2, 4) and (1, 0) leads to (0.85, 0.3). Then y = 1.15.
     assert refnet.parameters(network) == pytest.approx([0.735, 0.185])
     assert history == [(1, pytest.approx((2 + 0.5 + 1.15**2 / 2) / 3), None)]
-
-
-@given(genomes(recurrent=st.just(False)))
-def test_an_online_step_is_the_gradient_at_the_old_weights(genome):
-    network = refnet.decode(genome)
-    samples = [([0.5] * genome["inputs"], [0.25] * genome["outputs"])]
-    pairs = zip(refnet.parameters(network), refnet.gradient(network, samples))
-    expected = [weight - 0.01 * derivative for weight, derivative in pairs]
-    refnet.train(network, samples, 1, 0.01)
-    assert refnet.parameters(network) == pytest.approx(expected, abs=1e-9)
 
 
 def test_history_has_the_mean_loss_as_met():

@@ -1,69 +1,9 @@
-import copy
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import refnet
 from refnet import RefnetError
 from refnet.neat.genome import link_gene, node_gene
-from tests.genomes import genome_of, genomes, node
-
-
-def trace(genome):
-    network = refnet.decode(genome)
-    return [
-        network.activate([x / (i + 1) for i in range(genome["inputs"])])
-        for x in (1, -2, 0.3)
-    ]
-
-
-@given(genomes(), st.randoms())
-def test_gene_order_changes_no_bit(genome, random):
-    shuffled = dict(genome)
-    for part in ("nodes", "links"):
-        shuffled[part] = dict(
-            random.sample(list(genome[part].items()), len(genome[part]))
-        )
-    assert trace(shuffled) == trace(genome)
-    assert refnet.decode(shuffled).ids() == refnet.decode(genome).ids()
-
-
-@given(genomes())
-def test_disabled_and_dead_end_genes_change_no_output(genome):
-    bare = {
-        **genome,
-        "links": {n: g for n, g in genome["links"].items() if g["enabled"]},
-    }
-    padded = copy.deepcopy(genome)
-    padded["nodes"][99] = node(5.0)
-    padded["links"].update(
-        {100: link_gene(0, 99, 3.0), 101: link_gene(99, 0, 3.0, enabled=False)}
-    )
-    assert trace(bare) == trace(genome) == trace(padded)
-    assert 99 not in refnet.decode(padded).ids()
-
-
-@given(genomes(recurrent=st.just(False)))
-def test_outputs_follow_the_recursive_definition(genome):
-    def value(id):
-        if id < 0:
-            return 0.5 * id
-        gene, links = genome["nodes"][id], genome["links"].values()
-        terms = [
-            g["weight"] * value(g["source"])
-            for g in links
-            if g["target"] == id and g["enabled"]
-        ]
-        z = gene["gain"] * (gene["bias"] + gene["response"] * sum(terms))
-        return refnet.functions.ACTIVATIONS[gene["activation"]](z)
-
-    network = refnet.decode(genome)
-    outputs = network.activate([-0.5 * (i + 1) for i in range(genome["inputs"])])
-    assert outputs == pytest.approx(
-        [value(id) for id in range(genome["outputs"])], abs=1e-9
-    )
-    assert len(set(network.ids())) == len(network.ids())
+from tests.genomes import genome_of, node
 
 
 def test_sums_run_by_source_id():

@@ -1,10 +1,7 @@
 import math
 from collections import Counter
-from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from pytest import approx
 
 from refnet import PRESETS
@@ -87,18 +84,6 @@ def test_ranking_keeps_a_species_record():
 )
 def test_offspring_counts_by_hand(scores, counts):
     assert offspring_counts(scores, 12) == counts
-
-
-@given(
-    st.lists(st.lists(st.integers(1, 99), min_size=1), min_size=1), st.integers(0, 1000)
-)
-def test_offspring_counts_are_exact_and_within_one_of_the_quota(scores, total):
-    counts, means = (
-        offspring_counts(scores, total),
-        [Fraction(sum(g), len(g)) for g in scores],
-    )
-    assert sum(counts) == total
-    assert all(abs(n - total * mean / sum(means)) < 1 for n, mean in zip(counts, means))
 
 
 QUIET = {"weight_rate": 0, "add_node_rate": 0, "add_link_rate": 0, "crossover_rate": 0}
