@@ -112,3 +112,7 @@ def test_bad_definitions_are_refused(arguments, cause):
     with pytest.raises(RefnetError, match=cause):
         add_activation(*arguments)
     assert "cosine" not in ACTIVATIONS
+
+
+def test_without_own_activations_a_job_is_sent_to_workers_as_it_is():
+    assert carry_own_activations(at_one) is at_one

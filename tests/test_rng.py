@@ -50,3 +50,21 @@ def test_normal_numbers_follow_the_bell_curve():
     for x in (-2, -1, 0, 0.5, 2):
         share = sum(number < x for number in numbers) / len(numbers)
         assert share == pytest.approx(NormalDist().cdf(x), abs=0.012)
+
+
+def test_a_sample_has_each_item_with_the_given_probability():
+    chosen = Rng(1).sample(range(4000), 0.3)
+    assert chosen == sorted(set(chosen))
+    assert len(chosen) == pytest.approx(1200, abs=90)
+
+
+def test_an_even_number_of_normal_numbers_wastes_no_draw():
+    rng = Rng(1)
+    assert rng.normals(2) + rng.normals(2) == Rng(1).normals(4)
+
+
+def test_a_chance_of_0_never_comes_even_if_the_draw_is_0():
+    rng = Rng(1)
+    rng.random = lambda: 0.0
+    assert not rng.chance(0)
+    assert rng.sample("abc", 0) == []

@@ -27,6 +27,10 @@ def test_of_two_cuts_equally_near_the_earlier_is_taken():
     assert ordered_split("abcd", [3, 2, 2, 1], 2) == (["d"], ["a", "b", "c"])
 
 
+def test_rows_that_all_have_one_time_may_all_be_test_rows():
+    assert ordered_split("abcd", [7, 7, 7, 7], 2) == ([], ["a", "b", "c", "d"])
+
+
 def test_the_ends():
     assert ends_split(range(7), 3) == ([0, 1, 6], [2, 3, 4, 5])
 
@@ -47,6 +51,8 @@ def test_every_row_has_the_same_chance(name):
             for s in SPLITS.values()
         ],
         (lambda: k_fold([1, 2], 3), "k, for 2 rows"),
+        (lambda: k_fold([1, 2, 3], 2.5), "2.5"),
+        (lambda: random_split([1, 2], 1.5), "1.5"),
         (lambda: stratified_split([1, 2], "a", 1), "2 rows but 1 labels"),
         (lambda: group_split([1, 2], "a", 1), "2 rows but 1 groups"),
         (lambda: ordered_split([1, 2], [0], 1), "2 rows but 1 times"),

@@ -6,8 +6,8 @@ from itertools import islice
 import pytest
 
 import refnet
-from refnet import Link, Network, Unit
-from refnet.backprop.lbfgs import minimize
+from refnet import Link, Network, RefnetError, Unit
+from refnet.backprop.lbfgs import minimize, propose_step
 
 
 def line(bias=0.0, weight=0.0):
@@ -60,3 +60,73 @@ def test_the_default_keeps_the_first_weights_if_they_validate_best():
     network = line(1.0, 2.0)
     refnet.train(network, [([1], [0])], validation=[([1], [3])])
     assert refnet.parameters(network) == [1, 2]
+
+
+def parabola(point):
+    (x,) = point
+    return x * x, [2 * x]
+
+
+def test_the_first_step_goes_downhill_by_a_length_of_1():
+    assert propose_step([3.0, 4.0], []) == [-0.6, -0.8]
+    assert next(minimize(parabola, [3.0])) == (4, [2])
+
+
+def test_the_curvature_along_the_last_step_is_assumed_in_all_directions():
+    # A step of 1 changed the slope by 2, so Newton's step is half the gradient.
+    pair = ([1.0, 0.0], [2.0, 0.0], 2.0)
+    assert propose_step([2.0, 4.0], [pair]) == [-1, -2]
+
+
+def test_a_step_that_barely_lowers_the_loss_is_cut_to_a_quarter():
+    # The whole step, to -0.49999, would gain 0.00002 where the slope promises 1.
+    _, point = next(minimize(parabola, [0.50001]))
+    assert point == pytest.approx([0.25001])
+
+
+def test_a_step_that_shows_no_curvature_is_not_remembered():
+    def saddle(point):
+        x, y = point
+        return x + x * y, [1 + y, x]
+
+    # The first step leads to (-1, 0), where the gradient is (1, -1).
+    _, (_, point) = islice(minimize(saddle, [0.0, 0.0]), 2)
+    assert point == pytest.approx([-1 - math.sqrt(0.5), math.sqrt(0.5)])
+
+
+# From a line at 0, the mean loss is 26. An epoch of descent meets the losses 50 and
+# 0.5, which looks like a gain, but its last step overshoots to a mean loss of 40.505.
+OVERSHOOT = [([0], [10]), ([10], [2])]
+
+
+def test_the_default_notices_that_its_last_step_made_the_network_worse():
+    network = line()
+    refnet.train(network, OVERSHOOT, epochs=1, shuffle=False)
+    assert refnet.mean_loss(network, OVERSHOOT) < 26
+
+
+def test_after_descent_fails_the_default_finds_the_exact_fit():
+    network = line()
+    refnet.train(network, OVERSHOOT, shuffle=False)
+    assert refnet.parameters(network) == pytest.approx([10, -0.8])
+
+
+def test_the_default_stays_with_descent_while_the_loss_does_not_rise():
+    history = refnet.train(line(1.0, 2.0), [([1], [3])], epochs=3)
+    assert [epoch.loss for epoch in history] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"optimizer": "descent"}, {"rate": 0.1}, {"decay": 1e-9}, {"jitter": 1e-9}],
+)
+def test_these_options_keep_descent_even_if_it_makes_the_network_worse(options):
+    network = line()
+    refnet.train(network, OVERSHOOT, epochs=1, seed=1, shuffle=False, **options)
+    assert refnet.parameters(network) == pytest.approx([1.1, 1])
+
+
+@pytest.mark.parametrize("option", ["momentum", "jitter", "anneal", "clip"])
+def test_lbfgs_refuses_the_options_of_descent(option):
+    with pytest.raises(RefnetError, match=option):
+        refnet.train(line(), OVERSHOOT, optimizer="lbfgs", **{option: 1})

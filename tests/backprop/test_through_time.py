@@ -109,3 +109,8 @@ def test_the_forecasting_example(capsys):
     lines = capsys.readouterr().out.splitlines()
     naive, trained = (float(line.split()[-1]) for line in lines)
     assert trained < naive / 5
+
+
+def test_a_divergence_in_a_recurrent_network_suggests_clipping():
+    with pytest.raises(RefnetError, match="clip"):
+        refnet.train(loop(), [([[2]], [[0]])], rate=10)

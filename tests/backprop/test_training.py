@@ -5,6 +5,7 @@ import pytest
 
 import refnet
 from refnet import Link, Network, RefnetError, Unit
+from refnet.backprop.layers import read_sizes
 from refnet.functions import ACTIVATIONS
 from refnet.tasks import xor
 from tests.genomes import genome_of, node
@@ -43,6 +44,14 @@ def test_a_momentum_or_a_decay_of_1_is_not_plain_descent():
 
 def test_decay_shrinks_weights_but_not_biases():
     assert after(epochs=1, decay=2.0) == pytest.approx([0.8, 0.5 - 0.1 * (4 + 2 * 0.5)])
+
+
+def test_decay_reaches_the_weights_of_every_unit():
+    network = refnet.layered([1, 1, 1], activation="identity", output="identity")
+    refnet.set_parameters(network, [1, 2, 3, 4])
+    # The output is 3 + 4 * (1 + 2 * 0) = 7, so only the decay moves anything.
+    refnet.train(network, [([0], [7])], epochs=1, rate=0.5, decay=1)
+    assert refnet.parameters(network) == [1, 1, 3, 2]
 
 
 def test_adam_by_hand():
@@ -322,16 +331,22 @@ def test_initial_weights(options, limit):
         ([3], {}, "at least the inputs and the outputs"),
         ([3, 0, 1], {}, "size of layer 1 must be a whole number of at least 1, not 0"),
         ([3, 1.5], {}, "size of layer 1"),
-        ([10**4, 1001], {}, "number of links .* 10,000,000, not 10010000"),
         ([3, 1], {"activation": "sigmoid"}, "unknown activation 'sigmoid'"),
         ([3, 1], {"output": "linear"}, "unknown output 'linear'"),
-        ([3, 1], {"output": "softmax"}, "softmax outputs .* at least 2"),
+        ([3, 2, 1], {"output": "softmax"}, "softmax outputs .* at least 2"),
         ([3, 1], {"weight_range": -1}, "weight_range"),
     ],
 )
 def test_bad_layers_are_refused(sizes, options, message):
     with pytest.raises(RefnetError, match=message):
         refnet.layered(sizes, **options)
+
+
+def test_more_than_ten_million_links_are_refused():
+    # This does not call `layered`, which would take a gigabyte if the check failed.
+    assert read_sizes([10**4, 1000]) == [10**4, 1000]
+    with pytest.raises(RefnetError, match="10,000,000.*10010000"):
+        read_sizes([10**4, 1001])
 
 
 def test_the_wrong_number_of_parameters_is_refused():

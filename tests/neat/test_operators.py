@@ -233,3 +233,15 @@ def test_the_75_percent_rule(flags):
     )
     enabled = many(lambda rng: crossover(a, b, PAPER, rng)["links"][0]["enabled"])
     assert shares(enabled)[False] == approx(0.75, abs=0.02)
+
+
+def test_splits_of_different_links_get_different_nodes():
+    records = Innovations(10, 20)
+    ids = [records.split(source, 0, taken=()) for source in (-1, -2, -1)]
+    assert ids == [10, 11, 10]
+
+
+def test_no_link_is_added_from_a_node_that_an_output_feeds():
+    parent = genome_of(1, {0: node(), 1: node()}, [(-1, 0, 1.0), (0, 1, 1.0, False)])
+    children = grown(mutation.add_link, parent, 20)
+    assert {ends(child["links"][20]) for child in children} == {(-1, 1)}

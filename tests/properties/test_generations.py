@@ -51,29 +51,36 @@ class Step(NamedTuple):
     new_species: list
 
 
+class Run(NamedTuple):
+    """All that is needed to start a run and to score its networks."""
+
+    arguments: dict  # of Population
+    changes: dict  # to the preset's settings
+    fitnesses: list  # the values that a network's fitness is drawn from
+    seed: int
+
+
 @st.composite
 def runs(draw):
     """A run from a minimal start, or from an ancestor with dozens of nodes."""
     arguments = {"inputs": 2, "outputs": 2, "recurrent": draw(st.booleans())}
     if draw(st.booleans()):
         arguments = {"ancestor": draw(genomes(arguments["recurrent"]))}
-    return arguments, draw(changes), draw(st.sampled_from(FITNESSES)), draw(seeds)
+    return Run(arguments, draw(changes), draw(st.sampled_from(FITNESSES)), draw(seeds))
 
 
 def start(preset, run, **more_changes):
-    arguments, changes, _, seed = run
-    settings = PRESETS[preset].changed(**{**changes, **more_changes})
-    return refnet.Population(**arguments, settings=settings, seed=seed)
+    settings = PRESETS[preset].changed(**{**run.changes, **more_changes})
+    return refnet.Population(**run.arguments, settings=settings, seed=run.seed)
 
 
 def play(population, run, generations=3):
     """Give the networks random fitnesses: the invariants hold whatever they are."""
-    *_, values, seed = run
-    random = Random(seed)
+    random = Random(run.seed)
     steps = []
     for _ in range(generations):
         networks = population.ask()
-        fitnesses = random.choices(values, k=len(networks))
+        fitnesses = random.choices(run.fitnesses, k=len(networks))
         scored = population.genomes, population.species, networks, fitnesses
         population.tell(fitnesses)
         steps.append(Step(*scored, population.genomes, population.species))
@@ -142,6 +149,19 @@ def test_an_innovation_number_stands_for_one_link_throughout_a_run(preset, run):
         for genome in step.genomes + step.offspring:
             for number, ends in list_ends(genome).items():
                 assert meanings.setdefault(number, ends) == ends
+
+
+@both_presets
+@expensive
+@given(runs())
+def test_no_offspring_is_larger_than_the_limits(preset, run):
+    # This run has a minimal start, because an ancestor may be too large already.
+    run = run._replace(arguments={"inputs": 2, "outputs": 2})
+    limits = {"max_hidden": 1, "max_links": 7, "add_node_rate": 0.5}
+    for step in play(start(preset, run, **limits), run):
+        for child in step.offspring:
+            assert len(child["nodes"]) - child["outputs"] <= 1
+            assert len(child["links"]) <= 7
 
 
 @both_presets
