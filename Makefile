@@ -41,9 +41,11 @@ pycma: .venv/test
 noise: .venv/test
 	$$($(BIN)/python -m tests.bench.peer_path gymnasium) -m tests.bench.noise $(ONLY)
 
+# Lists the mutants that were not killed, and then the scores.
 mutants: .venv/mutants
 	$(BIN)/mutmut run
 	$(BIN)/mutmut results
+	$(BIN)/mutmut results --all true | $(BIN)/python -m tests.mutation_score
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
