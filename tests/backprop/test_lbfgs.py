@@ -58,7 +58,8 @@ def test_the_default_improves_an_evolved_network_with_large_inputs(seed):
 
 def test_the_default_keeps_the_first_weights_if_they_validate_best():
     network = line(1.0, 2.0)
-    refnet.train(network, [([1], [0])], validation=[([1], [3])])
+    history = refnet.train(network, [([1], [0])], validation=[([1], [3])], patience=4)
+    assert len(history) == 4
     assert refnet.parameters(network) == [1, 2]
 
 

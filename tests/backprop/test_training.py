@@ -182,6 +182,12 @@ def test_a_sample_of_weight_3_counts_as_three():
     assert after(weighted, epochs=3, batch=3) == pytest.approx(expected)
 
 
+def test_a_sample_without_a_weight_has_the_weight_1():
+    # The losses are 2 and 0.5.
+    samples = [([2.0], [0.0]), ([0.0], [0.0], 2)]
+    assert refnet.mean_loss(line(), samples) == pytest.approx((2 + 2 * 0.5) / 3)
+
+
 def test_sample_weights_scale_online_steps():
     # The weights become 2 and 0, so there is one step, of twice the usual size.
     samples = [([2.0], [0.0], 7), ([1.0], [5.0], 0)]
@@ -234,6 +240,11 @@ def test_divergence_is_a_billion_times_1_plus_the_first_loss(rate, epoch):
         refnet.train(line(), ONE, 40, rate)
 
 
+def test_divergence_at_the_default_rate_names_that_rate():
+    with pytest.raises(RefnetError, match=r"0\.1\b"):
+        refnet.train(line(), [([100.0], [0.0])], optimizer="descent")
+
+
 def test_a_winner_can_be_fine_tuned_and_written_back():
     result = refnet.evolve(xor.fitness, 2, 1, goal=3.9, seed=1)
     refnet.train(result.network, XOR, 200, seed=1)
@@ -264,6 +275,7 @@ def test_a_winner_can_be_fine_tuned_and_written_back():
         ([([1], [0], 1, 1)], {}, "sample 0 must be a pair"),
         ([([1], [0], -1)], {}, "sample 0 must have a finite weight"),
         ([([1], [0], math.nan)], {}, "sample 0 must have a finite weight"),
+        ([([1], [0], math.inf)], {}, "sample 0.*weight"),
         ([([1], [0], 0)], {}, "of a weight above 0"),
         (ONE, {"jitter": -1}, "jitter must be"),
         ([([1], [1.5])], {"loss": "cross_entropy"}, "target outside 0 to 1"),
