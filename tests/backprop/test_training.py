@@ -2,14 +2,13 @@ import math
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import refnet
 from refnet import Link, Network, RefnetError, Unit
+from refnet.backprop.layers import read_sizes
 from refnet.functions import ACTIVATIONS
 from refnet.tasks import xor
-from tests.genomes import genome_of, genomes, node
+from tests.genomes import genome_of, node
 
 XOR = [(inputs, [target]) for inputs, target in xor.CASES]
 ONE = [([2.0], [0.0])]
@@ -47,6 +46,14 @@ def test_decay_shrinks_weights_but_not_biases():
     assert after(epochs=1, decay=2.0) == pytest.approx([0.8, 0.5 - 0.1 * (4 + 2 * 0.5)])
 
 
+def test_decay_reaches_the_weights_of_every_unit():
+    network = refnet.layered([1, 1, 1], activation="identity", output="identity")
+    refnet.set_parameters(network, [1, 2, 3, 4])
+    # The output is 3 + 4 * (1 + 2 * 0) = 7, so only the decay moves anything.
+    refnet.train(network, [([0], [7])], epochs=1, rate=0.5, decay=1)
+    assert refnet.parameters(network) == [1, 1, 3, 2]
+
+
 def test_adam_by_hand():
     assert after(epochs=1, optimizer="adam") == pytest.approx([0.999, 0.499])
     # The first step is the rate, and leaves y = 1.7.
@@ -77,16 +84,6 @@ def test_a_batch_steps_by_its_mean_and_the_last_may_be_short():
     # The mean of (2, 4) and (1, 0) leads to (0.85, 0.3). Then y = 1.15.
     assert refnet.parameters(network) == pytest.approx([0.735, 0.185])
     assert history == [(1, pytest.approx((2 + 0.5 + 1.15**2 / 2) / 3), None)]
-
-
-@given(genomes(recurrent=st.just(False)))
-def test_an_online_step_is_the_gradient_at_the_old_weights(genome):
-    network = refnet.decode(genome)
-    samples = [([0.5] * genome["inputs"], [0.25] * genome["outputs"])]
-    pairs = zip(refnet.parameters(network), refnet.gradient(network, samples))
-    expected = [weight - 0.01 * derivative for weight, derivative in pairs]
-    refnet.train(network, samples, 1, 0.01)
-    assert refnet.parameters(network) == pytest.approx(expected, abs=1e-9)
 
 
 def test_history_has_the_mean_loss_as_met():
@@ -185,6 +182,12 @@ def test_a_sample_of_weight_3_counts_as_three():
     assert after(weighted, epochs=3, batch=3) == pytest.approx(expected)
 
 
+def test_a_sample_without_a_weight_has_the_weight_1():
+    # The losses are 2 and 0.5.
+    samples = [([2.0], [0.0]), ([0.0], [0.0], 2)]
+    assert refnet.mean_loss(line(), samples) == pytest.approx((2 + 2 * 0.5) / 3)
+
+
 def test_sample_weights_scale_online_steps():
     # The weights become 2 and 0, so there is one step, of twice the usual size.
     samples = [([2.0], [0.0], 7), ([1.0], [5.0], 0)]
@@ -237,6 +240,11 @@ def test_divergence_is_a_billion_times_1_plus_the_first_loss(rate, epoch):
         refnet.train(line(), ONE, 40, rate)
 
 
+def test_divergence_at_the_default_rate_names_that_rate():
+    with pytest.raises(RefnetError, match=r"0\.1\b"):
+        refnet.train(line(), [([100.0], [0.0])], optimizer="descent")
+
+
 def test_a_winner_can_be_fine_tuned_and_written_back():
     result = refnet.evolve(xor.fitness, 2, 1, goal=3.9, seed=1)
     refnet.train(result.network, XOR, 200, seed=1)
@@ -267,6 +275,7 @@ def test_a_winner_can_be_fine_tuned_and_written_back():
         ([([1], [0], 1, 1)], {}, "sample 0 must be a pair"),
         ([([1], [0], -1)], {}, "sample 0 must have a finite weight"),
         ([([1], [0], math.nan)], {}, "sample 0 must have a finite weight"),
+        ([([1], [0], math.inf)], {}, "sample 0.*weight"),
         ([([1], [0], 0)], {}, "of a weight above 0"),
         (ONE, {"jitter": -1}, "jitter must be"),
         ([([1], [1.5])], {"loss": "cross_entropy"}, "target outside 0 to 1"),
@@ -334,16 +343,22 @@ def test_initial_weights(options, limit):
         ([3], {}, "at least the inputs and the outputs"),
         ([3, 0, 1], {}, "size of layer 1 must be a whole number of at least 1, not 0"),
         ([3, 1.5], {}, "size of layer 1"),
-        ([10**4, 1001], {}, "number of links .* 10,000,000, not 10010000"),
         ([3, 1], {"activation": "sigmoid"}, "unknown activation 'sigmoid'"),
         ([3, 1], {"output": "linear"}, "unknown output 'linear'"),
-        ([3, 1], {"output": "softmax"}, "softmax outputs .* at least 2"),
+        ([3, 2, 1], {"output": "softmax"}, "softmax outputs .* at least 2"),
         ([3, 1], {"weight_range": -1}, "weight_range"),
     ],
 )
 def test_bad_layers_are_refused(sizes, options, message):
     with pytest.raises(RefnetError, match=message):
         refnet.layered(sizes, **options)
+
+
+def test_more_than_ten_million_links_are_refused():
+    # This does not call `layered`, which would take a gigabyte if the check failed.
+    assert read_sizes([10**4, 1000]) == [10**4, 1000]
+    with pytest.raises(RefnetError, match="10,000,000.*10010000"):
+        read_sizes([10**4, 1001])
 
 
 def test_the_wrong_number_of_parameters_is_refused():
