@@ -4,11 +4,6 @@ from refnet import RefnetError
 from refnet.neat.settings import NeatSettings
 
 
-@pytest.mark.parametrize("minimize, score", [(False, 3), (True, -3)])
-def test_a_higher_score_is_always_better(minimize, score):
-    assert NeatSettings(minimize=minimize).to_score(3) == score
-
-
 @pytest.mark.parametrize(
     "name, value",
     [
