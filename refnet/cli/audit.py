@@ -1,6 +1,6 @@
 """Judge a run of NEAT or backprop that another implementation has logged.
 
-docs/audit.md gives the log's format.
+docs/oracle.md describes the log's format.
 """
 
 from __future__ import annotations
@@ -15,19 +15,38 @@ from refnet.oracle.report import Report
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("log", metavar="LOG", help="one JSON line for each generation or step")
-    add("--declare", metavar="FILE", help="a JSON file of settings and conventions")
     add(
-        "--encoding", default="utf-8", metavar="NAME", help="of the log, such as utf-16"
+        "log",
+        metavar="LOG",
+        help="a file with one line of JSON for each generation or training step",
+    )
+    add(
+        "--declare",
+        metavar="FILE",
+        help="a JSON file of settings and conventions, which override those in the log",
+    )
+    add(
+        "--encoding",
+        default="utf-8",
+        metavar="NAME",
+        help="the log's text encoding, such as utf-16 (default: %(default)s)",
     )
     add_report_options(parser)
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--known", metavar="FILE", help="a JSON file of deviations that do not fail")
-    add("--junit", metavar="FILE", help="write the results as JUnit XML")
-    add("--json", action="store_true", help="print one JSON object, nothing else")
+    add(
+        "--known",
+        metavar="FILE",
+        help="a JSON file of known deviations, which do not count as failures",
+    )
+    add(
+        "--junit",
+        metavar="FILE",
+        help="also write the results to this file as JUnit XML",
+    )
+    add("--json", action="store_true", help="print one JSON object and nothing else")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -46,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def conclude(report: Report, args: argparse.Namespace) -> int:
-    """Give the report as the options ask, and the exit status."""
+    """Write the report in the requested forms, and return the exit status."""
     if args.junit:
         write_text(args.junit, report.to_junit())
     if args.json:

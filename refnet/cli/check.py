@@ -1,4 +1,7 @@
-"""Judge another implementation, through an adapter: see docs/protocol.md."""
+"""Judge another implementation by sending requests to its adapter.
+
+docs/protocol.md describes the requests and the replies.
+"""
 
 from __future__ import annotations
 
@@ -13,34 +16,42 @@ from refnet.oracle.runner import CASES, MAX_CASES, TIMEOUT, check
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] -- COMMAND..."
     add = parser.add_argument
-    add("command", nargs="+", metavar="COMMAND", help="what starts the adapter")
+    add(
+        "command",
+        nargs="+",
+        metavar="COMMAND",
+        help="the command that starts the adapter, with its arguments",
+    )
     add(
         "--seed",
         type=parse_whole(0),
         default=0,
         metavar="N",
-        help="of the drawn cases (default: 0)",
+        help="the seed of the random cases (default: 0)",
     )
     add(
         "--cases",
         type=parse_whole(0, MAX_CASES),
         default=CASES,
         metavar="N",
-        help="how many to draw for each operation (default: %(default)s)",
+        help="how many random cases to run for each operation (default: %(default)s)",
     )
     add(
         "--only",
         action="append",
         default=[],
         metavar="NAME",
-        help="run one operation or case, such as forward/cycle; may be repeated",
+        help=(
+            "run only this operation or case, such as crossover or forward/cycle; "
+            "this option may be repeated"
+        ),
     )
     add(
         "--timeout",
         type=float,
         default=TIMEOUT,
         metavar="SECONDS",
-        help="for each reply (default: %(default)g)",
+        help="how long the adapter may take for each reply (default: %(default)g)",
     )
     add_report_options(parser)
 

@@ -1,4 +1,7 @@
-"""Run refnet behind the adapter protocol: a request a line in, a reply a line out."""
+"""Run refnet's own adapter, which answers the oracle's requests.
+
+It reads one JSON request from each line of input, and prints one JSON reply for each.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,7 @@ from refnet.oracle.reference import answer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """There are none."""
+    """This command has no arguments."""
 
 
 def run(args: argparse.Namespace) -> int:
@@ -21,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
             request = parse(line.decode())
             id = request.get("id")
             reply = answer(request)
-        except Exception as error:  # One bad request ends nothing.
+        except Exception as error:  # A bad request must not stop the adapter.
             reply = {"error": f"{type(error).__name__}: {error}"}
         print(json.dumps({"id": id, **reply}), flush=True)
     return 0

@@ -1,15 +1,21 @@
-"""The oracle: it says which rule of docs/spec.md another implementation breaks.
+"""The oracle, which says which rules of docs/spec.md another implementation breaks.
 
-adapter   the code between an implementation and the protocol: a request in, a reply out
-profile   what an implementation declares, in its handshake or its log
-draft     a case before it is tailored to a profile, which makes it a request
-finding   what a judge has against one reply, or one run
-failure   all the cases that fail for one cause, and the smallest of them
-verdict   a fault, a departure, or a warning
+These terms are used throughout the package:
 
-Each module in rules/ holds one section of the specification: see section.py. The
-pipeline of `check` is in runner.py: suite.py generates the cases, adapters.py asks,
-catalog.py judges, and explaining.py shrinks and explains. `audit` is in auditing.py.
+adapter   the code that passes a request to an implementation and returns its reply
+profile   the features, conventions and settings that an implementation declares
+case      one test of an implementation: a request with a name
+draft     a case's request before it is tailored (adjusted) to a profile
+judge     a function that decides whether a reply or a log follows the rules
+finding   one broken rule that a judge has seen in one reply or one log
+failure   all the cases that fail for the same cause, with the smallest such case
+verdict   the kind of a failure: a fault, a departure or a warning
+hint      a declaration that would make a failure go away
+
+Each module in rules/ holds one section of the specification, in the form that
+section.py describes. `check` is in runner.py: suite.py generates the cases, adapters.py
+sends them, catalog.py judges the replies, and explaining.py shrinks the failing cases
+and finds their causes. `audit` is in auditing.py.
 """
 
 from refnet.oracle.auditing import audit

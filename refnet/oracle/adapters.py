@@ -17,26 +17,27 @@ from refnet.files.fields import parse
 from refnet.oracle.profile import PROTOCOL, Json
 
 RULES = """
-P1 ours: The adapter stays alive, and replies to each request in 10 s (`--timeout`) and
-    32 MB. The handshake may take three times as long. Flush after each line.
-P2 ours: Standard output carries only replies: one JSON object a line, in UTF-8, with
-    the `id` of its request. Print anything else to standard error.
-P3 ours: A reply has the fields of its operation, with lists of the right length. Other
-    fields are ignored.
+P1 ours: The adapter keeps running, and replies to each request within 10 seconds
+    (`--timeout`) with at most 32 MB. The reply to the handshake may take three times as
+    long. The adapter must flush its output after each line.
+P2 ours: Standard output carries only replies. Each reply is one JSON object on one
+    line, in UTF-8, with the `id` of its request. Print anything else to standard error.
+P3 ours: A reply has the fields of its operation, and its lists have the right length.
+    Other fields are ignored.
 """
 
 HELLO = {"op": "hello", "protocol": PROTOCOL}
 MAX_REPLY = 32_000_000  # bytes
-MAX_STRAYS = 1000  # lines before one reply
+MAX_STRAYS = 1000  # lines that are not replies, before the oracle stops waiting
 START_FACTOR = 3  # Starting may take this many times as long as a reply.
-MAX_ECHO = 200  # characters of a bad line, when it is shown back
+MAX_ECHO = 200  # characters of a bad line that a report shows
 LAST_WORDS = 1000  # bytes kept from the end of standard error
 CHUNK = 65_536  # bytes read at once: the usual size of a pipe
-GRACE = 1.0  # seconds for an adapter to end by itself
+GRACE = 1.0  # seconds that an adapter gets to exit before it is killed
 
 
 class Lost(Exception):
-    """No reply came."""
+    """The adapter did not reply."""
 
     def __init__(self, rule: str, message: str) -> None:
         super().__init__(message)
@@ -44,7 +45,7 @@ class Lost(Exception):
 
 
 class Hung(Lost):
-    """No reply came in time."""
+    """The adapter did not reply in time."""
 
 
 class Function:
@@ -53,22 +54,23 @@ class Function:
         self.stray: str | None = None
 
     def ask(self, request: Json) -> Json:
-        # Through JSON both ways, so that a function meets just what a process would.
+        # Both directions pass through JSON, so that a function sees exactly what a
+        # process would see.
         try:
             returned = self.function(json.loads(json.dumps(request)))
             reply = json.loads(json.dumps(returned))
         except Exception as error:
             return {"error": f"{type(error).__name__}: {error}"}
         if not isinstance(reply, dict):
-            return {"error": f"not a dict: {reply!r:.{MAX_ECHO}}"}
+            return {"error": f"the reply is not a dict: {reply!r:.{MAX_ECHO}}"}
         return reply
 
     def close(self) -> None:
-        """There is nothing to end."""
+        """Do nothing, because a function has no process to stop."""
 
 
 class Process:
-    """Started once, and again only after it has been lost."""
+    """An adapter process. It is started once, and restarted if it fails to reply."""
 
     def __init__(self, command: Sequence[str], timeout: float) -> None:
         self.command = command
@@ -87,8 +89,8 @@ class Process:
             return self.exchange(request, self.timeout)
         except Lost as lost:
             self.close(patience=0.0)
-            last_words = self.errors.decode(errors="replace").strip()
-            tail = f"; its standard error ends:\n{last_words}" if last_words else ""
+            stderr = self.errors.decode(errors="replace").strip()
+            tail = f"; its standard error ends with:\n{stderr}" if stderr else ""
             raise type(lost)(lost.rule, f"{lost}{tail}") from None
 
     def start(self) -> None:
@@ -99,7 +101,8 @@ class Process:
             )
         pipe = subprocess.PIPE
         try:
-            # In a session of its own, so that whatever it starts can be ended with it.
+            # The adapter gets its own session, so that any processes that it starts can
+            # be killed together with it.
             self.child = child = subprocess.Popen(
                 self.command,
                 bufsize=0,
@@ -115,7 +118,7 @@ class Process:
             ) from None
         self.pipes = cast("list[IO[bytes]]", [child.stdin, child.stdout, child.stderr])
         self.input, self.output, errors = (pipe.fileno() for pipe in self.pipes)
-        # An adapter that does not read must not hold us up.
+        # An adapter that does not read its input must not block the oracle.
         os.set_blocking(self.input, False)
         self.selector = selectors.DefaultSelector()
         self.selector.register(self.output, selectors.EVENT_READ)
@@ -125,6 +128,7 @@ class Process:
         self.errors = b""
 
     def exchange(self, request: Json, seconds: float) -> Json:
+        """Send a request, and return the next line that is a JSON object."""
         self.id += 1
         if not self.unsent:
             self.selector.register(self.input, selectors.EVENT_WRITE)
@@ -137,8 +141,10 @@ class Process:
                 reply = parse(line)
             if isinstance(reply, dict):
                 if reply.pop("id", None) != self.id:
-                    lack = f'a reply lacks its request\'s "id", {self.id}'
-                    raise Lost("P2", f"{lack}: {line:.{MAX_ECHO}}")
+                    message = (
+                        f'a reply does not have the "id" of its request, {self.id}'
+                    )
+                    raise Lost("P2", f"{message}: {line:.{MAX_ECHO}}")
                 return reply
             if line.strip() and self.stray is None:
                 self.stray = line[:MAX_ECHO]
@@ -152,8 +158,11 @@ class Process:
                 limit = f"{MAX_REPLY / 1e6:g} MB"
                 raise Lost("P1", f"a line is longer than the limit of {limit}")
             if time.monotonic() > deadline:
-                message = f"no reply in {seconds:g} s (is each line flushed?)"
-                stray = f"; it printed {self.stray!r}" if self.stray else ""
+                message = (
+                    f"there was no reply in {seconds:g} s (does the adapter flush "
+                    "each line?)"
+                )
+                stray = f"; the adapter printed {self.stray!r}" if self.stray else ""
                 raise Hung("P1", message + stray)
             for key, _ in self.selector.select(deadline - time.monotonic()):
                 self.move_bytes(key.fd)
@@ -162,12 +171,13 @@ class Process:
         return line
 
     def move_bytes(self, pipe: int) -> None:
-        """Serve one pipe that is ready."""
+        """Write to, or read from, one pipe that is ready."""
         assert self.child is not None
         if pipe == self.input:
             try:
                 self.unsent = self.unsent[os.write(pipe, self.unsent) :]
-            except BrokenPipeError:  # Its output will tell what became of it.
+            # The end of the adapter's output will be reported.
+            except BrokenPipeError:
                 self.unsent = b""
             if not self.unsent:
                 self.selector.unregister(pipe)
@@ -182,7 +192,8 @@ class Process:
         if not data and pipe == self.output:
             with suppress(subprocess.TimeoutExpired):
                 self.child.wait(GRACE)
-            for key, _ in self.selector.select(0):  # Its last words.
+            # Read the rest of standard error.
+            for key, _ in self.selector.select(0):
                 self.move_bytes(key.fd)
             status = self.child.returncode
             how = f"ended with status {status}"
@@ -191,7 +202,7 @@ class Process:
             raise Lost("P1", f"the adapter {how} before it replied")
 
     def close(self, patience: float = GRACE) -> None:
-        """End the adapter's input, give it a moment to leave, then end its session."""
+        """Close the adapter's input, wait for it to exit, then kill its session."""
         if self.child is None:
             return
         child = self.child

@@ -1,10 +1,9 @@
-"""One audit from start to end: a log is read a line at a time, and judged."""
+"""Runs one audit: reads a log line by line, and judges each line."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Callable, Union
 
 from refnet.disk import ENCODING_ADVICE, PathLike, read_text
@@ -13,18 +12,20 @@ from refnet.files.fields import Fields, parse
 from refnet.oracle.catalog import RULES
 from refnet.oracle.handshake import OPTIONAL, read_profile
 from refnet.oracle.hints import is_departure, list_hints
-from refnet.oracle.known import MAX_BYTES, read_known
+from refnet.oracle.known import MAX_BYTES, named, read_known
 from refnet.oracle.profile import PROTOCOL, SETTINGS, Json, Profile
 from refnet.oracle.report import CaseResult, Failure, Report
 from refnet.oracle.rules.runs import RUN, RunJudge
 from refnet.oracle.section import Rule
 from refnet.oracle.steps import TRAINING, StepJudge
 
-MAX_LINE = 100_000_000  # characters: about a million genes in one generation
+# Characters, which is about a million genes in one generation.
+MAX_LINE = 100_000_000
 DECLARABLE = [*OPTIONAL, *RUN, *TRAINING]
 STEP_DATA = {"rows", "targets", "before", "after"}
 DATA = STEP_DATA | {"genomes", "fitnesses", "species"}
-RETRIED = 30  # A hint must hold twice as long as the failure took, and so many lines.
+# A hint is tried on twice as many lines as the failure needed, plus this many.
+RETRIED = 30
 LogJudge = Union[RunJudge, StepJudge]
 
 
@@ -36,22 +37,39 @@ def audit(
     encoding: str = "utf-8",
     watch: Callable[[str], object] | None = None,
 ) -> Report:
-    """Judge a logged run of NEAT or of backprop.
+    """Test a logged run of NEAT or backprop against the specification.
 
-    `declare` is a JSON file of settings and conventions, which overrule those in
-    the log. `known` is a file of known deviations. `encoding` is that of the log.
-    `watch` is given lines of progress.
+    An audit needs no adapter. It judges the rules that have a star in docs/spec.md, and
+    measures some rates, such as how often weights are mutated. docs/oracle.md describes
+    the log's format.
+
+    Args:
+        path: The path of the log, which has one line of JSON for each generation or
+            each training step. A NEAT log needs at least two generations. The log may
+            be a pipe, but the report then has no hints.
+        declare: The path of a JSON file of settings and conventions. They override
+            those in the log.
+        known: The path of a JSON file of known deviations, which do not fail the audit.
+        encoding: The text encoding of the log.
+        watch: A function that is called with a line of progress after each generation
+            or step.
+
+    Returns:
+        A `Report`, which is true if the audit succeeded. It counts rules, not cases.
     """
     excuses = read_known(known)
     log = Log(path, encoding, read_declaration(declare))
-    found_at: list[int] = []  # the number of the entry that showed each finding
+    # For each finding, the generation or step that showed it.
+    found_at: list[int] = []
     for number, judge in enumerate(log.judged(), 1):
         found_at += [number] * (len(judge.evidence.findings) - len(found_at))
         if watch:
             watch(f"{judge.kind} {number:,}")
     evidence = judge.evidence
     if isinstance(judge, RunJudge) and number < 2:
-        raise RefnetError(f"{path}: has one generation, so it shows no breeding")
+        raise RefnetError(
+            f"{path}: has only one generation, but an audit needs at least two"
+        )
 
     failures: dict[str, list[Failure]] = {}  # by rule
     for finding, last in zip(evidence.findings, found_at):
@@ -59,7 +77,8 @@ def audit(
         failure = Failure(finding.rule, finding.detail, "", None, finding)
         failures.setdefault(failure.rule, []).append(failure)
         if os.path.isfile(path):  # A pipe cannot be read again.
-            # A log has one value of each setting, so it cannot show that it is fixed.
+            # A log has only one value of each setting. So it cannot show that the
+            # implementation has fixed the setting, and such hints are left out.
             hints = list_hints(failure.rule, finding, log.profile)
             choices = (hint for hint in hints if "settings" not in hint)
             failure.hint = next(
@@ -82,9 +101,9 @@ def audit(
 
 
 def explain_silence(rule: Rule, profile: Profile) -> str:
-    """Why a log would leave a rule unchecked."""
+    """Say why a log left a rule unchecked."""
     if any(f"`{name}`" in rule.text for name in SETTINGS.keys() - profile.settings):
-        return "their settings are not declared"
+        return "the settings of these rules are not declared"
     return "the log has too little evidence"
 
 
@@ -98,17 +117,6 @@ def read_declaration(path: PathLike | None) -> Json:
         return declaration
 
 
-@contextmanager
-def named(place: str) -> Iterator[None]:
-    """Put the place before the message of any bad input."""
-    try:
-        yield
-    except RefnetError as error:
-        raise RefnetError(f"{place}: {error}") from None
-    except OverflowError:
-        raise RefnetError(f"{place}: a number is too large to work with") from None
-
-
 def object_of(text: str) -> Fields:
     data = parse(text)
     if not isinstance(data, dict):
@@ -117,7 +125,10 @@ def object_of(text: str) -> Fields:
 
 
 def profile_of(declaration: Json, strict: bool) -> Profile:
-    """A line of data may have keys of its own. A declaration by itself may not."""
+    """Read a declaration.
+
+    If `strict` is false, other keys are ignored, as in a line of data.
+    """
     for key in declaration if strict else []:
         require_choice("key", key, DECLARABLE)
     hello = {key: declaration[key] for key in OPTIONAL if key in declaration}
@@ -125,7 +136,7 @@ def profile_of(declaration: Json, strict: bool) -> Profile:
 
 
 def lines_of(path: PathLike, encoding: str) -> Iterator[tuple[str, str]]:
-    """Each line that is not empty, after the words for its place."""
+    """Yield each line that is not empty, with its file and line number for messages."""
     try:
         with open(path, encoding=encoding) as file:
             lines = iter(lambda: file.readline(MAX_LINE), "")
@@ -133,7 +144,9 @@ def lines_of(path: PathLike, encoding: str) -> Iterator[tuple[str, str]]:
                 place = f"{path}, line {number}"
                 if len(line) == MAX_LINE:
                     limit = f"{MAX_LINE:,} characters"
-                    raise RefnetError(f"{place}: longer than the limit of {limit}")
+                    raise RefnetError(
+                        f"{place}: the line is longer than the limit of {limit}"
+                    )
                 if not line.isspace():
                     yield place, line.removeprefix("\ufeff")
     except OSError as error:
@@ -146,14 +159,17 @@ def lines_of(path: PathLike, encoding: str) -> Iterator[tuple[str, str]]:
 
 
 class Log:
+    """A log file, which is read again for each hint that is tried."""
+
     def __init__(self, path: PathLike, encoding: str, declared: Json) -> None:
         self.path = path
         self.encoding = encoding
         self.declared = declared
-        self.profile = profile_of({}, strict=True)  # until the log has been read
+        # The default, until the log has been read.
+        self.profile = profile_of({}, strict=True)
 
     def judged(self, hint: Json | None = None) -> Iterator[LogJudge]:
-        """Read from the start, and give the judge after each generation or step."""
+        """Read from the start, and yield the judge after each generation or step."""
         declaration: Json = {"name": os.path.basename(self.path)}
         judge: LogJudge | None = None
         number = 0
@@ -183,7 +199,7 @@ class Log:
         return kind(declaration, self.profile.declaring(hint))
 
     def helps(self, hint: Json, failure: Failure, found_at: int) -> bool:
-        """Whether the failure gives way to evidence for its rule, given the hint."""
+        """Whether, with a hint, the failure disappears and its rule is seen to hold."""
         for number, judge in enumerate(self.judged(hint), 1):
             rules = {finding.rule for finding in judge.evidence.findings}
             if failure.rule in rules or (rules and isinstance(judge, StepJudge)):

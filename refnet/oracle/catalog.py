@@ -1,4 +1,4 @@
-"""All the sections together: their rules, conventions and operations."""
+"""The rules, conventions and operations of all the sections together."""
 
 from __future__ import annotations
 
@@ -43,12 +43,12 @@ from refnet.oracle.rules import (
 )
 from refnet.oracle.section import Convention, Operation, Rule, Trait, read_rules
 
-# Each builds on those before it, so that a cause is met before its symptoms.
+# Each section builds on the earlier sections, so a cause is found before its symptoms.
 SECTIONS: list[ModuleType] = [adapters, genomes, evaluation, recurrence, continuous]
 SECTIONS += [distance, species, offspring, crossover, weights, structure, rates]
 SECTIONS += [innovation, runs, record, sharing, scoring, mating, selection]
 SECTIONS += [losses, gradients, through_time, updates, splits]
-MAX_QUOTED = 500  # characters of an adapter's own words
+MAX_QUOTED = 500  # characters of an adapter's message that a report quotes
 
 RULES: dict[str, Rule] = {}
 CONVENTIONS: dict[str, Convention] = {}
@@ -70,11 +70,13 @@ def family_of(op: str) -> str:
 
 
 def judge(request: Json, reply: Json, profile: Profile) -> Evidence:
-    """Raises Unsupported if the adapter declined the case."""
+    """Judge one reply. Raises Unsupported if the adapter declined the case."""
     if "unsupported" in reply:
         raise Unsupported(f"{DECLINED}{reply['unsupported']!s:.{MAX_QUOTED}}")
     if "refused" in reply and has_unreachable_target(request):
-        raise Unsupported("a target that an output cannot reach may be refused")
+        raise Unsupported(
+            "the case has a target that the output cannot reach, so it may be refused"
+        )
     try:
         if request["op"] == "forward" and (flaw := evaluation.find_flaw(request)):
             return evaluation.judge_malformed(flaw, reply, profile)
@@ -92,7 +94,10 @@ def judge(request: Json, reply: Json, profile: Profile) -> Evidence:
 
 
 def list_traits(request: Json, profile: Profile) -> list[Trait]:
-    """The most particular first. Of one rank, that is the later section's."""
+    """List the rules that a wrong answer may break, the most specific first.
+
+    Among traits of the same rank, the trait of the later section comes first.
+    """
     operation = OPERATIONS[request["op"]]
     candidates = operation.traits(request, profile) if operation.traits else []
     if "rows" in request:
@@ -106,7 +111,7 @@ def list_traits(request: Json, profile: Profile) -> list[Trait]:
 
 
 def list_held(request: Json, evidence: Evidence, profile: Profile) -> set[str]:
-    """The rules that a case has put to the test."""
+    """List the rules that a case has tested."""
     held = evidence.held | {"P1", "P2", "P3"}
     if not evidence.findings:
         held |= {rule for rule, _ in list_traits(request, profile)}

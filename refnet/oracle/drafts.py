@@ -1,4 +1,7 @@
-"""What cases are made of. Numbers are sixteenths, which 32 bits hold exactly."""
+"""Building blocks for cases.
+
+The numbers are mostly sixteenths, which 32-bit floats hold exactly.
+"""
 
 from __future__ import annotations
 
@@ -8,17 +11,19 @@ from typing import Any
 from refnet.oracle.profile import SETTINGS, Json, Profile
 from refnet.rng import Rng
 
-PLAIN = "plain"  # Stands for the simplest activation that the implementation has.
-DRAWS = 10_000  # behind a rate
-FEW = 10  # samples, where each is judged by itself
+PLAIN = "plain"  # Tailoring replaces this by the simplest declared activation.
+DRAWS = 10_000  # the number of samples for testing a rate
+FEW = 10  # the number of samples when each sample is judged alone
 LARGE_GENOME = 100  # link genes
-SWEEP = [[-2.5], [-0.75], [-0.125], [0.25], [0.625], [3.0]]  # both sides of every kink
-ONE_SPECIES = 100.0  # a threshold that no two genomes are beyond
-OWN_SPECIES = 1 / 1024  # one that only copies are within
+# Inputs on both sides of every kink.
+SWEEP = [[-2.5], [-0.75], [-0.125], [0.25], [0.625], [3.0]]
+ONE_SPECIES = 100.0  # a threshold that puts all genomes in one species
+OWN_SPECIES = 1 / 1024  # a threshold that lets only copies share a species
 UNCHANGED = {"weight_rate": 0.0, "add_node_rate": 0.0, "add_link_rate": 0.0}
 COPIES = UNCHANGED | {"crossover_rate": 0.0}
 
-Wire = tuple[Any, ...]  # source, target, weight, and False if disabled
+# Source, target, weight, and optionally False for disabled.
+Wire = tuple[Any, ...]
 
 
 def node(id: int, bias: float = 0.0, activation: str = PLAIN, **more: Any) -> Json:
@@ -44,7 +49,11 @@ def genome(
     outputs: int = 1,
     **more: Any,
 ) -> Json:
-    """It has the inputs that its links use. A node that is not given is a plain one."""
+    """Make a genome in JSON.
+
+    The genome has as many inputs as its links use. A node that is not given gets the
+    default values. If `wires` is a dict, its keys are the innovation numbers.
+    """
     numbered = wires.items() if isinstance(wires, Mapping) else enumerate(wires)
     links = [link(number, *wire) for number, wire in numbered]
     ids = set(range(outputs)) | ids_in(links)
@@ -68,7 +77,7 @@ def ids_in(links: Iterable[Json]) -> set[int]:
 def fan(
     numbers: Iterable[int], weight: float = 0.5, enabled: bool = True, inputs: int = 6
 ) -> Json:
-    """A genome whose gene n links input -n to the output."""
+    """Make a genome in which gene n links input -n to the output."""
     return genome({n: (-n, 0, weight, enabled) for n in numbers}, inputs=inputs)
 
 
@@ -91,7 +100,10 @@ def table(rng: Rng, rows: int, columns: int, size: float = 2.0) -> list[list[flo
 def random_genome(
     rng: Rng, profile: Profile, recurrent: bool = False, most: int = 4
 ) -> Json:
-    """Of plain nodes. Neither ids nor listing follow the order of evaluation."""
+    """Draw a genome with at most `most` hidden nodes, all with the plain activation.
+
+    Neither the ids nor the order of the lists follows the order of evaluation.
+    """
     inputs = whole(rng, 1, 3)
     outputs = whole(rng, 1, 3)
     hidden = rng.shuffled(range(outputs, outputs + 2 * most))[: whole(rng, 0, most)]
@@ -113,7 +125,10 @@ def random_genome(
 
 
 def large_genome(rng: Rng, recurrent: bool = False) -> Json:
-    """Ids and numbers of several digits, and weights too small to saturate a unit."""
+    """Draw a large genome whose ids and innovation numbers have several digits.
+
+    Its weights are too small to saturate a unit.
+    """
     inputs = list(range(-12, 0))
     outputs = [0, 1, 2]
     hidden = rng.shuffled(range(3, 300))[:14]
@@ -130,7 +145,7 @@ def large_genome(rng: Rng, recurrent: bool = False) -> Json:
 
 
 def relative(rng: Rng, ancestor: Json) -> Json:
-    """Some of a genome's links with new values. Their numbers keep their meanings."""
+    """Draw a genome that has some of an ancestor's genes, with new values."""
     share = rng.choice([0.5, 0.8, 1.0])
     links = [
         each | {"weight": sixteenths(rng), "enabled": rng.chance(0.8)}
@@ -144,7 +159,11 @@ def relative(rng: Rng, ancestor: Json) -> Json:
 
 
 def deal_run(fitnesses: list[list[float]], inputs: int = 3, **changes: float) -> Json:
-    """Fitness is dealt by place, whatever the genome, so an adapter needs no task."""
+    """Make the draft of a run.
+
+    The request gives a fitness for each position in each generation, whichever genome
+    is there. So an adapter needs no task to score genomes on.
+    """
     busy = {"add_node_rate": 0.25, "add_link_rate": 0.5}
     return {
         "inputs": inputs,
@@ -160,7 +179,7 @@ def deal_run(fitnesses: list[list[float]], inputs: int = 3, **changes: float) ->
 def shuffle_fitnesses(
     rng: Rng, size: int, generations: int, trend: float = 0.0
 ) -> list[list[float]]:
-    """Fitnesses that all differ, and move by `trend` in each generation."""
+    """Draw distinct fitnesses that change by `trend` from each generation to the next."""
     return [
         [4.0 + trend * number + rank / 16 for rank in rng.shuffled(range(size))]
         for number in range(generations)

@@ -1,4 +1,4 @@
-"""From findings to failures: the cause of each, and its smallest case."""
+"""Groups findings into failures, by finding each cause and its smallest case."""
 
 from __future__ import annotations
 
@@ -21,21 +21,29 @@ from refnet.oracle.rules.updates import diagnose
 from refnet.oracle.section import Case, Trait
 from refnet.oracle.shrinking import shrink
 
-MIN_ACTIVATION_ERROR = 1e-6  # A smaller one is the rounding of 32 bits.
-SLIDE = 100  # An error that shrinks this many times in one step is another error.
-EVERY_CASE = [("E1", ""), ("L1", ""), ("B1", ""), ("D1", "")]  # traits
+# A smaller error is just the rounding of 32-bit floats.
+MIN_ACTIVATION_ERROR = 1e-6
+# If one step of shrinking makes an error this many times smaller, the smaller case
+# shows a different bug.
+SLIDE = 100
+# Traits that all cases have.
+EVERY_CASE = [("E1", ""), ("L1", ""), ("B1", ""), ("D1", "")]
 
 
 class Explainer:
+    """Remembers the failures so far, and assigns each new finding to a failure."""
+
     def __init__(self, channel: Channel, profile: Profile, excuses: list[Excuse]):
         self.asker = Asker(channel)
         self.declared = profile
-        self.profile = profile  # with the error of any approximation found so far
+        # Includes the error of any approximate activation found so far.
+        self.profile = profile
         self.excuses = excuses
         self.failures: dict[Trait, Failure] = {}
         self.cases: dict[Failure, list[Case]] = {}
         self.passed: dict[str, list[Case]] = {}  # by family
-        # By family, and by whether the answer was a number. Each has its operation.
+        # The traits that were found to cause wrong answers, each with the operation in
+        # which that was found. The key is the family, and whether the error was finite.
         self.blamed: dict[tuple[str, bool], dict[Trait, str]] = {}
         self.approximations: dict[tuple[str, str], Failure | None] = {}
         self.mistakes: list[Mistake] = []
@@ -73,7 +81,7 @@ class Explainer:
     def explain_rule(
         self, name: str, case: Case, request: Json, finding: Finding
     ) -> Failure:
-        """For a finding that names its own rule."""
+        """Explain a finding that already names its rule."""
         assert finding.rule is not None
         cause = finding.rule, request["op"] if finding.rule == "P3" else finding.detail
         if cause not in self.failures and not isinstance(finding, RateFinding):
@@ -83,41 +91,46 @@ class Explainer:
     def explain_number(
         self, name: str, case: Case, request: Json, finding: Finding
     ) -> list[Failure]:
-        """For a wrong answer: an approximation, a classic mistake, or else a trait."""
+        """Explain a wrong number.
+
+        The cause is an approximate activation, or a known mistake in a formula, or else
+        the most specific trait of the smallest failing case.
+        """
         approximations = self.approximations_in(name, request)
         if approximations and finding.error <= tolerance_of(request, self.profile):
             return approximations
 
         op = request["op"]
         blamed = self.blamed.setdefault((family_of(op), finding.error < math.inf), {})
-        for trait in reversed(list_traits(request, self.profile)):
+        traits = list_traits(request, self.profile)
+        for trait in reversed(traits):
             if trait in blamed and self.may_reach(trait, op):
                 return [self.failures[trait]]
         mistakes = diagnose(request, finding.actual, self.profile, self.mistakes)
         if mistakes:
             return self.explain_mistakes(name, case, request, finding, mistakes)
-        # Every case has some traits, so excusing one would excuse all that follows.
-        for trait in reversed(list_traits(request, self.profile)):
+        # A trait that all cases have explains failures only in its own operation.
+        # Otherwise a known deviation for it would hide every later fault.
+        for trait in reversed(traits):
             if trait in blamed and (trait not in EVERY_CASE or blamed[trait] == op):
                 return [self.failures[trait]]
 
         def gains_no_trait(smaller: Json, _: Finding) -> bool:
-            return set(list_traits(smaller, self.profile)) <= original
+            return set(list_traits(smaller, self.profile)) <= set(traits)
 
-        original = set(list_traits(request, self.profile))
         request, finding = self.smallest(case, request, finding, gains_no_trait)
         cause = list_traits(request, self.profile)[0]
         blamed[cause] = op
         return [self.record(cause, name, request, finding)]
 
     def may_reach(self, trait: Trait, op: str) -> bool:
-        """Whether an earlier failure may be the cause in this operation too."""
+        """Whether an earlier failure may also be the cause in this operation."""
         twin = f"{op}/{self.failures[trait].case.partition('/')[2]}"
         passed = self.passed.get(family_of(op), [])
         if trait in EVERY_CASE and any(
             f"{c.draft['op']}/{c.name}" == twin for c in passed
         ):
-            return False  # The same case is right here.
+            return False  # The case of the same name passes in this operation.
         return not any(excuse.covers(op, *trait) for excuse in self.excuses)
 
     def explain_mistakes(
@@ -141,7 +154,7 @@ class Explainer:
         return [self.failures[mistake.rule, mistake.detail] for mistake in mistakes]
 
     def approximations_in(self, name: str, request: Json) -> list[Failure]:
-        """The failures of the request's activations that are only a little off."""
+        """Return the failures of the request's activations that are approximate."""
         if "rows" not in request:
             return []
         op = "predict" if request["op"] in NETWORK_OUTPUTS else "forward"
@@ -154,7 +167,7 @@ class Explainer:
         return [failure for failure in found if failure]
 
     def probe(self, name: str, op: str, activation: str) -> Failure | None:
-        """Ask for one activation's values, and allow for its error from now on."""
+        """Test whether an activation is approximate. If it is, allow for its error."""
         case = Case(name, make_sweep(op, activation))
         try:
             request, evidence = self.asker.put(case, self.declared)
@@ -163,11 +176,11 @@ class Explainer:
         error = max([finding.error for finding in evidence.findings], default=0.0)
         if not MIN_ACTIVATION_ERROR < error <= MAX_ACTIVATION_ERROR / 2:
             return None
-        # The sweep may miss the worst place, so double its error, and round it up.
+        # The sweep may miss the largest error, so double the error and round it up.
         digit = 10 ** math.floor(math.log10(2 * error))
         tolerance = float(f"{math.ceil(2 * error / digit) * digit:.1g}")
         request, finding = self.smallest(case, request, evidence.findings[0])
-        finding.message = f"{activation} is approximate: it is up to {error:.2g} off"
+        finding.message = f"{activation} is approximate: its error is up to {error:.2g}"
         finding.advice = {"tolerance": max(tolerance, self.profile.activation_error)}
         self.profile = self.profile.declaring(finding.advice)
         return self.record(("E2", activation), name, request, finding)
@@ -179,7 +192,7 @@ class Explainer:
         finding: Finding,
         same_cause: Callable[[Json, Finding], bool] = lambda smaller, again: True,
     ) -> tuple[Json, Finding]:
-        """The least case that fails in the same way, and not by some other fault."""
+        """Find the smallest request that fails in the same way, and its finding."""
 
         def fails(draft: Json) -> bool:
             nonlocal request, finding

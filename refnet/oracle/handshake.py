@@ -1,4 +1,4 @@
-"""Reading what an implementation declares, in a handshake or in a log."""
+"""Reads what an implementation declares, in a handshake or in a log."""
 
 from __future__ import annotations
 
@@ -18,15 +18,16 @@ from refnet.oracle.profile import (
     Profile,
 )
 
-GAIN_RANGE = (0.01, 100)  # Beyond it, every case is flat or saturated.
-MAX_LIMIT = 10**30  # Within 32 bits.
+GAIN_RANGE = (0.01, 100)  # Outside this range, every unit is flat or saturated.
+# The largest number for a convention. It fits a 32-bit float.
+MAX_LIMIT = 10**30
 
 FEATURES = ["response", "output_links", "any_order", "unsorted_genes", "non_finite"]
 FEATURES += ["validation", "time_constants", "initial_hidden", "minimize", "saving"]
 FEATURES += ["graph", "softmax", "cross_entropy", "batch", "momentum", "adam", "decay"]
 FEATURES += ["through_time"]
 
-OPTIONAL: Json = {  # in a handshake
+OPTIONAL: Json = {  # the optional keys of a handshake, with their defaults
     "name": "adapter",
     "precision": 64,
     "tolerance": 0.0,
@@ -39,7 +40,11 @@ OPTIONAL: Json = {  # in a handshake
 
 
 def read_profile(reply: Json) -> Profile:
-    """Refuse a misspelt name, which would turn a convention into a false alarm."""
+    """Validate a handshake, and return the profile that it declares.
+
+    Unknown names are refused. If a misspelt convention were ignored, a correct
+    implementation would fail.
+    """
     for key in reply:
         require_choice("key", key, ["id", "protocol", "operations", *OPTIONAL])
     hello = Fields(OPTIONAL | reply)
@@ -56,7 +61,7 @@ def read_profile(reply: Json) -> Profile:
     settings = hello.object("settings").data
     for name in settings:
         require_choice("setting", name, SETTINGS)
-    NeatSettings(**settings)  # Refuses a value out of range.
+    NeatSettings(**settings)  # This raises an error if a value is out of range.
     return Profile(
         hello.text("name"),
         read_names(hello, "operations", OPERATIONS),
@@ -83,7 +88,9 @@ def read_gains(hello: Fields) -> dict[str, float | None]:
     for name, gain in declared.items():
         require_choice("activation", name, ACTIVATIONS)
         if gain != "any":
-            require_number(f'the gain of {name}, unless "any",', gain, *GAIN_RANGE)
+            require_number(
+                f'the gain of {name}, if it is not "any",', gain, *GAIN_RANGE
+            )
     return {
         name: None if gain == "any" else float(gain)
         for name, gain in sorted(declared.items())

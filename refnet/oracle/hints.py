@@ -1,4 +1,4 @@
-"""Further questions to an adapter, and the search for a hint that holds."""
+"""Searches for a hint: a declaration that would make a failure go away."""
 
 from __future__ import annotations
 
@@ -17,14 +17,19 @@ from refnet.oracle.requests import Unsupported
 from refnet.oracle.section import Case
 from refnet.oracle.suite import request_of, require_stable
 
-WITNESSES = 40  # cases that a hint must end, and that it must not break
-REMEMBERED = 4  # replies. Most hints change how a case is judged, and not its request.
+# At most this many failed cases, and this many passed cases, are run again to test a
+# hint.
+WITNESSES = 40
+# This many replies are cached. Most hints change how a reply is judged and leave the
+# request the same.
+REMEMBERED = 4
 
 
 def list_hints(rule: str, finding: Finding, profile: Profile) -> Iterator[Json]:
-    """The declarations that may explain a failure, the likeliest first."""
+    """Yield the declarations that may explain a failure, the most likely first."""
 
-    def bears_on(rules: str) -> bool:  # A lone letter stands for all of its rules.
+    # A letter alone means all the rules with that letter.
+    def bears_on(rules: str) -> bool:
         return rule in rules.split() or rule[0] in rules.split()
 
     for name, (values, explains) in CONVENTIONS.items():
@@ -37,9 +42,9 @@ def list_hints(rule: str, finding: Finding, profile: Profile) -> Iterator[Json]:
 
 
 def is_departure(hint: Json | None, profile: Profile) -> bool:
-    """Whether a hint names a choice of the implementation's own.
+    """Whether a hint names a choice that the implementation is free to make.
 
-    If it ignores a setting, or contradicts what it has declared, that is a fault.
+    Ignoring a setting, or contradicting a declaration, is a fault instead.
     """
     if not hint or hint.keys() & {"settings", "activations"}:
         return False
@@ -50,9 +55,13 @@ def is_departure(hint: Json | None, profile: Profile) -> bool:
 
 
 class Asker:
+    """Sends the adapter the extra requests that shrinking and hints need."""
+
     def __init__(self, channel: Channel) -> None:
         self.ask = lru_cache(REMEMBERED)(lambda text: channel.ask(json.loads(text)))
-        self.lost = False  # Then ask no more: each question could take a timeout.
+        # After a request gets no reply, send no more, because each could take a whole
+        # timeout.
+        self.lost = False
 
     def put(
         self,
@@ -61,12 +70,13 @@ class Asker:
         stable: bool = False,
         settings: Json | None = None,
     ) -> tuple[Json, Evidence]:
-        """A case's request and evidence. Raises Unsupported if it cannot be put.
+        """Send a case, and return its request and the evidence from the reply.
 
-        The adapter is sent any `settings` in place of those that it is judged by.
+        Raises Unsupported if the case cannot be sent. If `settings` are given, the
+        adapter receives them, but the reply is still judged by the profile's settings.
         """
         if self.lost or case.draft["op"] not in profile.operations:
-            raise Unsupported("there is nothing to ask")
+            raise Unsupported("the adapter cannot answer this case")
         request = request_of(case, profile)
         if stable:
             require_stable(request, profile)
@@ -75,7 +85,7 @@ class Asker:
             reply = self.ask(json.dumps(asked))
         except Lost:
             self.lost = True
-            raise Unsupported("the adapter was lost") from None
+            raise Unsupported("the adapter did not reply") from None
         return request, judge(request, reply, profile)
 
     def find_hint(
@@ -85,13 +95,17 @@ class Asker:
         passed: Sequence[Case],
         declared: Profile,
     ) -> Json | None:
-        """What explains every failed case, and breaks no related case that passed."""
+        """Find a hint that fixes the failed cases and breaks no related passed case."""
 
         def explains(hint: Json, case: Case) -> bool | None:
-            """None if the hint only lets the case off."""
+            """Whether a hint fixes a case.
+
+            None means that it only turns the test off.
+            """
             profile = declared.declaring(hint)
             try:
-                # It must hold whichever settings are asked for.
+                # The hint must hold with the hinted settings and with the original
+                # ones.
                 original = request_of(case, declared).get("settings")
                 answers = [
                     self.put(case, profile, settings=s) for s in (None, original)
@@ -116,18 +130,22 @@ class Asker:
                 verdicts.add(explains(hint, case))
                 if False in verdicts:
                     return False
-            witnesses = passed[:: 1 + len(passed) // WITNESSES]  # of every operation
+            # A sample that spans the family's operations.
+            witnesses = passed[:: 1 + len(passed) // WITNESSES]
             if True not in verdicts:
                 return False
             broken = next((case for case in witnesses if breaks(hint, case)), None)
             op = broken and broken.draft["op"]
             if op and op != failed[0].draft["op"] and not failure.finding.note:
-                own = f"these answers fit {json.dumps(hint)}"
-                failure.finding.note = f"{own}, but those to {op} do not"
+                failure.finding.note = (
+                    f"these answers fit {json.dumps(hint)}, but the answers to {op} "
+                    "do not"
+                )
             return not broken
 
         hints = list(list_hints(failure.rule, failure.finding, declared))
-        # The first case may need one convention, and the others a second one too.
+        # The first case may need one convention, and other cases may need a second as
+        # well.
         starts = (
             h["conventions"]
             for h in hints
@@ -142,7 +160,7 @@ class Asker:
 
 
 def list_related(choice: Json) -> Iterator[Json]:
-    """The choices of other conventions that bear on one of the same rules."""
+    """Yield the choices of other conventions that affect one of the same rules."""
     [own] = choice
     rules = set(CONVENTIONS[own].explains.split())
     for name, (values, explains) in CONVENTIONS.items():

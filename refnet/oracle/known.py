@@ -1,7 +1,9 @@
-"""The file of known deviations: failures that a user has seen, and accepts for now."""
+"""Reads the file of known deviations: the failures that a user accepts for now."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from refnet.disk import PathLike, read_text
@@ -13,9 +15,11 @@ MAX_BYTES = 1_000_000
 
 
 class Excuse(NamedTuple):
+    """One known deviation."""
+
     rule: str
     reason: str
-    operation: str | None  # None: any
+    operation: str | None  # None matches any operation
     detail: str | None
 
     def covers(self, operation: str, rule: str, detail: str) -> bool:
@@ -27,14 +31,24 @@ def read_known(path: PathLike | None) -> list[Excuse]:
     if path is None:
         return []
     text = read_text(path, MAX_BYTES)
-    try:
+    with named(str(path)):
         entries = parse(text)
         if not isinstance(entries, list):
-            example = '[{"rule": "E5", "reason": "..."}]'
-            raise RefnetError(f"must be an array such as {example}")
+            raise RefnetError(
+                'must be an array such as [{"rule": "E5", "reason": "..."}]'
+            )
         return list(map(read_excuse, Fields({"entry": entries}).objects("entry")))
+
+
+@contextmanager
+def named(place: str) -> Iterator[None]:
+    """Put a file's name, or another place, before the message of any input error."""
+    try:
+        yield
     except RefnetError as error:
-        raise RefnetError(f"{path}: {error}") from None
+        raise RefnetError(f"{place}: {error}") from None
+    except OverflowError:
+        raise RefnetError(f"{place}: a number is too large to compute with") from None
 
 
 def read_excuse(entry: Fields) -> Excuse:

@@ -1,21 +1,22 @@
-"""The cases that predict, loss, gradient and train share.
+"""The cases that the operations `predict`, `loss`, `gradient` and `train` share.
 
-A draft has a genome, which tailoring turns into a network.
+Each draft has a genome, which tailoring turns into a network.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from refnet.oracle.drafts import PLAIN, Wire, genome, node, sixteenths, table, whole
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.section import Case
+from refnet.oracle.section import Cases
 from refnet.rng import Rng
 
-FIELDS: dict[str, Json] = {  # beyond the network and its rows, at their simplest
+# Each operation's other fields, with their simplest values.
+FIELDS: dict[str, Json] = {
     "predict": {},
     "loss": {"loss": "squared"},
     "gradient": {"loss": "squared", "passes": 1},
@@ -34,7 +35,7 @@ FIELDS: dict[str, Json] = {  # beyond the network and its rows, at their simples
 def dense(
     sizes: Sequence[int], rng: Rng, hidden: str = PLAIN, output: str = PLAIN
 ) -> Json:
-    """A layered network in which no weight is small enough to hide a fault."""
+    """Draw a layered genome in which no weight is small enough to hide a fault."""
 
     def weight() -> float:
         return rng.choice([-1, 1]) * whole(rng, 4, 16) / 16
@@ -56,7 +57,10 @@ def dense(
 def make_unsaturated(
     rng: Rng, profile: Profile, sizes: list[int], output: str = PLAIN
 ) -> Json:
-    """Scaled down by a power of 2, so that no sum saturates a unit or loses a bit."""
+    """Draw a layered genome whose weights are too small to saturate a unit.
+
+    The weights are divided by a power of 2, so that they stay exact in 32 bits.
+    """
     made = dense(sizes, rng, output=output)
     gain = profile.gains.get(profile.plain("logistic")) or 1.0
     for genes, key, width in [
@@ -76,82 +80,95 @@ def make_draft(
     return {"genome": made, "rows": rows} | given | FIELDS[op] | more
 
 
-def make_case(
-    op: str, name: str, made: Json, count: int = 1, *about: str, **more: Any
-) -> Case:
-    """A case with `count` rows, for a network of one or two inputs."""
+def make_small_draft(op: str, made: Json, count: int = 1, **more: Any) -> Json:
+    """Make a draft with `count` rows, for a network of one or two inputs."""
     rows = [row[: made["inputs"]] for row in [[0.75, -0.5], [-1.0, 0.25], [0.5, 1.25]]]
-    return Case(name, make_draft(op, made, rows[:count], Rng(count)) | more, about)
+    return make_draft(op, made, rows[:count], Rng(count)) | more
 
 
-def list_layered_cases(op: str, profile: Profile) -> Iterator[Case]:
-    case = partial(make_case, op)
+def list_layered_cases(op: str, profile: Profile) -> Cases:
+    draft = partial(make_small_draft, op)
     layered = partial(make_unsaturated, Rng(1), profile)
     one = layered([1, 1])
     wide = layered([1, 3])
     softmax = wide | {"softmax": True}
-    linear = "activation:identity"
-    yield case("one-unit", one)
-    yield case("two-inputs", layered([2, 1]))
-    yield case("linear-unit", layered([1, 1], "identity"), 1, linear)
-    yield case("three-outputs", wide)
-    yield case("three-linear", layered([1, 3], "identity"), 1, linear)
-    yield case("two-rows", one, 2)
-    yield case("hidden-unit", layered([1, 1, 1]))
-    # Each z is near 0, so that the errors are still large when they meet.
+    linear = ["activation:identity"]
+    # The biases keep each z near 0, so that the errors are still large when they meet.
     fork = [(-1, 1, 1.0), (1, 2, 1.0), (1, 3, 0.5), (2, 0, 1.0), (3, 0, 0.5)]
     centered = map(node, range(4), [-0.75, -0.75, -0.5, -0.25])
-    yield case("unit-feeds-two", genome(fork, *centered))
     half = [(-1, 0, 0.5)]
-    yield case("gain", genome(half, node(0, 0.25, gain=2.0)))
-    yield case("response", genome(half, node(0, 0.25, response=0.5)), 1, "response")
-    yield case("link-past-a-layer", genome([(-1, 1, 0.5), (1, 0, -0.75), (-1, 0, 1.0)]))
-    for name in profile.gains:  # Some libraries have one activation for all layers.
-        about = f"activation:{name}"
-        chain = [(-1, 1, 0.75), (1, 0, 0.5)]
+    cases = {
+        "one-unit": draft(one),
+        "two-inputs": draft(layered([2, 1])),
+        "linear-unit": draft(layered([1, 1], "identity"), about=linear),
+        "three-outputs": draft(wide),
+        "three-linear": draft(layered([1, 3], "identity"), about=linear),
+        "two-rows": draft(one, 2),
+        "hidden-unit": draft(layered([1, 1, 1])),
+        "unit-feeds-two": draft(genome(fork, *centered)),
+        "gain": draft(genome(half, node(0, 0.25, gain=2.0))),
+        "response": draft(
+            genome(half, node(0, 0.25, response=0.5)), about=["response"]
+        ),
+        "link-past-a-layer": draft(genome([(-1, 1, 0.5), (1, 0, -0.75), (-1, 0, 1.0)])),
+    }
+    chain = [(-1, 1, 0.75), (1, 0, 0.5)]
+    for name in profile.gains if op != "loss" else []:
+        about = [f"activation:{name}"]
         hidden = node(1, 0.125, name)
-        if op != "loss":
-            yield case(name, genome(chain, hidden), 2, about)
-            yield case(
-                f"{name}-alone", genome(chain, hidden, node(0, 0.125, name)), 2, about
-            )
-    yield case("softmax", softmax)
-    yield case("far-below", genome([(-1, 0, 1.0)]), rows=[[-1000.0]])
+        cases[name] = draft(genome(chain, hidden), 2, about=about)
+        # Some libraries have one activation for all layers.
+        alone = genome(chain, hidden, node(0, 0.125, name))
+        cases[f"{name}-alone"] = draft(alone, 2, about=about)
+    cases |= {
+        "softmax": draft(softmax),
+        "far-below": draft(genome([(-1, 0, 1.0)]), rows=[[-1000.0]]),
+    }
     if op == "predict":
-        yield case("softmax-far-above", softmax, rows=[[4000.0]])
+        cases["softmax-far-above"] = draft(softmax, rows=[[4000.0]])
     else:
-        yield case("cross-entropy", one, loss="cross_entropy")
-        yield case("cross-entropy-of-three", wide, loss="cross_entropy")
-        yield case("softmax-cross-entropy", softmax, loss="cross_entropy")
-    yield from list_large_cases(op, profile)
+        cases |= {
+            "cross-entropy": draft(one, loss="cross_entropy"),
+            "cross-entropy-of-three": draft(wide, loss="cross_entropy"),
+            "softmax-cross-entropy": draft(softmax, loss="cross_entropy"),
+        }
+    return cases | list_large_cases(op, profile)
 
 
-def list_large_cases(op: str, profile: Profile) -> Iterator[Case]:
+def list_large_cases(op: str, profile: Profile) -> Cases:
     rng = Rng(2)
 
-    def case(
-        name: str, sizes: list[int], count: int = 1, output: str = PLAIN, **more: Any
-    ) -> Case:
+    def draw(
+        sizes: list[int], count: int = 1, output: str = PLAIN, **more: Any
+    ) -> Json:
         made = make_unsaturated(rng, profile, sizes, output)
         rows = table(rng, count, sizes[0], 1.0)
-        return Case(name, make_draft(op, made, rows, rng, **more))
+        return make_draft(op, made, rows, rng, **more)
 
-    yield case("many-inputs", [40, 1])
-    yield case("many-outputs", [1, 12])
-    yield case("wide-layer", [2, 20, 2])
-    yield case("many-layers", [2, 3, 3, 3, 3, 2])
-    yield case("deep-chain", [1] * 8)
-    if op == "predict":
-        return
-    gentle: Json = {"rate": 1 / 64} if op == "train" else {}  # No unit may saturate.
-    far = [[24.0, -40.0]]
-    yield case("far-targets", [1, 2, 2], output="identity", targets=far, **gentle)
-    yield case("soft-targets", [1, 2], targets=[[0.25, 0.625]])
-    yield case("many-rows", [1, 1], 40, **gentle)
+    cases = {
+        "many-inputs": draw([40, 1]),
+        "many-outputs": draw([1, 12]),
+        "wide-layer": draw([2, 20, 2]),
+        "many-layers": draw([2, 3, 3, 3, 3, 2]),
+        "deep-chain": draw([1] * 8),
+    }
+    # A low rate keeps training from saturating a unit.
+    gentle: Json = {"rate": 1 / 64} if op == "train" else {}
+    if op != "predict":
+        cases |= {
+            "far-targets": draw(
+                [1, 2, 2], output="identity", targets=[[24.0, -40.0]], **gentle
+            ),
+            "soft-targets": draw([1, 2], targets=[[0.25, 0.625]]),
+            "many-rows": draw([1, 1], 40, **gentle),
+        }
     if op == "train":
-        yield case("large-batches", [1, 1], 75, batch=35)
-        yield case("many-epochs", [1, 1], 2, epochs=30, **gentle)
-        yield case("layered-momentum", [2, 2, 2], 3, epochs=2, momentum=0.5)
+        cases |= {
+            "large-batches": draw([1, 1], 75, batch=35),
+            "many-epochs": draw([1, 1], 2, epochs=30, **gentle),
+            "layered-momentum": draw([2, 2, 2], 3, epochs=2, momentum=0.5),
+        }
+    return cases
 
 
 def draw_layered_case(op: str, profile: Profile, rng: Rng) -> Json:

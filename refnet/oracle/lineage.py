@@ -1,12 +1,14 @@
-"""A scored generation, and what its children can be seen to have inherited.
+"""Works out from a run which parents each child can have had.
 
-No log says who a child's parents were, but weights are drawn at random: a child that
-has a link's very weight took it from a genome that had it. Where that leaves a doubt,
-the judges give the implementation the benefit of it.
+A log does not name a child's parents. But weights are random, so a child that has
+exactly the weight of an older link inherited it from a genome that had that weight.
+Where the parents remain uncertain, the judges assume what is best for the
+implementation.
 
-allele  a link's two ends and its weight
-owner   a genome of the generation before that has an allele
-traced  of a child: most of its alleles have owners, so its weights were not mutated
+allele  a link's two ends together with its weight
+owner   a genome of the previous generation that has a given allele
+traced  A child is traced if at least half of its alleles have owners, which means that
+        its weights were not mutated.
 """
 
 from __future__ import annotations
@@ -25,11 +27,12 @@ Allele = tuple[Ends, float]
 
 @dataclass
 class ScoredGeneration:
-    number: int  # from 1
+    number: int  # counted from 1
     genomes: list[Genes]
-    scores: list[float]  # fitnesses, signed so that higher is better
-    species: list[list[int]]  # indices into the genomes
-    species_ids: list[Hashable] | None = None  # that last through the run
+    scores: list[float]  # the fitnesses, negated when minimizing
+    species: list[list[int]]  # each species as indices into `genomes`
+    # Ids that stay the same through the run.
+    species_ids: list[Hashable] | None = None
 
     @cached_property
     def species_of(self) -> dict[int, int]:
@@ -57,39 +60,44 @@ class ScoredGeneration:
 
 
 class Child:
-    """A genome beside the generation that bred it."""
+    """A genome, and what it inherited from the previous generation."""
 
     def __init__(self, genes: Genes, old: ScoredGeneration) -> None:
         self.genes = genes
-        self.inherited: dict[Ends, list[int]] = {}  # with the owners of the allele
-        self.mutated: list[Allele] = []  # on links that are not new
+        # Each inherited link, with its allele's owners.
+        self.inherited: dict[Ends, list[int]] = {}
+        self.mutated: list[Allele] = []  # old links that have new weights
         self.new_links = genes.links.keys() - old.all_ends
         self.new_nodes = genes.nodes.keys() - old.all_nodes
         owners = old.owners
         for ends, (_, weight, enabled) in genes.links.items():
-            # A disabled link may be left alone. A whole weight is set, and not drawn.
+            # Skip disabled links, which a mutation may leave unchanged. Skip whole
+            # weights, which were set (as in a split) and not drawn at random.
             if enabled and not weight.is_integer() and ends not in self.new_links:
                 if (ends, weight) in owners:
                     self.inherited[ends] = owners[ends, weight]
                 else:
                     self.mutated.append((ends, weight))
-        self.telling = bool(self.inherited or self.mutated)
-        self.traced = self.telling and len(self.inherited) >= len(self.mutated)
+        self.has_evidence = bool(self.inherited or self.mutated)
+        self.traced = self.has_evidence and len(self.inherited) >= len(self.mutated)
 
-        # Of a traced child only:
+        # The sets below are empty unless the child is traced.
         lists = list(self.inherited.values()) if self.traced else []
         self.possible_parents: set[int] = set().union(*lists)
         self.sure_parents = {each[0] for each in lists if len(each) == 1}
-        self.lone_parents = self.possible_parents.intersection(*lists)  # have it all
+        # Each of these genomes has all the inherited alleles.
+        self.lone_parents = self.possible_parents.intersection(*lists)
         self.copy_of = [i for i in self.lone_parents if old.genomes[i] == genes]
-        self.maybe_elite = False  # It is the first copy of its parent,
-        self.is_champion = False  # who led a species.
-        homes = [{old.species_of[index] for index in each} for each in lists]
-        every_home: set[int] = set().union(*homes)
-        self.lone_species = every_home.intersection(*homes)  # that have it all
-        self.possible_species = self.lone_species or every_home
+        self.maybe_elite = False  # whether it is the first exact copy of its parent
+        self.is_champion = False  # whether that parent was also the best of a species
+        species = [{old.species_of[index] for index in each} for each in lists]
+        any_species: set[int] = set().union(*species)
+        # Each of these species has all the inherited alleles.
+        self.lone_species = any_species.intersection(*species)
+        self.possible_species = self.lone_species or any_species
 
     def sure_species(self) -> int | None:
+        """Return the species that bred the child, if only one species can have."""
         return min(self.lone_species) if len(self.lone_species) == 1 else None
 
 
@@ -101,7 +109,8 @@ def children_of(old: ScoredGeneration, genomes: list[Genes]) -> list[Child]:
         if parents := set(child.copy_of) - copied:
             parent = min(parents & champions or parents)
             child.maybe_elite = True
-            if parent in champions:  # Of equals, a species has only one.
+            # A species has only one champion, even if several members are equally fit.
+            if parent in champions:
                 child.is_champion = True
                 champions -= set(old.species[old.species_of[parent]])
             copied |= parents
@@ -109,16 +118,17 @@ def children_of(old: ScoredGeneration, genomes: list[Genes]) -> list[Child]:
 
 
 class Breeding(NamedTuple):
-    """One generation, the next, and what the run has declared and shown so far."""
+    """Two successive generations, and what the run has declared and shown so far."""
 
     old: ScoredGeneration
     new: ScoredGeneration
     children: list[Child]
-    traced: list[
-        Child
-    ]  # none if a fitness was NaN, since the parents then had no order
+    # The traced children. It is empty if a fitness was NaN, because the parents then
+    # have no ranking.
+    traced: list[Child]
     inputs: set[int]
     outputs: set[int]
-    settings: Json  # It may lack any name. The rules that need it are then not checked.
+    # If a setting is missing, the rules that need it are not checked.
+    settings: Json
     profile: Profile
     tallies: Tallies

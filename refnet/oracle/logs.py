@@ -1,4 +1,4 @@
-"""refnet's own runs, as the lines that `audit` reads."""
+"""Writes refnet's own runs as the lines that `audit` reads."""
 
 from __future__ import annotations
 
@@ -15,7 +15,20 @@ from refnet.search.population import Population
 
 
 def generation_line(population: Population, fitnesses: Iterable[float]) -> str:
-    """The generation that is about to be told these fitnesses, and its settings."""
+    """Describe a population's current generation as one line of a log for `audit`.
+
+    Call this after `population.ask()` and before `population.tell(fitnesses)`. The line
+    includes the population's settings. Only a run with the `paper` preset is suitable
+    for an audit, because the default search does more than NEAT.
+
+    Args:
+        population: The population whose generation has just been scored.
+        fitnesses: The fitness of each network, in the order in which `ask` returned the
+            networks.
+
+    Returns:
+        One line of JSON, without a newline.
+    """
     settings = population.settings
     ids = {index: each.id for each in population.species for index in each.members}
     line = {
@@ -36,9 +49,19 @@ def step_line(
     samples: Sequence[Any],
     **options: object,
 ) -> str:
-    """A step that took the network's parameters from `before` to what they are.
+    """Describe one step of training as one line of a log for `audit`.
 
-    The options are those of `train` that the step used, such as `rate` and `loss`.
+    Args:
+        network: The network, after the step.
+        before: The network's parameters before the step, as `refnet.parameters`
+            returned them.
+        samples: The batch of the step, as pairs of inputs and targets. For a recurrent
+            network, it must be a list of exactly one sequence.
+        **options: The options of `train` that the step used, such as `rate` and `loss`.
+            They are copied into the line.
+
+    Returns:
+        One line of JSON, without a newline.
     """
     if network.recurrent:  # A line holds one sequence.
         [sequence] = samples

@@ -1,4 +1,7 @@
-"""Backpropagation's classic wrong formulas. An answer that fits one names its fault."""
+"""Common mistakes in backpropagation, and a backward pass that can make them.
+
+If a wrong answer equals the result of a mistake, the report names that mistake.
+"""
 
 from __future__ import annotations
 
@@ -24,20 +27,32 @@ class Mistake(NamedTuple):
 UPHILL = Mistake("B1", "sign", "the gradient has the wrong sign")
 FROZEN_BIASES = Mistake("U2", "frozen biases", "the biases have no gradient")
 BIAS_SIGN = Mistake("U2", "bias sign", "the biases move the wrong way")
-SUMMED_OUTPUTS = Mistake("L4", "", "it sums over the outputs, but the loss is a mean")
+SUMMED_OUTPUTS = Mistake(
+    "L4", "", "the gradient sums over the outputs, but the loss is their mean"
+)
 NO_OUTPUT_DERIVATIVE = Mistake(
     "B2", "outputs", "an output's derivative is left out, as if for cross-entropy"
 )
 IGNORED_LOSS = Mistake(
-    "B1", "loss", "the step is that of summed cross-entropy, whichever loss is chosen"
+    "B1",
+    "loss",
+    "the step follows the summed cross-entropy, whichever loss is requested",
 )
 NO_HIDDEN_DERIVATIVE = Mistake("B2", "hidden", "a hidden unit's derivative is left out")
-TWICE = Mistake("B2", "twice", "the derivative is taken at a unit's value, not at z")
+TWICE = Mistake(
+    "B2", "twice", "the derivative is taken at a unit's output instead of at z"
+)
 NO_GAIN = Mistake("B2", "gain", "the gain is left out of the derivative")
-LAST_ERROR = Mistake("B4", "", "a unit keeps only the last error that comes back")
+LAST_ERROR = Mistake(
+    "B4", "", "a unit that feeds several units keeps the error of only one of them"
+)
 FROZEN_LAYER = Mistake("B3", "first layer", "no error reaches the first hidden layer")
-EARLY_UPDATE = Mistake("U3", "", "the error goes back through weights already updated")
-FULL_BATCH = Mistake("U4", "short batch", "a short batch is divided by the full size")
+EARLY_UPDATE = Mistake(
+    "U3", "", "the error goes back through weights that have already been updated"
+)
+FULL_BATCH = Mistake(
+    "U4", "short batch", "a short batch is divided by the full batch size"
+)
 DROPPED_BATCH = Mistake("U4", "dropped batch", "a short last batch is left out")
 MISTAKES = [UPHILL, FROZEN_BIASES, BIAS_SIGN, SUMMED_OUTPUTS, NO_OUTPUT_DERIVATIVE]
 MISTAKES += [IGNORED_LOSS, NO_HIDDEN_DERIVATIVE, NO_GAIN, LAST_ERROR, FROZEN_LAYER]
@@ -52,12 +67,14 @@ def run_backward(
     factor: float,
     errors: list[float],
 ) -> list[float]:
-    """One sample's gradient, times a factor. It adds to each position's `errors`."""
+    """Return one sample's gradient times a factor, computed with some mistakes.
+
+    `errors` has an entry for each input and unit. The pass adds to these entries.
+    """
     _, terms = get_loss(request["loss"], network)(network, *sample)
     values = network.values
-    if {NO_OUTPUT_DERIVATIVE, IGNORED_LOSS, TWICE} & set(
-        mistakes
-    ) and not network.softmax:
+    replaces_terms = {NO_OUTPUT_DERIVATIVE, IGNORED_LOSS, TWICE} & set(mistakes)
+    if replaces_terms and not network.softmax:
         terms = [values[i] - t for i, t in zip(network.outputs, sample[1])]
     output_terms = dict(zip(network.outputs, terms))
     early_rate = request.get("rate", 0.0) if EARLY_UPDATE in mistakes else 0.0

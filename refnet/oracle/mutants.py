@@ -1,8 +1,7 @@
-"""The cases that the mutations share, and how a child differs from its parent."""
+"""The cases that all mutations share, and how a child differs from its parent."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -25,12 +24,12 @@ from refnet.oracle.rules.genomes import (
     read_genomes,
     read_given,
 )
-from refnet.oracle.section import Case
+from refnet.oracle.section import Cases
 from refnet.rng import Rng
 
-EVERY_PLACE = 1000  # samples, in which each legal place should come up
+EVERY_PLACE = 1000  # enough samples for each legal place to be chosen
 CHAIN = [(-1, 1, 0.5), (1, 2, -0.75), (2, 0, 1.5)]
-TAKEN = {  # the settings of the mutations that have any
+TAKEN = {  # the settings that these operations need
     "mutate_weights": ("replace_rate", "step", "weight_range"),
     "mutate": ("weight_rate", "add_node_rate", "add_link_rate"),
 }
@@ -47,18 +46,22 @@ def make_mutation(
     return draft
 
 
-def list_mutation_cases(op: str, profile: Profile) -> Iterator[Case]:
+def list_mutation_cases(op: str, profile: Profile) -> Cases:
     draft = partial(make_mutation, op, profile)
-    yield Case("one-link", draft(genome([(-1, 0, 0.5)])))
-    yield Case("no-links", draft(genome([])))
-    yield Case("only-link-disabled", draft(genome([(-1, 0, 0.5, False)])))
-    yield Case("chain", draft(genome(CHAIN), 5 * FEW))
-    yield Case("lone-hidden-node", draft(genome([(-1, 0, 0.5)], node(1))))
+    cases = {
+        "one-link": draft(genome([(-1, 0, 0.5)])),
+        "no-links": draft(genome([])),
+        "only-link-disabled": draft(genome([(-1, 0, 0.5, False)])),
+        "chain": draft(genome(CHAIN), 5 * FEW),
+        "lone-hidden-node": draft(genome([(-1, 0, 0.5)], node(1))),
+    }
     if "trace" in profile.operations:
-        yield Case("self-loop", draft(genome([(0, 0, 0.5)], recurrent=True)))
+        cases["self-loop"] = draft(genome([(0, 0, 0.5)], recurrent=True))
     choices = genome([*CHAIN, (-1, 0, 0.25, False), (-1, 2, -1.0, False)], inputs=3)
-    yield Case("many-choices", draft(choices, 2 * MANY))
-    yield Case("hundred-genes", draft(large_genome(Rng(1))))
+    return cases | {
+        "many-choices": draft(choices, 2 * MANY),
+        "hundred-genes": draft(large_genome(Rng(1))),
+    }
 
 
 def draw_mutation(op: str, profile: Profile, rng: Rng) -> Json:
@@ -68,6 +71,8 @@ def draw_mutation(op: str, profile: Profile, rng: Rng) -> Json:
 
 
 class Change(NamedTuple):
+    """How a mutated child differs from its parent."""
+
     parent: Genes
     child: Genes
     request: Json
@@ -75,11 +80,11 @@ class Change(NamedTuple):
     lost_nodes: list[int]
     new_links: list[Ends]
     lost_links: list[Ends]
-    switched: list[Ends]  # enabled or disabled
-    reactivated: list[int]  # nodes with another activation
+    switched: list[Ends]  # links that were enabled or disabled
+    reactivated: list[int]  # nodes whose activation changed
 
     def counts(self) -> dict[str, int]:
-        """The length of each list that is not empty."""
+        """Count each kind of change that happened."""
         fields = self._asdict().items()
         return {name: len(v) for name, v in fields if isinstance(v, list) and v}
 
@@ -99,7 +104,8 @@ def change_of(parent: Genes, child: Genes, request: Json, profile: Profile) -> C
     links = child.links
     new_nodes = [id for id in nodes if id not in parent.nodes]
     new_links = [ends for ends in links if ends not in parent.links]
-    if profile.follows("split", "bias_link"):  # That link comes with the node.
+    # The bias link counts as part of the new node.
+    if profile.follows("split", "bias_link"):
         for id in new_nodes:
             incoming = [ends for ends in new_links if ends[1] == id]
             extra = [e for e in incoming if e[0] == bias_input(request, profile)]
@@ -121,16 +127,15 @@ def change_of(parent: Genes, child: Genes, request: Json, profile: Profile) -> C
 
 
 def require_kept(change: Change, weights: bool) -> None:
-    """What parent and child share keeps its number, and perhaps its weight or bias."""
-
-    def changed(what: str) -> Finding:
-        texts = change.parent.text(), change.child.text()
-        return Finding("M1", f"{what} has changed", *texts)
-
-    for ends, old in change.parent.links.items():
-        new = change.child.links.get(ends, old)
+    """Require that old genes keep their numbers, and optionally weights and biases."""
+    parent = change.parent
+    child = change.child
+    for ends, old in parent.links.items():
+        new = child.links.get(ends, old)
         if new.number != old.number or (weights and new.weight != old.weight):
-            raise changed(f"link {arrow(ends)}")
-    for id, gene in change.parent.nodes.items():
-        if weights and change.child.nodes.get(id, gene).bias != gene.bias:
-            raise changed(f"the bias of node {id}")
+            message = f"the link {arrow(ends)} has changed"
+            raise Finding("M1", message, parent.text(), child.text())
+    for id, gene in parent.nodes.items():
+        if weights and child.nodes.get(id, gene).bias != gene.bias:
+            message = f"the bias of node {id} has changed"
+            raise Finding("M1", message, parent.text(), child.text())

@@ -1,4 +1,4 @@
-"""Comparing an answer with the one right answer: how far it may be off, and where."""
+"""Compares a numeric answer with the right answer, and says where they differ."""
 
 from __future__ import annotations
 
@@ -14,14 +14,18 @@ from refnet.oracle.findings import Evidence, Finding
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import Unsupported, graph_of
 
-LARGE = 30.0  # a z that only the named cases of range go beyond
-# What a loss does to an error in an output: both y - t and the derivative carry it,
-# and a logarithm divides it by y.
+LARGE = 30.0  # Only the named cases that test for overflow have a larger z.
+# How many times a loss can magnify an error in an output. Both y - t and the derivative
+# contain the error, and a logarithm divides the error by y.
 LOSS_GAINS = {"squared": 2.0, "cross_entropy": 20.0}
 
 
 def error_of(actual: Any, expected: Any) -> float:
-    """The worst error in nested lists of numbers: relative above 1, absolute below."""
+    """Return the largest error in nested lists of numbers.
+
+    An error is relative if the expected number is larger than 1, and otherwise
+    absolute.
+    """
     if isinstance(expected, list):
         if len(actual) != len(expected):
             return math.inf
@@ -32,7 +36,11 @@ def error_of(actual: Any, expected: Any) -> float:
 
 
 def tolerance_of(request: Json, profile: Profile) -> float:
-    """Rounding, and a declared error in each activation as the network magnifies it."""
+    """Return the error that an answer may have.
+
+    This is the rounding error, plus the declared error of the activations as the
+    network magnifies it.
+    """
     if not profile.activation_error or "rows" not in request:
         return profile.rounding
     graph = graph_of(request)
@@ -52,9 +60,9 @@ def tolerance_of(request: Json, profile: Profile) -> float:
 
 
 def find_peak(passes: Iterable[Network]) -> float:
-    """The largest |z| in some forward passes."""
+    """Return the largest absolute z in some forward passes."""
     largest = 0.0
-    # A malformed genome has no z, and training may stop short.
+    # A malformed genome has no z, and training may stop early.
     with suppress(RefnetError, Unsupported):
         for network in passes:
             largest = max(largest, *(abs(unit.z) for unit in network.units))
@@ -62,7 +70,7 @@ def find_peak(passes: Iterable[Network]) -> float:
 
 
 def read_like(expected: Any, fields: Fields, key: str | int) -> Any:
-    """A field with as many levels of lists as the expected value has."""
+    """Read a field that must have as many levels of lists as the expected value."""
     if not isinstance(expected, list):
         return fields.number(key)
     items = fields.array(key)
@@ -75,10 +83,11 @@ def require_agreement(
     error = error_of(actual, expected)
     if error <= tolerance:
         return
-    cause = f"beyond the tolerance of {tolerance:.2g}"
-    if error == math.inf:  # This is another bug, which shrinking must not slide into.
-        cause = "with a NaN, an infinity or a wrong length"
-    finding = Finding(None, f"wrong {key}, {cause}", expected, actual, error=error)
+    cause = f"the error is above the tolerance of {tolerance:.2g}"
+    # A separate message keeps shrinking from drifting to this different kind of bug.
+    if error == math.inf:
+        cause = "there is a NaN, an infinity or a list of the wrong length"
+    finding = Finding(None, f"wrong {key}: {cause}", expected, actual, error=error)
     if key in ("gradient", "parameters") and len(actual) == len(expected):
         finding.note = locate_difference(request, actual, expected, tolerance)
     raise finding
@@ -87,22 +96,25 @@ def require_agreement(
 def comparing(
     answer: Callable[[Json, Profile], Json], *held: str
 ) -> Callable[[Json, Fields, Profile], Evidence]:
-    """A judge that wants this answer. The case's traits tell which other rules held."""
+    """Make a judge that compares a reply with the result of `answer`.
 
-    def compare(request: Json, reply: Fields, profile: Profile) -> Evidence:
+    `held` names the rules that every case tests, in addition to the case's traits.
+    """
+
+    def compare_reply(request: Json, reply: Fields, profile: Profile) -> Evidence:
         tolerance = tolerance_of(request, profile)
         for key, expected in answer(request, profile).items():
             actual = read_like(expected, reply, key)
             require_agreement(request, key, actual, expected, tolerance)
         return Evidence(*held)
 
-    return compare
+    return compare_reply
 
 
 def locate_difference(
     request: Json, actual: list[float], expected: list[float], tolerance: float
 ) -> str:
-    """Which parameters differ, in words, and the one that differs most."""
+    """Describe which parameters are wrong, and name the one with the largest error."""
     names = []
     parts = []  # for each parameter, the parts of the network that it belongs to
     for unit in request["network"]["units"]:
@@ -123,4 +135,7 @@ def locate_difference(
     only = sorted(set.intersection(*wrong) - set.intersection(*parts))
     worst = errors.index(max(errors))
     where = f"only in {' of '.join(only[:2])}; " if only else ""
-    return f"{where}{names[worst]} has {actual[worst]:.9g} for {expected[worst]:.9g}"
+    return (
+        f"{where}{names[worst]} has {actual[worst]:.9g} instead of "
+        f"{expected[worst]:.9g}"
+    )

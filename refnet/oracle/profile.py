@@ -1,4 +1,4 @@
-"""What an implementation can do, and which honest choices it has made."""
+"""What an implementation can do, and which conventions it follows."""
 
 from __future__ import annotations
 
@@ -8,9 +8,11 @@ from typing import Any
 Json = dict[str, Any]
 PROTOCOL = 1
 TOLERANCES = {32: 1e-4, 64: 1e-10}  # by the bits of a float
-MAX_ACTIVATION_ERROR = 0.02  # A function that is further off is another function.
+# A larger error means a different activation function.
+MAX_ACTIVATION_ERROR = 0.02
 
-# What a case asks for unless it varies the value, or the adapter declares its own.
+# A request has these values, unless its case varies one or the adapter declares its
+# own.
 SETTINGS: Json = {
     "c1": 1.0,
     "c2": 1.0,
@@ -36,16 +38,16 @@ SETTINGS: Json = {
 class Profile:
     name: str
     operations: list[str]
-    rounding: float  # the error that the precision allows
-    activation_error: float  # the error that is declared beyond that
-    features: set[str]  # with "activation:NAME" and "aggregation:NAME"
-    gains: dict[str, float | None]  # by activation. None: any gain
+    rounding: float  # the error that the declared precision allows
+    activation_error: float  # the declared `tolerance` of approximate activations
+    features: set[str]  # includes "activation:NAME" and "aggregation:NAME"
+    gains: dict[str, float | None]  # for each activation; None means any gain
     aggregations: list[str]
     conventions: Json
-    settings: Json  # those that the implementation fixes
+    settings: Json  # the settings that the implementation cannot change
 
     def plain(self, preferred: str) -> str:
-        """The activation for a unit whose activation is not the point of its case."""
+        """Choose a declared activation for a unit whose activation is not tested."""
         names = [preferred, "logistic", *self.gains]
         return next(name for name in names if name in self.gains)
 
@@ -53,7 +55,7 @@ class Profile:
         return bool(self.conventions[convention] == choice)
 
     def declaring(self, more: Json) -> Profile:
-        """The profile if a part of a handshake were added to it."""
+        """Return a copy of the profile with some more keys of a handshake applied."""
         return replace(
             self,
             rounding=TOLERANCES.get(more.get("precision", 0), self.rounding),

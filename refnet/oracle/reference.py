@@ -1,4 +1,4 @@
-"""refnet's own adapter. Like any other, it only translates."""
+"""refnet's own adapter, which translates requests into calls of refnet."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ from refnet.search.settings import PRESETS, Settings
 from refnet.tables import splits
 from refnet.variants.continuous import Continuous
 
-# What holds on top of the paper's preset, unless a request says otherwise.
+# These settings override the paper's preset, unless a request gives other values.
 BASE: Json = {
     **SETTINGS,
     "activations": ("identity",),
@@ -39,7 +39,7 @@ BASE: Json = {
 
 
 def answer(request: Json) -> Json:
-    """The reply to one request."""
+    """Return refnet's reply to one request."""
     try:
         require_choice("op", request.get("op"), ["hello", *ANSWERERS])
         if request["op"] == "hello":
@@ -110,7 +110,7 @@ def children(request: Json) -> Json:
 
 
 def mutator(name: str, request: Json) -> Callable[[Genome], Genome]:
-    """One of the mutations, with the generator and the records of one generation."""
+    """Make one of the mutations, with the random state and records of one generation."""
     settings = settings_of(request)
     rng = Rng(request["seed"])
     records = Innovations(request.get("next_node", 0), request.get("next_link", 0))

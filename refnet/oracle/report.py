@@ -1,4 +1,4 @@
-"""The verdicts: as counts, text and JSON."""
+"""The result of a check or an audit, as counts, text, JSON and JUnit XML."""
 
 from __future__ import annotations
 
@@ -9,37 +9,56 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Callable, NamedTuple
+from xml.etree.ElementTree import Element
 
 from refnet.oracle.catalog import RULES, is_warning
 from refnet.oracle.findings import Finding
-from refnet.oracle.junit import write_junit
 from refnet.oracle.known import Excuse
 from refnet.oracle.profile import Json
 from refnet.oracle.requests import DECLINED
-from refnet.oracle.showing import printable, shown, strict, terse
+from refnet.oracle.showing import (
+    format_junit,
+    make_element,
+    printable,
+    shown,
+    strict,
+    terse,
+)
 
 VERDICTS = {
     "fault": "a fault",
-    "departure": "a departure: another choice than the spec's, made consistently",
-    "warning": "legal, but almost surely not meant",
+    "departure": "a departure: a consistent choice that differs from the specification",
+    "warning": "legal, but almost certainly not intended",
 }
-SHARED_STATE = "R16"  # Its symptoms would otherwise be reported before it.
-MOST_REASONS = 4  # shown, of those for which an adapter declined cases
-WIDTH = 88  # of the summary's lines
+# This rule is reported first, because breaking it causes many other failures.
+SHARED_STATE = "R16"
+# How many of an adapter's reasons for declining cases are shown.
+MOST_REASONS = 4
+WIDTH = 88  # the longest line of the summary
 
 
 @dataclass(eq=False)
 class Failure:
-    """One cause, as its smallest case shows it."""
+    """All the cases that fail for one cause, shown by the smallest such case.
+
+    Attributes:
+        rule: The number of the broken rule, such as `"E4"`.
+        detail: A few words that distinguish this cause from other causes under the same
+            rule, such as an activation's name. It may be empty.
+        verdict: `"fault"`, `"departure"` or `"warning"`.
+        request: The smallest failing request. It is None in an audit, and for a line of
+            output that is not a reply.
+        hint: A declaration that makes these cases pass, or None.
+    """
 
     rule: str
     detail: str
-    case: str  # the one that was shrunk
+    case: str  # the name of the case that was shrunk
     request: Json | None
     finding: Finding
-    hint: Json | None = None  # a declaration that explains all the answers
+    hint: Json | None = None
     is_departure: bool = False
-    is_degenerate: bool = False  # whether only degenerate cases show it
+    is_degenerate: bool = False  # whether only degenerate cases fail
 
     @property
     def verdict(self) -> str:
@@ -53,9 +72,9 @@ class Failure:
 
 class CaseResult(NamedTuple):
     name: str
-    failures: list[Failure]  # warnings among them
+    failures: list[Failure]  # including warnings
     skipped: str = ""  # why the case was not run
-    held: frozenset[str] = frozenset()  # rules
+    held: frozenset[str] = frozenset()  # the rules that the case tested
     about: frozenset[str] = frozenset()  # the operation and the features that it needs
 
     @property
@@ -64,7 +83,39 @@ class CaseResult(NamedTuple):
 
 
 class Report:
-    """True if there is no fault and no departure. `print` shows all of it."""
+    """The result of `check` or `audit`.
+
+    A report is true if `ok` is true, and printing it shows every failure and a summary.
+    So a test can end with `assert report.ok, report`. You do not need to construct a
+    report yourself.
+
+    Args:
+        name: The name of the implementation.
+        facts: What was run, such as the seed. `to_json` includes these keys.
+        results: The result of each case, or of each rule in an audit.
+        gaps: Each rule that could have been checked, with the reason to give if it was
+            not checked.
+        excuses: The known deviations.
+        declared: The declared operations and features, if all cases were run.
+
+    Attributes:
+        ok: True if something passed, nothing failed, no known deviation is stale, and
+            the adapter did not decline every case of something that it declared.
+            Warnings do not affect it.
+        failures: The faults and departures, in the order in which to fix them.
+            Iterating over this dict gives `Failure` objects, each with its `rule` and
+            `verdict`. The values are the results of the cases that failed.
+        warnings: The warnings, in the same form as `failures`.
+        passed, failed: How many cases passed, and how many failed. An audit counts
+            rules instead of cases.
+        known: How many cases failed only because of known deviations.
+        unsupported: How many cases were skipped, because the adapter declined them or
+            did not declare what they need.
+        unchecked: The numbers of the rules that were not checked.
+        unjudged: A dict of each declared operation or feature that no case tested, with
+            the reason.
+        stale: The known deviations that no longer fail.
+    """
 
     def __init__(
         self,
@@ -75,10 +126,6 @@ class Report:
         excuses: list[Excuse],
         declared: Sequence[str] = (),
     ) -> None:
-        """`gaps` has each rule that could be checked, with why it might not be.
-
-        `declared` has the operations and features, if all cases were asked for.
-        """
         self.name = name
         self.facts = facts
         self.results = results
@@ -92,7 +139,8 @@ class Report:
 
         self.failures: dict[Failure, list[CaseResult]] = {}  # faults and departures
         self.warnings: dict[Failure, list[CaseResult]] = {}
-        self.excused: Counter[Excuse] = Counter()  # with their numbers of cases
+        # How many cases each one excused.
+        self.excused: Counter[Excuse] = Counter()
         checked: set[str] = set()
         for result in results:
             checked |= result.held | {failure.rule for failure in result.failures}
@@ -127,14 +175,11 @@ class Report:
             return "known"
         return "unsupported" if result.skipped else "passed"
 
-    def with_verdict(self, verdict: str) -> list[Failure]:
-        return [f for f in self.failures | self.warnings if f.verdict == verdict]
-
     def __bool__(self) -> bool:
         return self.ok
 
     def __repr__(self) -> str:
-        """The whole text, since this is what pytest shows of a failed assertion."""
+        """Return the whole text, because pytest shows the repr when a test fails."""
         failures = self.failures | self.warnings
         blocks = [*map(self.describe, failures), "\n".join(self.summary())]
         return printable("\n\n".join(blocks))
@@ -167,8 +212,10 @@ class Report:
         for each in self.excuses:
             label = " ".join(filter(None, [each.rule, each.operation, each.detail]))
             if each in self.stale:
-                advice = "take it off the known deviations"
-                lines.append(f"STALE {label} no longer fails: {advice}")
+                lines.append(
+                    f"STALE {label} no longer fails: remove it from the known "
+                    "deviations"
+                )
             elif count := self.excused[each]:
                 lines.append(f"known {label}, {count} cases: {each.reason}")
         reasons = [r.skipped for r in self.results if r.skipped.startswith(DECLINED)]
@@ -178,7 +225,8 @@ class Report:
             lines.append(f"measured {name}: {value:g}")
         for paragraph in self.describe_gaps():
             lines += textwrap.wrap(paragraph, WIDTH, subsequent_indent="  ")
-        verdicts = [plural(len(self.with_verdict(each)), each) for each in VERDICTS]
+        counts = Counter(each.verdict for each in self.failures | self.warnings)
+        verdicts = [plural(counts[verdict], verdict) for verdict in VERDICTS]
         if "cases" in self.facts:
             known = f", {self.known} known" if self.known else ""
             scope = f"{self.passed} passed, {self.failed} failed{known}"
@@ -187,11 +235,11 @@ class Report:
             scope = f"{plural(self.passed, 'rule')} held over "
             scope += plural(self.facts["lines"], self.facts["kind"])
         if not self.passed:
-            scope += ". Nothing passed, so this is no success"
+            scope += ". Nothing passed, so the result is a failure"
         return [*lines, f"{self.name}: {', '.join(verdicts)}; {scope}"]
 
     def describe_gaps(self) -> Iterator[str]:
-        """What was never judged, and why."""
+        """Say what was not judged, and why."""
         for why in dict.fromkeys(self.unjudged.values()):
             names = ", ".join(
                 name for name in self.unjudged if self.unjudged[name] == why
@@ -204,9 +252,17 @@ class Report:
                 rules, lambda rule: RULES[rule].section.replace("_", " ")
             )
             names = ", ".join(f"{name} ({' '.join(own)})" for name, own in sections)
-            yield f"not checked, as {why}: {names}"
+            yield f"not checked, because {why}: {names}"
 
     def to_json(self) -> Json:
+        """Return the report as the JSON object that `--json` prints.
+
+        Returns:
+            A dict with the `name`, `ok`, the counts `passed`, `failed`, `known` and
+            `unsupported`, the same counts for each of the `operations`, and `failures`,
+            `warnings`, `unchecked`, `unjudged` and `stale`. A check adds `seed` and
+            `cases`. An audit adds `kind`, `lines` and `measured`.
+        """
         operations: dict[str, Counter[str]] = {}
         for result in self.results:
             operations.setdefault(result.operation, Counter())[self.status(result)] += 1
@@ -242,7 +298,53 @@ class Report:
         }
 
     def to_junit(self) -> str:
-        return write_junit(self)
+        """Return the report as JUnit XML, which CI servers can display.
+
+        Each case is a test. Unsupported cases and known deviations are skipped tests. A
+        failure's `type` is its verdict, and warnings are in `system-out`.
+
+        Returns:
+            The text of the XML file.
+        """
+
+        return format_junit(self.name, self.list_junit_tests())
+
+    def list_junit_tests(self) -> Iterator[tuple[str, list[Element]]]:
+        """Yield the name of each test, and the XML elements that give its result."""
+        texts = {each: self.describe(each) for each in self.failures | self.warnings}
+        for result in self.results:
+            elements = []
+            unexcused = self.unexcused(result)
+            if failures := [each for each in unexcused if each in self.failures]:
+                first = min(failures, key=lambda each: each.verdict != "fault")
+                message = f"{first.title()}: {RULES[first.rule].summarize()}"
+                text = "\n\n".join(texts[each] for each in failures)
+                elements = [
+                    make_element("failure", text, message=message, type=first.verdict)
+                ]
+            elif self.status(result) == "known":
+                excuse = self.excuses_for(result, result.failures[0]) or self.excuses
+                elements = [
+                    make_element(
+                        "skipped", message=f"known deviation: {excuse[0].reason}"
+                    )
+                ]
+            elif result.skipped:
+                elements = [make_element("skipped", message=result.skipped)]
+            if warnings := [texts[each] for each in unexcused if each in self.warnings]:
+                elements.append(make_element("system-out", "\n\n".join(warnings)))
+            yield result.name, elements
+        for stale in self.stale:
+            message = "this known deviation no longer fails"
+            yield f"known/{stale.rule}", [make_element("failure", message=message)]
+        for name, why in self.unjudged.items():
+            if why.startswith(DECLINED):
+                yield (
+                    f"declared/{name}",
+                    [make_element("failure", message=f"never judged: {why}")],
+                )
+        if not self.passed:
+            yield "check/passed", [make_element("failure", message="nothing passed")]
 
 
 def plural(count: int, noun: str) -> str:
@@ -250,7 +352,7 @@ def plural(count: int, noun: str) -> str:
 
 
 def find_unjudged(declared: Sequence[str], results: list[CaseResult]) -> dict[str, str]:
-    """Each declared name that no judged case needed, with the reason."""
+    """Map each declared name that no judged case needed to the reason."""
     judged = set().union(*(result.about for result in results if not result.skipped))
     unjudged = {}
     for name in [name for name in declared if name not in judged]:

@@ -1,4 +1,4 @@
-"""What can be read off a request: its network, and the features that it needs."""
+"""Reads a request: its network, its rows and the features that it needs."""
 
 from __future__ import annotations
 
@@ -14,15 +14,15 @@ from refnet.oracle.profile import Json, Profile
 
 GENOME_OUTPUTS = ("forward", "trace", "advance", "decode")
 NETWORK_OUTPUTS = ("predict", "loss", "gradient", "train")
-DECLINED = "the adapter says: "  # how the reason starts, if it gave one itself
+DECLINED = "the adapter says: "  # the start of a reason that the adapter gave
 
 
 class Unsupported(Exception):
-    """A case cannot fairly be put to this implementation. The message says why."""
+    """A case does not apply to this implementation. The message says why."""
 
 
 class Graph(NamedTuple):
-    """A genome or a network, seen alike."""
+    """The parts that a genome and a network have in common."""
 
     nodes: list[Json]
     links: list[Json]
@@ -31,15 +31,16 @@ class Graph(NamedTuple):
     softmax: bool
 
     def free_nodes(self) -> list[Json]:
-        """The nodes whose activation is a choice. Under softmax an output's is not."""
+        """List the nodes that may have any activation: all but softmax outputs."""
         fixed = self.outputs if self.softmax else []
         return [node for node in self.nodes if node["id"] not in fixed]
 
     def count_readers(self) -> Counter[int]:
-        """For each unit that feeds a unit, how many links leave it."""
+        """Count the outgoing links of each unit that has any."""
         return Counter(link["source"] for link in self.links if link["source"] >= 0)
 
     def has_depth(self) -> bool:
+        """Whether the network has a hidden unit, or a link between two units."""
         return bool(self.count_readers()) or len(self.nodes) > len(self.outputs)
 
 
@@ -62,7 +63,7 @@ def graph_of(request: Json) -> Graph:
 
 
 def reachable(starts: Iterable[int], links: Iterable[tuple[int, int]]) -> set[int]:
-    """The starts, and all that links of (source, target) lead to from them."""
+    """Find the starts and all nodes that (source, target) links lead to from them."""
     targets: dict[int, list[int]] = {}
     for source, target in links:
         targets.setdefault(source, []).append(target)
@@ -91,14 +92,14 @@ def rows_of(request: Json) -> list[list[float]]:
 
 
 def samples_of(request: Json) -> list[Any]:
-    """For a recurrent network, the rows are the steps of one sequence."""
+    """List the samples. For a recurrent network, all the rows form one sequence."""
     if request["network"]["recurrent"]:
         return [(request["rows"], request["targets"])]
     return list(zip(request["rows"], request["targets"]))
 
 
 def run_rows(request: Json, profile: Profile) -> Iterator[Network]:
-    """The request's network, after each forward pass."""
+    """Yield the request's network after the forward pass of each row."""
     network = network_of(request)
     for row in rows_of(request):
         network.activate(row)
@@ -106,7 +107,7 @@ def run_rows(request: Json, profile: Profile) -> Iterator[Network]:
 
 
 def layers_of(network: Json) -> list[int] | None:
-    """The sizes of a dense network's layers, the inputs first. None if not dense."""
+    """Return a network's layer sizes, the inputs first, or None if it is not dense."""
     layers = [input_ids(network["inputs"])]
     below = None
     for unit in network["units"]:
@@ -117,7 +118,7 @@ def layers_of(network: Json) -> list[int] | None:
         if sources != below:
             return None
         layers[-1].append(unit["id"])
-    # The outputs must share one activation, and the hidden units another.
+    # All the outputs must have the same activation, and so must all the hidden units.
     kinds = {(u["id"] in layers[-1], u["activation"]) for u in network["units"]}
     if len(kinds) > len(dict(kinds)) or layers[-1] != network["outputs"]:
         return None
@@ -130,12 +131,12 @@ def has_nan(request: Json) -> bool:
 
 
 def is_degenerate(draft: Json) -> bool:
-    """Whether a case has what real runs seldom do: a NaN, or a genome with no link."""
+    """Whether a case has a NaN or a genome without links, which real runs seldom do."""
     return has_nan(draft) or not all(genome["links"] for genome in genomes_in(draft))
 
 
 def has_unreachable_target(request: Json) -> bool:
-    """Whether a target is beyond 0 to 1, and the outputs are not linear."""
+    """Whether a target is outside 0 to 1 although the outputs are not linear."""
     if all(0 <= target <= 1 for row in request.get("targets", []) for target in row):
         return False
     return bool(request["network"]["units"][-1]["activation"] != "identity")
@@ -149,7 +150,7 @@ def has_negative_fitness(request: Json) -> bool:
 
 
 def needs(request: Json) -> set[str]:
-    """The features without which an implementation cannot answer."""
+    """List the features that an implementation needs to answer a request."""
     genomes = genomes_in(request)
     numbers = [[link["innovation"] for link in genome["links"]] for genome in genomes]
     unsorted = any(listed != sorted(listed) for listed in numbers)

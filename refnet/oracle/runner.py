@@ -1,4 +1,4 @@
-"""One check from start to end: the handshake, each case, and the report."""
+"""Runs one check: the handshake, then each case, and then the report."""
 
 from __future__ import annotations
 
@@ -31,8 +31,9 @@ CASES = 30
 MAX_CASES = 100_000
 TIMEOUT = 10.0
 TIMEOUT_RANGE = (0.01, 86_400)
-# When to stop asking, counted in a row. At the usual timeout, an adapter that hangs on
-# everything is given up in 50 seconds, and one bad operation does not end the check.
+# These limits count requests in a row that got no reply. With the default timeout, a
+# check of an adapter that always hangs ends after 50 seconds, and a single broken
+# operation does not end the check.
 LOSSES_TO_END_OPERATION = 5
 HANGS_TO_END_OPERATION = 3
 HANGS_TO_END_CHECK = 5
@@ -48,11 +49,30 @@ def check(
     timeout: float = TIMEOUT,
     watch: Callable[[str], object] | None = None,
 ) -> Report:
-    """Judge a function from request to reply, or the command with these words.
+    """Test another implementation of NEAT or backprop against the specification.
 
-    `cases` are drawn for each operation, beside the named ones. `only` names operations
-    or cases. `known` is a file of known deviations. `timeout` is a command's seconds
-    for each reply. `watch` is given a line of progress before each case.
+    The oracle sends small cases to the adapter and judges each reply. It shrinks the
+    failing cases, and groups them by their cause. docs/protocol.md describes the
+    requests and the replies.
+
+    Args:
+        adapter: Either a function that takes a request and returns a reply, both as
+            dicts, or a command that starts an adapter process, as a list of words such
+            as `["node", "adapter.js"]`.
+        seed: The seed of the random cases. It also decides the `seed` in requests whose
+            answer is random.
+        cases: How many random cases to run for each operation, from 0 to 100,000, in
+            addition to the named cases. The expensive operations `start`, `run` and
+            `replay` get fewer.
+        only: The operations or cases to run, such as `["crossover", "forward/cycle"]`.
+            By default all are run.
+        known: The path of a JSON file of known deviations, which do not fail the check.
+        timeout: How many seconds an adapter process may take for each reply. A function
+            has no time limit.
+        watch: A function that is called with a line of progress before each case.
+
+    Returns:
+        A `Report`, which is true if the check succeeded.
     """
     require_number("seed", seed, whole=True)
     require_number("cases", cases, 0, MAX_CASES, whole=True)
@@ -76,7 +96,10 @@ def check(
             results.append(runner.try_case(name, prepare))
         runner.explainer.find_hints()
     if channel.stray is not None:
-        message = "a stray line: print it to standard error"
+        message = (
+            "the adapter printed a line that is not a reply; print it to standard "
+            "error instead"
+        )
         finding = Finding("P2", message, actual=channel.stray)
         failure = Failure("P2", "", results[0].name, None, finding)
         results.append(CaseResult("protocol/stray-line", [failure]))
@@ -102,6 +125,7 @@ def shake_hands(channel: Channel) -> Profile:
 def make_plan(
     profile: Profile, seed: int, cases: int, chosen: list[str]
 ) -> dict[str, Callable[[], Prepared]]:
+    """Map the name of each case to run to the function that prepares the case."""
     plan: dict[str, Callable[[], Prepared]] = {}
     for op in OPERATIONS:
         if not chosen or op in chosen:
@@ -115,18 +139,21 @@ def make_plan(
 
 
 class Runner:
+    """Sends the cases to the adapter, and stops asking an adapter that keeps failing."""
+
     def __init__(self, channel: Channel, profile: Profile, excuses: list[Excuse]):
         self.channel = channel
         self.profile = profile
         self.explainer = Explainer(channel, profile, excuses)
-        self.losses: list[tuple[str, Lost, Failure]] = []  # in a row, with their ops
+        # The latest requests in a row that got no reply, each with its operation.
+        self.losses: list[tuple[str, Lost, Failure]] = []
 
     def try_case(self, name: str, prepare: Callable[[], Prepared]) -> CaseResult:
         op = name.partition("/")[0]
         about = frozenset[str]()
         try:
             if op not in self.profile.operations:
-                raise Unsupported("operation not declared")
+                raise Unsupported("the operation is not declared")
             case, request = prepare()
             about = frozenset({op, *needs(request), *case.about})
             if self.has_given_up(op):
@@ -158,12 +185,15 @@ class Runner:
 
 
 def explain_gap(rule: Rule, profile: Profile, chosen: list[str]) -> str:
-    """Why a rule would go unchecked. A section with no operation is judged in runs."""
+    """Say why a rule was not checked. A section without operations needs `run`."""
     if chosen:
         return "only some cases were asked for"
     [section] = [
         each for each in SECTIONS if each.__name__.endswith(f".{rule.section}")
     ]
     if set(getattr(section, "OPERATIONS", ["run"])).isdisjoint(profile.operations):
-        return "the adapter declares no operation for them"
-    return "they need an operation or a feature that is not declared, or more evidence"
+        return "the adapter declares no operation for these rules"
+    return (
+        "these rules need more evidence, or an operation or a feature that is not "
+        "declared"
+    )

@@ -1,16 +1,18 @@
-"""What a section of the specification is made of. Its module defines some of these:
+"""The parts of a section of the specification.
 
-RULES           each rule as "NUMBER source: text". A star after the number means that
-                `audit` judges it too. Reports show the text's first sentence
-CONVENTIONS     the honest choices that bear on those rules
-GUESSES         for some rules, a declaration that often explains a failure
-OPERATIONS      the requests that test the rules, with their cases and their judges
-list_traits     for requests with a network: which rules a wrong number may break
+Each module in rules/ defines some of these names:
+
+RULES           the rules, each as "NUMBER source: text". A star after the number means
+                that `audit` judges the rule too. A report shows the first sentence.
+CONVENTIONS     the points of these rules on which correct implementations differ
+GUESSES         pairs of some rules and a declaration that often explains their failure
+OPERATIONS      the kinds of request that test the rules, with their cases and judges
+list_traits     which rules a wrong number may break, for a request with a network
 list_runs       cases for the operation `run`
-judge_breeding  judges how one generation was bred from the one before
+judge_breeding  a judge of how one generation was bred from the previous generation
 
-A judge raises a Finding, or gives the Evidence: the rules that held, and any findings
-that need not hide the rest.
+A judge either raises a Finding or returns Evidence. Evidence holds the rules that were
+tested, and any findings after which the judge could continue.
 """
 
 from __future__ import annotations
@@ -29,20 +31,27 @@ from refnet.rng import Rng
 RULE = re.compile(r"^([A-Z]\d+)(\*?) (.*?): (.*?)(?=^\S|\Z)", re.MULTILINE | re.DOTALL)
 
 # A trait is a rule that a case depends on, with a detail such as an activation's name.
-# Shrinking strips a case of the traits that its failure can do without. Of those that
-# are left, the one of the lowest rank takes the blame.
+# A wrong number does not show which rule is broken. So shrinking removes every trait
+# that the failure does not need, and the remaining trait with the lowest rank is
+# reported.
 Trait = tuple[str, str]
-Candidate = tuple[int, str, str, object]  # a rank, a trait, and whether the case has it
-EXTREME, OPTION, SHAPE, FUNCTION, DEPTH, BASIC = range(6)
+# A rank, a rule, a detail, and whether the case has this trait.
+Candidate = tuple[int, str, str, object]
+EXTREME, OPTION, SHAPE, FUNCTION, DEPTH, BASIC = range(6)  # the ranks
+
+# Drafts by the names of their cases. Under the key "about", a draft may list the
+# features that it tests. The case is skipped if one of them is not declared.
+Cases = dict[str, Json]
 
 
 class Rule(NamedTuple):
     section: str
     source: str
     text: str
-    in_logs: bool
+    in_logs: bool  # whether `audit` judges the rule
 
     def summarize(self) -> str:
+        """Return the rule's first sentence."""
         return self.text.partition(". ")[0].rstrip(".") + "."
 
 
@@ -54,26 +63,35 @@ def read_rules(text: str, section: str) -> dict[str, Rule]:
 
 
 class Convention(NamedTuple):
-    values: str | float  # the choices, of which refnet's is first; or a default number
-    # The rules whose failure it may explain, if it has a formula of its own. One that
-    # only has less judged would excuse a plain bug too, so no report suggests it.
+    # Either the choices, separated by spaces and with refnet's first, or a default
+    # number.
+    values: str | float
+    # The rules whose failure this convention may explain. This is empty for a
+    # convention that only turns a check off. Such a convention would excuse a bug too,
+    # so no report suggests it.
     explains: str = ""
 
 
 class Case(NamedTuple):
-    name: str
+    name: str  # without the operation, and empty for a random case
     draft: Json
-    about: tuple[str, ...] = ()  # features without which the case has no point
+    about: tuple[str, ...] = ()  # the features that the case tests
 
 
 class Operation(NamedTuple):
-    list_cases: Callable[[str, Profile], Iterator[Case]]
-    draw_case: Callable[[str, Profile, Rng], Json]
+    """One kind of request, with the functions that make its cases and judge it."""
+
+    list_cases: Callable[[str, Profile], Cases]  # the named cases
+    draw_case: Callable[[str, Profile, Rng], Json]  # a random draft
     judge: Callable[[Json, Fields, Profile], Evidence]
-    rule: str  # the one that an implementation breaks by giving no answer
-    family: str = ""  # Operations that share code: a fault in one shows in the next.
-    answer: Callable[[Json, Profile], Json] | None = None  # if only one is right
-    tailor: Callable[[Json, Profile], None] | None = None  # fits it to the conventions
+    rule: str  # the rule to report if the implementation answers with an error
+    # The operations of a family usually share code, so one fault shows in all of them.
+    family: str = ""
+    # The right reply, for an operation that has only one.
+    answer: Callable[[Json, Profile], Json] | None = None
+    # Adjusts a request to the declared conventions, in place.
+    tailor: Callable[[Json, Profile], None] | None = None
     traits: Callable[[Json, Profile], list[Candidate]] | None = None
+    # Yields the network after each forward pass that the request needs.
     passes: Callable[[Json, Profile], Iterator[Network]] = run_rows
-    cost: int = 1  # A drawn case counts as this many.
+    cost: int = 1  # The number of random cases is divided by this.

@@ -1,14 +1,16 @@
-"""Requests and replies, made fit to be shown."""
+"""Formats the parts of a report as text, JSON and XML."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from typing import Any
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from refnet.files.fields import number_to_json
 
-MAX_SHOWN = 1500  # characters of one value, in text
-MAX_DEPTH = 12  # of an adapter's own JSON, when it is shown back
+MAX_SHOWN = 1500  # characters of one value in a text report
+MAX_DEPTH = 12  # levels of an adapter's JSON that a report shows
 DEFAULTS = [
     ("gain", 1),
     ("response", 1),
@@ -20,7 +22,7 @@ DEFAULTS = [
 
 
 def strict(value: Any, depth: int = MAX_DEPTH) -> Any:
-    """The value as strict JSON can hold it."""
+    """Convert a value to strict JSON, in which NaN and the infinities are strings."""
     if isinstance(value, (dict, list)) and not depth:
         return "..."
     if isinstance(value, dict):
@@ -31,21 +33,41 @@ def strict(value: Any, depth: int = MAX_DEPTH) -> Any:
 
 
 def terse(value: Any) -> Any:
-    """A request without the fields that the spec lets a file leave out."""
+    """Return a request without the optional fields that have their default values."""
     if isinstance(value, dict):
         return {key: terse(v) for key, v in value.items() if (key, v) not in DEFAULTS}
     return [terse(item) for item in value] if isinstance(value, list) else value
 
 
 def shown(key: str, value: object) -> str:
-    """One row of a failure's description."""
+    """Format one labelled row of a failure's description."""
     text = value if isinstance(value, str) else json.dumps(strict(value))
     if len(text) > MAX_SHOWN:
-        text = f"{text[:MAX_SHOWN]}... (--json has all of it)"
+        text = f"{text[:MAX_SHOWN]}... (--json shows the whole value)"
     label = f"  {key:9}"
     return label + text.replace("\n", "\n" + " " * len(label))
 
 
 def printable(text: str) -> str:
-    """An adapter's words may hold characters that are bad for a terminal or XML."""
+    """Escape the characters that would disturb a terminal or an XML reader."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def make_element(tag: str, text: str = "", **attributes: str) -> Element:
+    element = Element(tag, {key: printable(each) for key, each in attributes.items()})
+    element.text = printable(text)
+    return element
+
+
+def format_junit(name: str, tests: Iterable[tuple[str, list[Element]]]) -> str:
+    suite = Element("testsuite", name=printable(name))
+    for test, elements in tests:
+        group = test.partition("/")[0]
+        SubElement(suite, "testcase", classname=group, name=test).extend(elements)
+    suite.set("tests", str(len(suite)))
+    suite.set("failures", str(len(suite.findall("*/failure"))))
+    # Jenkins requires this attribute. An adapter that crashes counts as a failure.
+    suite.set("errors", "0")
+    suite.set("skipped", str(len(suite.findall("*/skipped"))))
+    indent(suite)
+    return tostring(suite, "unicode") + "\n"

@@ -1,4 +1,4 @@
-"""Makes a failing draft smaller, a step at a time, as long as it goes on failing."""
+"""Shrinks a failing draft one step at a time, as long as it still fails."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from refnet.network import input_ids
 from refnet.oracle.drafts import PLAIN
 from refnet.oracle.profile import Json
 
-MAX_TRIES = 600  # enough to take each gene from two genomes of a hundred
-PARTS = 4
+MAX_TRIES = 600  # enough to remove each gene of two genomes with 100 genes
+PARTS = 4  # A long list is shortened by one of this many parts at a time.
 SMALLEST_RUN = 4  # genomes
 SIMPLEST_GENES: dict[str, Json] = {
     "nodes": {
@@ -37,7 +37,10 @@ SIMPLEST_REQUEST = {
 
 
 def shrink(draft: Json, fails: Callable[[Json], bool]) -> Json:
-    """Go round the steps, taking each that keeps the failure, until none does."""
+    """Try each simplification in turn, and keep those with which the draft still fails.
+
+    Repeat this until a whole round keeps none.
+    """
     place = 0
     progress = False
     for _ in range(MAX_TRIES):
@@ -64,6 +67,7 @@ def replaced(items: Sequence[Any], index: int, item: object) -> list[Any]:
 
 
 def steps(draft: Json) -> Iterator[Json]:
+    """Yield each draft that is one step simpler."""
     yield from shorter_lists(draft)
     if "genome" in draft:
         genome = draft["genome"]
@@ -82,7 +86,6 @@ def shorter_lists(draft: Json) -> Iterator[Json]:
     def dropping(keys: Sequence[str], least: int) -> Iterator[Json]:
         count = len(draft[keys[0]])
         present = [key for key in keys if key in draft]
-        # A long list loses a part at a time, and a short one an item.
         size = max(1, count // PARTS)
         for start in reversed(range(0, count if count > least else 0, size)):
             yield draft | {key: without(draft[key], start, size) for key in present}
@@ -108,7 +111,7 @@ def shorter_lists(draft: Json) -> Iterator[Json]:
 
 
 def narrower(draft: Json, side: str, table: str, ids: Sequence[int]) -> Iterator[Json]:
-    """Without one input or output, and the column of numbers that goes with it."""
+    """Yield the draft without each input or output, and without its column of numbers."""
     for index, id in enumerate(ids if len(ids) > 1 else []):
         moved = dict(zip(ids[index + 1 :], ids[index:]))
         genome = renumbered(without_node(draft["genome"], id), moved)
@@ -142,7 +145,7 @@ def set_links(genome: Json, values: Json) -> Json:
 
 
 def bypass_node(genome: Json, id: int) -> Json:
-    """Without a node: what it fed is fed by the first input instead."""
+    """Remove a node, and let the first input feed the nodes that it fed."""
     rest = without_node(genome, id)
     fed = {id} | {link["target"] for link in rest["links"] if link["source"] == -1}
     outgoing = [link for link in genome["links"] if link["source"] == id]
@@ -174,7 +177,11 @@ def smaller_genomes(genome: Json) -> Iterator[Json]:
 
 
 def smaller_families(draft: Json) -> Iterator[Json]:
-    """Genomes that share their numbers lose a gene together, or one loses a link."""
+    """Yield the simpler drafts of a request with several related genomes.
+
+    The genomes share innovation numbers, so they first lose each gene together. Then
+    each genome loses each link alone.
+    """
     keys = [key for key in ("genomes", "representatives") if key in draft]
     family = [genome for key in keys for genome in draft[key]]
     links = [link for genome in family for link in genome["links"]]

@@ -1,4 +1,4 @@
-"""A backprop log: each step must follow the gradient at the weights before it."""
+"""Judges a backprop log: each step must follow the gradient at the old weights."""
 
 from __future__ import annotations
 
@@ -20,7 +20,9 @@ from refnet.oracle.rules.gradients import find_gradient
 from refnet.oracle.rules.updates import Stepper, diagnose
 from refnet.parameters import parameters, set_parameters
 
-TRAINING: Json = {  # What a line may say. It holds until another says otherwise.
+# The keys that describe the training, with their defaults. A value holds until a later
+# line changes it.
+TRAINING: Json = {
     "layers": None,
     "network": None,
     "hidden_activation": "logistic",
@@ -34,11 +36,15 @@ TRAINING: Json = {  # What a line may say. It holds until another says otherwise
     "decay": 0.0,
 }
 OPTION_RULES = {"U5", "U6", "U7"}  # momentum, Adam and decay
-SMALL_ERROR = 0.001  # in a step, which an approximate activation may explain
+# An approximate activation may explain an error this small.
+SMALL_ERROR = 0.001
 
 
 class StepJudge:
-    """Judges up to the first wrong step: the optimizer's state is unknown after it."""
+    """Judges a log up to its first wrong step.
+
+    After a wrong step, the optimizer's state is unknown.
+    """
 
     kind = "step"
 
@@ -47,10 +53,11 @@ class StepJudge:
         self.training = TRAINING | declaration
         self.evidence = Evidence()
         self.stepper: Stepper | None = None
-        self.earlier: Json | None = None  # the request of the step before
+        self.earlier: Json | None = None  # the request of the previous step
         self.size = 0  # the number of parameters
-        self.along = 0.0  # For the rate that fits best: the sum of step * direction,
-        self.length = 0.0  # and of direction * direction.
+        # The rate that fits best is `along / length`.
+        self.along = 0.0  # the sum of step * direction
+        self.length = 0.0  # the sum of direction * direction
 
     def read(self, entry: Fields, number: int) -> None:
         self.training |= {key: entry.data[key] for key in TRAINING if key in entry.data}
@@ -81,13 +88,12 @@ class StepJudge:
         tolerance = tolerance_of(request, self.profile)
         if error_of(after, expected) > tolerance:
             self.blame(request, number, expected, after)
-        elif error_of(before, expected) > tolerance:  # A smaller step shows nothing.
-            rules = {rule for rule, _ in list_traits(request, self.profile)} | {
-                "U2",
-                "E2",
-            }
-            rules |= {"B2", "U3"} if "B3" in rules else {"B2"}
-            self.evidence.held |= rules
+        # A step that is smaller than the tolerance is no evidence for any rule.
+        elif error_of(before, expected) > tolerance:
+            rules = {rule for rule, _ in list_traits(request, self.profile)}
+            self.evidence.held |= rules | {"E2", "B2", "U2"}
+            if "B3" in rules:
+                self.evidence.held.add("U3")
             if number > 1:
                 self.evidence.held.add("B8" if network.recurrent else "B5")
 
@@ -98,9 +104,12 @@ class StepJudge:
         after: list[float],
         direction: list[float],
     ) -> None:
-        """Least squares on the last unit's weights, which the fewest faults touch."""
+        """Update the least-squares estimate of the learning rate.
+
+        It uses the last unit's weights, because the fewest faults affect them.
+        """
         first = len(before) - len(network.units[-1].links)
-        if not any(direction[first:]):  # Its sources were all 0.
+        if not any(direction[first:]):  # The last unit's sources were all 0.
             first = 0
         for index in range(first, len(before)):
             self.along += (after[index] - before[index]) * direction[index]
@@ -113,15 +122,18 @@ class StepJudge:
     def blame(
         self, request: Json, number: int, expected: list[float], after: list[float]
     ) -> None:
+        """Add the findings for a wrong step."""
         rate = request["rate"] = abs(request["rate"])
         tolerance = tolerance_of(request, self.profile)
         note = locate_difference(request, after, expected, tolerance)
         mistakes = diagnose(request, after, self.profile)
         for mistake in mistakes:
             message = f"step {number} {mistake.describe()}"
-            finding = Finding(mistake.rule, message, expected, after, mistake.detail)
-            finding.note = note
-            self.evidence.add(finding)
+            self.evidence.add(
+                Finding(
+                    mistake.rule, message, expected, after, mistake.detail, note=note
+                )
+            )
         if mistakes:
             return
         last = 1 + len(request["network"]["units"][-1]["links"])
@@ -129,17 +141,22 @@ class StepJudge:
             r for r, _ in list_traits(request, self.profile) if r in OPTION_RULES
         ]
         if len(after) > last and error_of(after[-last:], expected[-last:]) <= tolerance:
-            rule = "B3"  # The last unit is right.
+            # The last unit is right, so the fault is in passing errors back.
+            rule = "B3"
         else:
             rule = options[0] if options else "U1"
-        message = f"the parameters after step {number}, at rate {rate:.6g}"
+        message = (
+            f"the parameters after step {number} are wrong for a rate of {rate:.6g}"
+        )
         if self.training["rate"] is None:
-            message += " (if the rate changes, or there is momentum, log it)"
-        finding = Finding(rule, message, expected, after)
-        finding.note = note
-        if error_of(after, expected) < SMALL_ERROR:
-            finding.advice = {"tolerance": SMALL_ERROR}
-        self.evidence.add(finding)
+            message += (
+                " (if the rate changes or there is momentum, write that in the log)"
+            )
+        is_small = error_of(after, expected) < SMALL_ERROR
+        advice = {"tolerance": SMALL_ERROR} if is_small else None
+        self.evidence.add(
+            Finding(rule, message, expected, after, advice=advice, note=note)
+        )
 
 
 def finite_numbers(fields: Fields, key: str | int) -> list[float]:
@@ -157,7 +174,7 @@ def read_table(entry: Fields, key: str, width: int) -> list[list[float]]:
 
 
 def read_request(entry: Fields, training: Fields, network: Network) -> Json:
-    """The step as a request to `train`, at rate 1."""
+    """Convert a logged step to a request for `train`, with a rate of 1."""
     rows = read_table(entry, "rows", network.inputs)
     targets = read_table(entry, "targets", len(network.outputs))
     document = network_to_json(network)
@@ -194,7 +211,9 @@ def dense_network(training: Fields, profile: Profile, count: int) -> Network:
     layers = training.wholes("layers", 1)
     due = sum(size * (1 + below) for below, size in zip(layers, layers[1:]))
     if count != due:
-        raise RefnetError(f"layers {layers} have {due} parameters, and before {count}")
+        raise RefnetError(
+            f"the layers {layers} have {due} parameters, but `before` has {count}"
+        )
     softmax = training.flag("softmax")
     units: list[Unit] = []
     below = range(layers[0])

@@ -1,4 +1,4 @@
-"""The cases for one operation, profile and seed that can fairly be put."""
+"""Generates the cases of one operation, for one profile and seed."""
 
 from __future__ import annotations
 
@@ -18,15 +18,19 @@ from refnet.oracle.section import Case
 from refnet.oracle.tailoring import tailor
 from refnet.rng import Rng
 
-REDRAWS = 30  # of a case that cannot be put
-SEEDS = 2**31  # Every language has whole numbers below this.
-SEEDED = {"samples", "mutation", "inputs", "k"}  # Such a draft has a random answer.
-NUDGE = 1e-6  # about ten times the rounding of 32 bits
-THRESHOLD_NUDGE = 100  # times that, since a distance adds up the nudges of many genes
-STILL = TOLERANCES[32] / 3  # A nudged answer must leave room for real rounding.
-LARGE_FOR_LOSS = 6.0  # Beyond this, ln(1 - y) has lost too many of its 32 bits.
+REDRAWS = 30  # attempts to draw a random case that the implementation supports
+SEEDS = 2**31  # Every language can hold the whole numbers below this.
+# A draft with one of these keys has a random answer, so its request gets a seed.
+SEEDED = {"samples", "mutation", "inputs", "k"}
+NUDGE = 1e-6  # about ten times the rounding error of a 32-bit float
+# A threshold is nudged this many times further than a weight, because a distance adds
+# up the nudges of many genes.
+THRESHOLD_NUDGE = 100
+# How far a nudge may move an answer. The rest of the tolerance is for real rounding.
+STILL = TOLERANCES[32] / 3
+LARGE_FOR_LOSS = 6.0  # Beyond this z, ln(1 - y) is too inaccurate in 32 bits.
 
-Prepared = tuple[Case, Json]  # and its request
+Prepared = tuple[Case, Json]  # a case and its request
 
 
 def request_of(case: Case, profile: Profile) -> Json:
@@ -37,7 +41,7 @@ def request_of(case: Case, profile: Profile) -> Json:
 
 
 def exceeds(request: Json, profile: Profile, limit: float) -> bool:
-    """Whether any |z| on the way to the answer is beyond a limit."""
+    """Whether computing the answer meets a z whose size is above a limit."""
     if limit == math.inf or "rows" not in request:
         return False
     return find_peak(OPERATIONS[request["op"]].passes(request, profile)) > limit
@@ -46,59 +50,65 @@ def exceeds(request: Json, profile: Profile, limit: float) -> bool:
 def list_suite(
     op: str, profile: Profile, seed: int, cases: int
 ) -> Iterator[tuple[str, Callable[[], Prepared]]]:
-    """Each case's name, and a function that prepares it or raises Unsupported.
+    """Yield each case's name, and a function that prepares the case.
 
-    A case depends on its own name and the seed alone, so it can be run by itself.
+    That function raises Unsupported if the implementation cannot answer the case. A
+    case depends only on its own name and the seed, so it can be run alone.
     """
     operation = OPERATIONS[op]
 
-    def generator(name: str) -> Rng:
-        return Rng(seed, stream=zlib.crc32(name.encode()))
+    def make_rng(name: str) -> Rng:
+        return Rng(seed, stream=zlib.crc32(f"{op}/{name}".encode()))
 
-    def prepare(case: Case, rng: Rng) -> Prepared:
-        draft = {"op": op} | case.draft
+    def prepare_case(name: str, draft: Json, rng: Rng) -> Prepared:
+        draft = {"op": op} | draft
+        about = tuple(draft.pop("about", []))
         if SEEDED & set(draft):
             draft["seed"] = int(rng.random() * SEEDS)
-        case = case._replace(draft=draft)
+        case = Case(name, draft, about)
         return case, request_of(case, profile)
 
-    def draw(name: str) -> Prepared:
-        rng = generator(name)
+    def draw_case(name: str) -> Prepared:
+        rng = make_rng(name)
         for _ in range(REDRAWS):
             try:
-                case, request = prepare(
-                    Case(name, operation.draw_case(op, profile, rng)), rng
-                )
+                draft = operation.draw_case(op, profile, rng)
+                case, request = prepare_case("", draft, rng)
                 require_stable(request, profile)
                 return case, request
             except Unsupported as unsupported:
                 reason = unsupported
         raise reason
 
-    # Degenerate cases come last, so that an ordinary one shows a fault that both have.
-    named = list(operation.list_cases(op, profile))
+    # Degenerate cases come last. If an ordinary case has the same fault, the report
+    # then shows the ordinary case.
+    named = operation.list_cases(op, profile)
     for degenerate in (False, True):
-        for case in named:
-            if is_degenerate(case.draft) == degenerate:
-                name = f"{op}/{case.name}"
-                yield name, partial(prepare, case, generator(name))
+        for name, draft in named.items():
+            if is_degenerate(draft) == degenerate:
+                yield f"{op}/{name}", partial(prepare_case, name, draft, make_rng(name))
         for number in range(0 if degenerate else math.ceil(cases / operation.cost)):
-            yield f"{op}/{number + 1}", partial(draw, f"{op}/{number + 1}")
+            yield f"{op}/{number + 1}", partial(draw_case, str(number + 1))
 
 
 def require_stable(request: Json, profile: Profile) -> None:
-    """Nudge every weight, bias and threshold both ways: the answer must hold still."""
+    """Raise Unsupported if rounding errors could change a case's answer.
+
+    To find out, nudge every weight, bias and threshold in both directions.
+    """
     answer = OPERATIONS[request["op"]].answer
     if answer is None:
         return
     if exceeds(request, profile, LARGE_FOR_LOSS if "loss" in request else LARGE):
-        raise Unsupported("a z is too large for rounding to be harmless")
-    with suppress(RefnetError):  # No nudge mends a malformed genome.
+        raise Unsupported(
+            "the case has a z so large that rounding would change the answer"
+        )
+    with suppress(RefnetError):  # A malformed genome has no answer to compare.
         exact = answer(request, profile)
         for size in (NUDGE, -NUDGE):
             moved = answer(nudge(request, size, Rng(0)), profile)
             if any(error_of(moved[key], exact[key]) > STILL for key in exact):
-                raise Unsupported("too near a tie or a threshold")
+                raise Unsupported("the case is too near to a tie or a threshold")
 
 
 def nudge(value: Any, size: float, rng: Rng, key: str = "") -> Any:

@@ -1,4 +1,4 @@
-"""From a draft to a request that suits an implementation's features and conventions."""
+"""Turns a draft into a request that suits an implementation's profile."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ from refnet.oracle.rules.evaluation import plain_activation
 
 
 def tailor(draft: Json, profile: Profile, about: Iterable[str] = ()) -> Json:
-    """The draft is left as it was. Raises Unsupported if no request would do."""
+    """Return the request for a draft, or raise Unsupported.
+
+    The draft is not changed.
+    """
     request = dict(draft)
     op = draft["op"]
     if "settings" in draft:
@@ -53,7 +56,9 @@ def require_supported(request: Json, profile: Profile, about: Iterable[str]) -> 
     op = request["op"]
     recurrent = op == "decode" and request["genome"]["recurrent"]
     if recurrent and "trace" not in profile.operations:
-        raise Unsupported("needs recurrent networks, which trace declares")
+        raise Unsupported(
+            "needs recurrent networks, which are declared by the operation trace"
+        )
     if lacking := sorted({*needs(request), *about} - profile.features):
         raise Unsupported(f"needs {lacking[0]}")
     if profile.follows("fitness", "non_negative") and has_negative_fitness(request):
@@ -73,6 +78,7 @@ def tailor_node(node: Json, profile: Profile, plain: str) -> Json:
 
 
 def tailor_genome(genome: Json, profile: Profile, evaluated: bool) -> Json:
+    """Adjust a genome. `evaluated` says whether the request computes its outputs."""
     plain = plain_activation("forward", profile)
     nodes = [tailor_node(node, profile, plain) for node in genome["nodes"]]
     inputs = genome["inputs"]
@@ -90,7 +96,7 @@ def tailor_genome(genome: Json, profile: Profile, evaluated: bool) -> Json:
 
 
 def as_network(draft: Json, profile: Profile) -> Json:
-    """The draft's genome as a network: hidden units by id, then the outputs."""
+    """Replace a draft's genome by a network: hidden units by id, then the outputs."""
     genome = draft["genome"]
     outputs = list(range(genome["outputs"]))
     if genome["softmax"] and len(outputs) < 2:
@@ -107,7 +113,8 @@ def as_network(draft: Json, profile: Profile) -> Json:
     request = {"op": draft["op"], "network": network, "layers": layers}
     request.update(draft)
     del request["genome"]
-    if genome["softmax"] and "targets" in draft:  # One class a row.
+    # Each row must have exactly one class.
+    if genome["softmax"] and "targets" in draft:
         classes = [row.index(max(row)) for row in draft["targets"]]
         request["targets"] = [[float(id == k) for id in outputs] for k in classes]
     return request

@@ -1,4 +1,4 @@
-"""Counts that grow through a run, and are tested after each generation."""
+"""Counts that add up through a run, and are tested after each generation."""
 
 from __future__ import annotations
 
@@ -16,16 +16,19 @@ from refnet.oracle.findings import (
     is_plausible,
 )
 
-DOUBT = 0.01  # of children may be misread, as when two drawn weights are equal
-TOKEN_RATE = 0.05  # What is not declared must still happen this often.
-ENOUGH = 50  # children, to measure a rate
+# The share of children whose parents may be misread, as when two random weights are
+# equal.
+DOUBT = 0.01
+# If a rate is not declared, the event must still happen this often.
+TOKEN_RATE = 0.05
+ENOUGH = 50  # the number of children that is needed to measure a rate
 
 
 @dataclass
 class Tally:
     hits: int = 0
     draws: int = 0
-    expected: float = 0.0  # hits
+    expected: float = 0.0  # the hits that a correct implementation would give
     faulty: float = 0.0  # the hits that a typical fault would give
 
     def add(self, more: Tally) -> None:
@@ -35,14 +38,20 @@ class Tally:
         self.faulty += more.faulty
 
     def rules_out(self, hits: int) -> bool:
-        """Chernoff's bound holds for unequal chances too, at their mean."""
+        """Whether a number of hits is too far from the expected number to be chance.
+
+        Chernoff's bound also holds for draws with unequal chances, at their mean
+        chance.
+        """
         return not is_plausible(hits, self.draws, self.expected / self.draws)
 
 
 class Tallies(Evidence):
-    """A rule counts as held once enough has been seen to convict a typical fault.
+    """Evidence from a run, in which rates are tested across generations.
 
-    Each `what` has the form "detail: what was counted".
+    A rule counts as held once there are enough draws to detect a typical fault. Each
+    `what` argument has the form "detail: what was counted", in which the detail is
+    optional.
     """
 
     def __init__(self) -> None:
@@ -59,7 +68,10 @@ class Tallies(Evidence):
         rate: float,
         faulty: float | None = None,
     ) -> None:
-        """`faulty` is a typical fault's rate. The default is half the right one."""
+        """Require a minimum rate.
+
+        `faulty` is the rate of a typical fault. The default is half the right rate.
+        """
         faulty = rate / 2 if faulty is None else faulty
         draws = len(outcomes)
         tally = Tally(
@@ -70,7 +82,7 @@ class Tallies(Evidence):
     def at_most(
         self, rule: str, what: str, outcomes: Sequence[bool], rate: float
     ) -> None:
-        """A typical fault's rate is halfway from the right one to 1."""
+        """Require a maximum rate. A typical fault's rate is halfway from it to 1."""
         draws = len(outcomes)
         expected = min(rate + DOUBT, 1.0) * draws
         tally = Tally(sum(outcomes), draws, expected, (expected + draws) / 2)
@@ -84,9 +96,10 @@ class Tallies(Evidence):
         require: Callable[[T], None],
         excused: float = 0.0,
     ) -> None:
-        """Judge the births that a log implies as those of a reply are judged.
+        """Judge the births in a log with a function that also judges births in replies.
 
-        Such a birth may be misread, so only more than the `excused` share convicts.
+        The parents of a logged birth may be misread. So the rule is broken only if the
+        function rejects more than the `excused` share of the births.
         """
         broken = []
         for birth in births:
@@ -98,6 +111,7 @@ class Tallies(Evidence):
         self.at_most(rule, what, broken, excused)
 
     def test(self, rule: str, what: str, bound: str, more: Tally) -> None:
+        """Add to a tally, and test it. The bound is "at least" or "at most"."""
         tally = self.tallies[what, bound]
         tally.add(more)
         sign = 1 if bound == "at most" else -1
@@ -109,18 +123,28 @@ class Tallies(Evidence):
             self.held.add(rule)
         if convicts(tally.hits):
             detail, _, counted = what.rpartition(": ")
-            message = f"up to generation {self.generation}, {counted}: "
-            message += f"{tally.hits:,} of {tally.draws:,}"
+            amount = "too many" if bound == "at most" else "too few"
+            message = (
+                f"up to generation {self.generation}, there are {amount} {counted}: "
+                f"{tally.hits:,} of {tally.draws:,}"
+            )
             expected = f"{bound} {tally.expected / tally.draws:.1%}"
             actual = f"{tally.hits / tally.draws:.1%}"
             self.add(RateFinding(rule, message, expected, actual, detail))
 
     def measure(self, setting: str, hits: int, chances: float, way: str = "") -> None:
-        """`chances` is how many hits a rate of 1 would have given."""
+        """Add to the estimate of a rate.
+
+        `chances` is the number of hits at a rate of 1.
+        """
         self.measures[setting, way].add(Tally(hits, 0, chances))
 
     def list_rates(self) -> dict[str, float]:
-        """A rate that is measured in a second `way` is given only if the two agree."""
+        """Return the measured rates.
+
+        A rate that is also measured in a second `way` is returned only if the two
+        estimates agree.
+        """
         rates: dict[str, float] = {}
         for (setting, way), tally in self.measures.items():
             if not way and tally.expected >= ENOUGH:
@@ -128,8 +152,7 @@ class Tallies(Evidence):
         for (setting, way), tally in self.measures.items():
             if way and setting in rates:
                 draws = round(tally.expected)
-                if draws < ENOUGH or not is_plausible(
-                    tally.hits, draws, rates[setting]
-                ):
+                is_close = is_plausible(tally.hits, draws, rates[setting])
+                if draws < ENOUGH or not is_close:
                     del rates[setting]
         return {name: float(f"{rate:.{RATE_DIGITS}g}") for name, rate in rates.items()}

@@ -1,4 +1,4 @@
-"""The deterministic cases with their answers, as files for use without refnet."""
+"""Writes the deterministic cases and their answers, for use without refnet."""
 
 from __future__ import annotations
 
@@ -19,11 +19,15 @@ from refnet.oracle.suite import list_suite
 
 VERSION = 1
 ANSWERS = {op: o.answer for op, o in OPERATIONS.items() if o.answer and op != "decode"}
-DRAWN = {"": 30, "-small": 15}  # cases, by the suffix of their names
+# The number of random cases, by the suffix of their names.
+DRAWN = {"": 30, "-small": 15}
 
 
 def profiles(op: str) -> dict[str, Profile]:
-    """By suffix: everything, and what the smallest libraries have."""
+    """Return a profile with nearly every feature, and one for the smallest libraries.
+
+    The keys are the suffixes of the cases' names.
+    """
     small = {
         "protocol": PROTOCOL,
         "operations": [op],
@@ -31,7 +35,8 @@ def profiles(op: str) -> dict[str, Profile]:
         "conventions": {"bias": "input"},
     }
     everything = hello()
-    everything["features"].remove("unsorted_genes")  # Few readers could use those.
+    # Few libraries could use such cases.
+    everything["features"].remove("unsorted_genes")
     everything["features"].remove("through_time")
     full = {"": read_profile(everything)}
     if op in ("distance", "speciate", "ends_split"):
@@ -40,7 +45,10 @@ def profiles(op: str) -> dict[str, Profile]:
 
 
 def tags(request: Json) -> set[str]:
-    """A reader of the files has no handshake, so gains and biases are tagged too."""
+    """List what a case needs.
+
+    The files have no handshake, so this includes gains and biases.
+    """
     if "rows" not in request:
         return needs(request)
     graph = graph_of(request)
@@ -56,7 +64,7 @@ def vectors(op: str) -> list[Json]:
             with suppress(Unsupported):
                 case, request = prepare()
                 if op == "forward" and hangs_on_order(request):
-                    continue  # It has no one right answer.
+                    continue  # This case has more than one right answer.
                 if op == "forward" and (flaw := find_flaw(request)):
                     reply = {"refused": flaw}
                 else:
@@ -72,7 +80,7 @@ def vectors(op: str) -> list[Json]:
 
 
 def file_text(op: str) -> str:
-    """One case a line, so that a change shows as a small diff."""
+    """Format a file with one case on each line, so that a change gives a small diff."""
     head = {
         "format": "refnet-vectors",
         "version": VERSION,

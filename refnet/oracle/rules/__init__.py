@@ -1,1 +1,1 @@
-"""The specification, a module for each section. section.py says what a module holds."""
+"""The specification, with a module for each section, as section.py describes."""

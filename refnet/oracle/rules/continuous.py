@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from refnet.files.continuous import Lagging
 from refnet.files.fields import Fields
@@ -22,29 +23,33 @@ from refnet.oracle.mistakes import Mistake
 from refnet.oracle.numbers import comparing, error_of, tolerance_of
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import Graph, needs, network_of, rows_of
-from refnet.oracle.section import DEPTH, OPTION, Candidate, Case, Convention, Operation
+from refnet.oracle.section import DEPTH, OPTION, Candidate, Cases, Convention, Operation
 from refnet.rng import Rng
 from refnet.variants.continuous import Continuous
 
 RULES = """
-E14 Beer 1995, with Euler's steps: In continuous time, all units move at once by
-    `dt / time_constant * (activation(z) - y)`. They start at 0. In one step of `dt`
-    seconds, every unit takes its `z` from the inputs and the values of the step before.
-    The outputs are the new values. `recurrence` plays no part. Convention:
-    `integration`.
+E14 Beer 1995, with Euler's steps: In continuous time, the value `y` of every unit
+    changes at the same moment by `dt / time_constant * (activation(z) - y)`. All values
+    start at 0. In each step of `dt` seconds, every unit computes its `z` from the
+    inputs and the values of the previous step. The outputs are the new values. The
+    convention `recurrence` has no effect here. Convention: `integration`.
 """
 CONVENTIONS = {"integration": Convention("euler exponential", explains="E14")}
-# Powers of 2, so that no clock gathers a rounding error. No step overshoots.
+# These are powers of 2, so that adding up the time gives no rounding error. Each `dt`
+# is below each time constant, so no step overshoots.
 DTS = [1 / 16, 1 / 8, 1 / 4]
 TIME_CONSTANTS = [0.5, 1.0, 2.0]
-# A wrong step could make a steeper activation overflow, which would then be blamed.
+# With a steeper activation, a wrong step could overflow, and the report would blame the
+# overflow instead of the step.
 TAME = [PLAIN, "logistic", "tanh"]
 LAG = Mistake(
     "E14",
     "lagging",
-    "a unit moves on from its value of two steps before, and outputs come a step late",
+    "each unit continues from its value of two steps earlier, and the outputs are "
+    "one step late",
 )
-LAG_SHOWS = 3  # steps. Over fewer, other faults give the same answer.
+# With fewer steps than this, other faults give the same answer as LAG.
+LAG_SHOWS = 3
 
 
 def make_timed(
@@ -54,7 +59,7 @@ def make_timed(
     steps: int = 4,
     dt: float = 1 / 4,
 ) -> Json:
-    """A draft in which the nodes take the time constants in turn."""
+    """Make a draft for `advance`, in which the nodes get the time constants in turn."""
     nodes = [
         each | {"time_constant": time_constants[place % len(time_constants)]}
         for place, each in enumerate(made["nodes"])
@@ -63,31 +68,32 @@ def make_timed(
     return {"genome": made, "rows": rows, "steps": steps, "dt": dt}
 
 
-def list_timed_cases(op: str, profile: Profile) -> Iterator[Case]:
+def list_timed_cases(op: str, profile: Profile) -> Cases:
     follower = genome([(-1, 0, 1.0)])
-    # With identity, this comes within 1% of the equation's own 1 - 1/e.
-    yield Case("one-time-constant", make_timed(follower, [[1.0]], [1.0], 64, 1 / 64))
-    yield Case("slow-unit", make_timed(follower, [[1.0]], [2.0]))
-    yield Case("input-changes", make_timed(follower, [[1.0], [0.0], [-0.5]], [1.0]))
-    yield Case("single-steps", make_timed(follower, [[1.0], [0.0], [-0.5]], [1.0], 1))
-
+    changing = [[1.0], [0.0], [-0.5]]
     chain = [(-1, 1, 0.5), (1, 0, -0.75)]
-    for name, made in {
-        "logistic": genome([(-1, 0, 0.5)], node(0, 0.25, "logistic")),
-        "disabled-link": genome([(-1, 0, 0.5), (-1, 1, 1.0), (1, 0, 2.0, False)]),
-        "hidden-unit": genome(chain, node(1, 0.25)),
-        "self-loop": genome([(-1, 0, 0.5), (0, 0, -0.75)]),
-        "loop-of-two": genome([*chain, (0, 1, 1.0)]),
-        "unit-without-source": genome([(-1, 0, 1.0), (1, 0, 2.0)], node(1, 0.5)),
-    }.items():
-        yield Case(name, make_timed(made, [[1.0]], [1.0]))
-    yield Case("own-time-constants", make_timed(genome(chain), [[1.0]], [0.5, 2.0]))
-
+    steady = partial(make_timed, rows=[[1.0]], time_constants=[1.0])
     rng = Rng(1)
     large = large_genome(rng, recurrent=True)
-    yield Case(
-        "hundred-genes", make_timed(large, table(rng, 2, large["inputs"]), [0.5])
-    )
+    return {
+        # With identity, the result is within 1% of the exact solution, 1 - 1/e.
+        "one-time-constant": steady(follower, steps=64, dt=1 / 64),
+        "slow-unit": steady(follower, time_constants=[2.0]),
+        "input-changes": make_timed(follower, changing, [1.0]),
+        "single-steps": make_timed(follower, changing, [1.0], steps=1),
+        "logistic": steady(genome([(-1, 0, 0.5)], node(0, 0.25, "logistic"))),
+        "disabled-link": steady(
+            genome([(-1, 0, 0.5), (-1, 1, 1.0), (1, 0, 2.0, False)])
+        ),
+        "hidden-unit": steady(genome(chain, node(1, 0.25))),
+        "self-loop": steady(genome([(-1, 0, 0.5), (0, 0, -0.75)])),
+        "loop-of-two": steady(genome([*chain, (0, 1, 1.0)])),
+        "unit-without-source": steady(
+            genome([(-1, 0, 1.0), (1, 0, 2.0)], node(1, 0.5))
+        ),
+        "own-time-constants": steady(genome(chain), time_constants=[0.5, 2.0]),
+        "hundred-genes": make_timed(large, table(rng, 2, large["inputs"]), [0.5]),
+    }
 
 
 def draw_timed_case(op: str, profile: Profile, rng: Rng) -> Json:
@@ -105,7 +111,10 @@ def time_constants_of(request: Json) -> dict[int, float]:
 
 
 def continuous_of(request: Json, profile: Profile) -> Continuous:
-    """An exponential step is Euler's, with a slightly longer time constant."""
+    """Build the request's network in continuous time.
+
+    An exponential step equals an Euler step with a slightly longer time constant.
+    """
     taus = time_constants_of(request)
     dt = request["dt"]
     if profile.follows("integration", "exponential"):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
@@ -18,17 +17,18 @@ from refnet.oracle.drafts import (
 from refnet.oracle.numbers import comparing
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import genomes_in
-from refnet.oracle.section import BASIC, SHAPE, Candidate, Case, Convention, Operation
+from refnet.oracle.section import BASIC, SHAPE, Candidate, Cases, Convention, Operation
 from refnet.rng import Rng
 
 RULES = """
-D1 paper 3.3: `W` is the mean absolute weight difference of matching genes. It is 0 if
-    none match, which is our choice. Convention: `weight_difference`.
-D2 paper 3.3: `E` counts the excess genes of both genomes, and `D` the disjoint ones.
-    Convention: `excess`.
-D3 paper 3.3: `N` is the longer genome's number of link genes, or 1 if that is 0 or
-    below `small_genome`. To divide always, set `small_genome` to 0; never, to 1000000.
-D4 paper 3.3: A disabled gene counts in the distance like any other. Convention:
+D1 paper 3.3: `W` is the mean absolute weight difference of the matching genes. If no
+    genes match, `W` is 0, which is our choice. Convention: `weight_difference`.
+D2 paper 3.3: `E` is the number of excess genes in both genomes, and `D` is the number
+    of disjoint genes. Convention: `excess`.
+D3 paper 3.3: `N` is the number of link genes in the longer genome, or 1 if that number
+    is 0 or below `small_genome`. If your implementation always divides, declare
+    `small_genome` as 0. If it never divides, declare 1000000.
+D4 paper 3.3: A disabled gene counts in the distance like any other gene. Convention:
     `distance_genes`.
 """
 CONVENTIONS = {
@@ -43,36 +43,40 @@ DISTANCE = ("c1", "c2", "c3", "small_genome")
 Weights = dict[Any, float]  # by innovation number, or by ends
 
 
-def list_distance_cases(op: str, profile: Profile) -> Iterator[Case]:
-    def case(name: str, a: Json, b: Json, **changes: float) -> Case:
+def list_distance_cases(op: str, profile: Profile) -> Cases:
+    def draft(a: Json, b: Json, **changes: float) -> Json:
         values = settings(*DISTANCE, c1=2.0, c2=0.75) | changes
-        return Case(name, {"genomes": [a, b], "settings": values})
+        return {"genomes": [a, b], "settings": values}
 
-    yield case("one-weight", fan([1]), fan([1], -1.0))
-    yield case("two-weights", fan([1, 2]), fan([1, 2], -1.0))
-    yield case("same-genome", fan([1, 2]), fan([1, 2]))
-    yield case("excess-in-first", fan([1, 2]), fan([1]))
-    yield case("excess-in-second", fan([1]), fan([1, 2]))
-    yield case("disjoint", fan([1, 2, 3]), fan([1, 3]))
-    yield case("disjoint-in-both", fan([1, 4]), fan([2, 3, 4], 1.0))
-    yield case("no-match", fan([1]), fan([2]))
-    yield case("one-empty", fan([]), fan([1, 2]))
-    yield case("both-empty", fan([]), fan([]))
-    # As text, 10 would come before 2 and 9.
-    yield case("two-digits", fan([2, 10], inputs=11), fan([10], -1.0, inputs=11))
-    yield case("excess-of-two-digits", fan([9], inputs=11), fan([9, 10], inputs=11))
-    yield case("unsorted", fan([3, 1]), fan([2, 1]))
-    yield case("far-apart", fan([1, 2], 40.0), fan([1, 2], -25.0))
-    yield case("disabled", fan([1, 2], enabled=False), fan([1], -1.0))
-    yield case("always-divided", fan([1, 2, 3]), fan([1]), small_genome=0)
+    cases = {
+        "one-weight": draft(fan([1]), fan([1], -1.0)),
+        "two-weights": draft(fan([1, 2]), fan([1, 2], -1.0)),
+        "same-genome": draft(fan([1, 2]), fan([1, 2])),
+        "excess-in-first": draft(fan([1, 2]), fan([1])),
+        "excess-in-second": draft(fan([1]), fan([1, 2])),
+        "disjoint": draft(fan([1, 2, 3]), fan([1, 3])),
+        "disjoint-in-both": draft(fan([1, 4]), fan([2, 3, 4], 1.0)),
+        "no-match": draft(fan([1]), fan([2])),
+        "one-empty": draft(fan([]), fan([1, 2])),
+        "both-empty": draft(fan([]), fan([])),
+        # If the numbers were sorted as text, 10 would come before 2 and 9.
+        "two-digits": draft(fan([2, 10], inputs=11), fan([10], -1.0, inputs=11)),
+        "excess-of-two-digits": draft(fan([9], inputs=11), fan([9, 10], inputs=11)),
+        "unsorted": draft(fan([3, 1]), fan([2, 1])),
+        "far-apart": draft(fan([1, 2], 40.0), fan([1, 2], -25.0)),
+        "disabled": draft(fan([1, 2], enabled=False), fan([1], -1.0)),
+        "always-divided": draft(fan([1, 2, 3]), fan([1]), small_genome=0),
+    }
     for size in (19, 20, 21):
-        pair = fan(range(1, size + 1), inputs=size), fan([1, 3], 1.0, inputs=size)
-        yield case(f"{size}-genes", *pair)
+        longer = fan(range(1, size + 1), inputs=size)
+        cases[f"{size}-genes"] = draft(longer, fan([1, 3], 1.0, inputs=size))
     rng = Rng(1)
     large = large_genome(rng)
     for number in range(1, 4):
-        pair = relative(rng, large), relative(rng, large)
-        yield case(f"hundred-genes-{number}", *pair)
+        cases[f"hundred-genes-{number}"] = draft(
+            relative(rng, large), relative(rng, large)
+        )
+    return cases
 
 
 def draw_distance(op: str, profile: Profile, rng: Rng, count: int = 2) -> Json:
@@ -86,7 +90,7 @@ def draw_distance(op: str, profile: Profile, rng: Rng, count: int = 2) -> Json:
 
 
 def tailor_distance(request: Json, profile: Profile) -> None:
-    """Leave out of the case whatever the conventions would make a matter of taste."""
+    """Remove the differences whose effect the declared conventions leave open."""
     settings = request["settings"]
     if profile.follows("excess", "disjoint"):
         settings["c1"] = settings["c2"] = profile.settings.get("c1", settings["c2"])

@@ -43,157 +43,176 @@ from refnet.oracle.section import (
     FUNCTION,
     SHAPE,
     Candidate,
-    Case,
+    Cases,
     Convention,
     Operation,
 )
 from refnet.rng import Rng
 
 RULES = """
-E1* standard: A unit gives `activation(z)`, with `z = gain * (bias + response * total)`.
-    The total is the sum of its terms, `weight * value of source`, one for each incoming
-    link. Inputs are used as they are.
-E2* ours: An activation's name means one formula, and its steepness is the gain. The
-    paper's sigmoid (4.1) is `logistic` at gain 4.9.
-E3 ours: An `aggregation` other than `sum` combines the terms by its own formula.
-E4 paper 3.1: A disabled link takes no part.
-E5 ours: A unit with no path from the inputs is computed like any other. So are the
-    units after it. With no enabled incoming link, its sum is 0 and its value
-    `activation(gain * bias)`. This holds for outputs too, and in recurrent networks.
+E1* standard: A unit's value is `activation(z)`, where
+    `z = gain * (bias + response * total)`. The total is the sum of the unit's terms.
+    Each incoming link gives one term, `weight * value of source`. Inputs are used
+    unchanged.
+E2* ours: Each activation's name stands for one formula, and the gain sets its
+    steepness. The paper's sigmoid (section 4.1) is `logistic` with a gain of 4.9.
+E3 ours: An `aggregation` other than `sum` combines a unit's terms by its own formula.
+E4 paper 3.1: A disabled link takes no part in the computation.
+E5 ours: A unit with no path from the inputs is computed like any other unit. The units
+    that it feeds are computed too. If a unit has no enabled incoming link, its sum is 0
+    and its value is `activation(gain * bias)`. This also holds for outputs, and in
+    recurrent networks.
 E6 standard: In a feed-forward network, each unit is computed after its sources. Neither
-    ids nor the order of a genome's lists give that order.
-E7 standard: A feed-forward network keeps nothing from one row to the next.
-E9* standard: Softmax is a last step over the outputs. It replaces each output `y` by
-    `exp(y) / sum(exp(y))`.
-E10 ours: No finite `z` makes `logistic`, `tanh` or softmax overflow, fail or give NaN.
-    Convention: `clamp`.
-E11 ours: A NaN input is refused, or reaches the outputs that depend on it as NaN.
-E12 ours: The order in which a genome's links are listed changes no bit of an output.
-    refnet adds a unit's terms to 0 one by one, by ascending source id; any fixed order
-    may be used. A network's terms are added as listed.
-E13 ours: A malformed genome is refused, not evaluated. That is one that breaks G1, G2
-    or G3. A cycle through a disabled link breaks none of them.
-G4 ours: A network holds every unit that its links and outputs refer to. Unless it is
-    `recurrent`, a source comes before the unit that reads it. It may leave out units
-    that no output depends on.
+    the ids nor the order of a genome's lists gives that order.
+E7 standard: A feed-forward network keeps no state from one row of inputs to the next.
+E9* standard: Softmax is a last step that is applied to the outputs. It replaces each
+    output `y` by `exp(y) / sum(exp(y))`.
+E10 ours: For any finite `z`, the functions `logistic`, `tanh` and softmax do not
+    overflow, fail or give NaN. Convention: `clamp`.
+E11 ours: A NaN input is either refused, or makes the outputs that depend on it NaN.
+E12 ours: The order in which a genome's links are listed does not change any bit of an
+    output. refnet starts from 0 and adds a unit's terms one by one, in ascending order
+    of source id, but any fixed order may be used. In a network, as opposed to a genome,
+    the terms are added in the order in which they are listed.
+E13 ours: A malformed genome is refused, not evaluated. A genome is malformed if it
+    breaks G1, G2 or G3. A cycle that includes a disabled link does not break these
+    rules.
+G4 ours: A network contains every unit that its links and outputs refer to. Unless the
+    network is `recurrent`, each source comes before the unit that reads it. A network
+    may leave out units that no output depends on.
 """
 CONVENTIONS = {
     "bias": Convention("unit input", explains="E1 M5"),
     "clamp": Convention(math.inf),
 }
 GUESSES: list[tuple[str, Json]] = [("E L B U", {"precision": 32})]
-# The logistic's gain in textbooks, in the paper, and in tutorials
+# These are the logistic's gains in textbooks, in the paper and in some tutorials.
 GUESSES += [("E1 E2 U1 R17", {"activations": {"logistic": g}}) for g in (1, 4.9, 5)]
 ONE: list[Wire] = [(-1, 0, 0.5)]
-ORDER_SHOWS = 2.0**53  # Beside a weight this large, the order of a sum decides it.
+# Next to a weight this large, the order of the terms decides the result of a sum.
+ORDER_SHOWS = 2.0**53
 
 
-def make_genome_case(
+def make_genome_draft(
     op: str,
-    name: str,
     wires: Sequence[Wire],
     *nodes: Json,
     rows: Any = None,
-    about: tuple[str, ...] = (),
+    about: Sequence[str] = (),
     **more: Any,
-) -> Case:
+) -> Json:
     more.setdefault("recurrent", op == "trace")
     made = genome(wires, *nodes, **more)
     row = [1.0, -0.5, 0.25][: made["inputs"]]
     steps = 3 if made["recurrent"] and len(made["nodes"]) > 1 else 1
-    return Case(name, {"genome": made, "rows": rows or [row] * steps}, about)
+    return {"genome": made, "rows": rows or [row] * steps, "about": about}
 
 
-def list_genome_cases(op: str, profile: Profile) -> Iterator[Case]:
-    case = partial(make_genome_case, op)
-    yield case("one-link", ONE, node(0, 0.25))
-    yield case("two-inputs", [*ONE, (-2, 0, -0.75)], node(0, 0.25))
-    yield case("two-rows", ONE, rows=[[1.0], [-0.5]])
-    yield case("two-outputs", [*ONE, (-1, 1, -0.75)], outputs=2)
-    yield case("response", ONE, node(0, 0.25, response=0.5), about=("response",))
-    yield case("gain", ONE, node(0, 0.25, gain=2.0))
-    yield case("disabled-link", [*ONE, (-2, 0, 2.0, False)])
-    yield case("hidden-unit", [(-1, 1, 0.5), (1, 0, -0.75)], node(1, 0.25))
-    yield case("short-and-long-path", [*ONE, (-1, 2, 1.0), (2, 1, -0.5), (1, 0, 0.75)])
-    yield case("dead-end", [*ONE, (-1, 1, 1.0)])
+def list_genome_cases(op: str, profile: Profile) -> Cases:
+    draft = partial(make_genome_draft, op)
     sourceless = [(-1, 0, 1.0), (1, 0, 2.0)]
-    yield case("unit-without-source", sourceless, node(0, 0.25), node(1, 0.5))
-    yield case("unit-without-source-or-bias", [(-1, 0, -0.75), (1, 0, 2.0)])
-    yield case("output-without-links", [], node(0, 0.25))
-    yield case("only-link-disabled", [(-1, 0, 1.0, False)], node(0, 0.25))
-    yield from list_large_genomes(op)
+    cases = {
+        "one-link": draft(ONE, node(0, 0.25)),
+        "two-inputs": draft([*ONE, (-2, 0, -0.75)], node(0, 0.25)),
+        "two-rows": draft(ONE, rows=[[1.0], [-0.5]]),
+        "two-outputs": draft([*ONE, (-1, 1, -0.75)], outputs=2),
+        "response": draft(ONE, node(0, 0.25, response=0.5), about=["response"]),
+        "gain": draft(ONE, node(0, 0.25, gain=2.0)),
+        "disabled-link": draft([*ONE, (-2, 0, 2.0, False)]),
+        "hidden-unit": draft([(-1, 1, 0.5), (1, 0, -0.75)], node(1, 0.25)),
+        "short-and-long-path": draft([*ONE, (-1, 2, 1.0), (2, 1, -0.5), (1, 0, 0.75)]),
+        "dead-end": draft([*ONE, (-1, 1, 1.0)]),
+        "unit-without-source": draft(sourceless, node(0, 0.25), node(1, 0.5)),
+        "unit-without-source-or-bias": draft([(-1, 0, -0.75), (1, 0, 2.0)]),
+        "output-without-links": draft([], node(0, 0.25)),
+        "only-link-disabled": draft([(-1, 0, 1.0, False)], node(0, 0.25)),
+        **list_large_genomes(op),
+    }
     if op == "decode":
-        yield case(
-            "recurrent", [*ONE, (0, 0, -0.75), (0, 1, 1.0), (1, 0, 0.5)], recurrent=True
-        )
-        yield case("recurrent-without-source", sourceless, node(1, 0.5), recurrent=True)
-        return
+        loops = [*ONE, (0, 0, -0.75), (0, 1, 1.0), (1, 0, 0.5)]
+        return cases | {
+            "recurrent": draft(loops, recurrent=True),
+            "recurrent-without-source": draft(sourceless, node(1, 0.5), recurrent=True),
+        }
     for name in ACTIVATIONS:
-        unit = node(0, 0.0, name)
-        yield case(
-            name, [(-1, 0, 1.0)], unit, rows=SWEEP, about=(f"activation:{name}",)
-        )
+        about = [f"activation:{name}"]
+        cases[name] = draft([(-1, 0, 1.0)], node(0, 0.0, name), rows=SWEEP, about=about)
     for name in AGGREGATIONS:
         unit = node(0, 0.125, aggregation=name)
-        about = (f"aggregation:{name}",)
-        yield case(
-            f"{name}-of-three", [*ONE, (-2, 0, 1.5), (-3, 0, 0.5)], unit, about=about
-        )
-        yield case(f"{name}-of-two", [*ONE, (-2, 0, 0.5)], unit, about=about)
-        yield case(f"{name}-of-none", [], unit, about=about)
+        about = [f"aggregation:{name}"]
+        cases |= {
+            f"{name}-of-three": draft(
+                [*ONE, (-2, 0, 1.5), (-3, 0, 0.5)], unit, about=about
+            ),
+            f"{name}-of-two": draft([*ONE, (-2, 0, 0.5)], unit, about=about),
+            f"{name}-of-none": draft([], unit, about=about),
+        }
     for name in ("logistic", "tanh"):
         unit = node(0, 0.0, name)
-        about = (f"activation:{name}",)
-        yield case(f"{name}-far-below", ONE, unit, rows=[[-2000.0]], about=about)
-        yield case(f"{name}-far-above", ONE, unit, rows=[[2000.0]], about=about)
+        about = [f"activation:{name}"]
+        cases |= {
+            f"{name}-far-below": draft(ONE, unit, rows=[[-2000.0]], about=about),
+            f"{name}-far-above": draft(ONE, unit, rows=[[2000.0]], about=about),
+        }
+    return cases
 
 
-def list_forward_cases(op: str, profile: Profile) -> Iterator[Case]:
-    yield from list_genome_cases(op, profile)
-    case = partial(make_genome_case, op)
-    yield case("output-feeds-output", [(-1, 1, 0.5), (1, 0, -0.75)], outputs=2)
-    yield case("long-chain", [(-1, 30, 0.5)] + [(i + 1, i, -1.0) for i in range(30)])
-    loop = [(-1, 1, 1.0), (1, 2, 1.0), (2, 0, 1.0)]
-    yield case("cycle-by-disabled-link", [*loop, (2, 1, 1.0, False)])
-    yield case("nan-input", ONE, node(0, 0.0, "logistic"), rows=[["NaN"]])
-    yield case("nan-into-relu", ONE, node(0, 0.0, "relu"), rows=[["NaN"]])
-    yield case("cycle", [*loop, (2, 1, 1.0)])
-    yield case("self-loop", [*loop, (1, 1, 1.0)])
-    yield case("repeated-link", ONE * 2, about=("validation",))
-    lacking = {**genome([*ONE, (1, 0, 1.0)]), "nodes": [node(0)]}
-    yield Case("missing-unit", {"genome": lacking, "rows": [[1.0]]}, ("validation",))
-    # Both outputs have the same terms, whose sum is 0 or 1 by their order.
+def list_forward_cases(op: str, profile: Profile) -> Cases:
+    draft = partial(make_genome_draft, op)
+    chain = [(-1, 1, 1.0), (1, 2, 1.0), (2, 0, 1.0)]
+    lacking = genome([*ONE, (1, 0, 1.0)]) | {"nodes": [node(0)]}
+    # Both outputs have the same terms, whose sum is 0 or 1 depending on their order.
     weights = {-1: 2.0**60, -2: 1.0, -3: -(2.0**60)}
     wires = {3 * to - id: (id, to, weights[id]) for to in (0, 1) for id in weights}
     listed = genome({number: wires[number] for number in (1, 2, 3, 4, 6, 5)}, outputs=2)
-    yield Case(
-        "order-of-links", {"genome": listed, "rows": [[1.0] * 3]}, ("any_order",)
-    )
+    return list_genome_cases(op, profile) | {
+        "output-feeds-output": draft([(-1, 1, 0.5), (1, 0, -0.75)], outputs=2),
+        "long-chain": draft([(-1, 30, 0.5)] + [(i + 1, i, -1.0) for i in range(30)]),
+        "cycle-by-disabled-link": draft([*chain, (2, 1, 1.0, False)]),
+        "nan-input": draft(ONE, node(0, 0.0, "logistic"), rows=[["NaN"]]),
+        "nan-into-relu": draft(ONE, node(0, 0.0, "relu"), rows=[["NaN"]]),
+        "cycle": draft([*chain, (2, 1, 1.0)]),
+        "self-loop": draft([*chain, (1, 1, 1.0)]),
+        "repeated-link": draft(ONE * 2, about=["validation"]),
+        "missing-unit": {"genome": lacking, "rows": [[1.0]], "about": ["validation"]},
+        "order-of-links": {
+            "genome": listed,
+            "rows": [[1.0] * 3],
+            "about": ["any_order"],
+        },
+    }
 
 
-def list_large_genomes(op: str) -> Iterator[Case]:
+def list_large_genomes(op: str) -> Cases:
     rng = Rng(1)
     recurrent = op == "trace"
 
-    def case(name: str, made: Json, rows: int = 2) -> Case:
+    def draw(made: Json, rows: int = 2) -> Json:
         inputs = table(rng, rows, made["inputs"], 1.0)
-        return Case(name, {"genome": made | {"recurrent": recurrent}, "rows": inputs})
+        return {"genome": made | {"recurrent": recurrent}, "rows": inputs}
 
-    def small() -> float:
+    def draw_weight() -> float:
         return sixteenths(rng, 0.25) or 0.0625
 
-    yield case("many-inputs", genome([(-n, 0, small()) for n in range(1, 41)]))
-    outputs = [(-1, id, small()) for id in range(12)]
-    yield case("many-outputs", genome(outputs, outputs=12))
     opposed = genome([(-1, 0, 40.0), (-2, 0, -0.125)], recurrent=recurrent)
-    yield Case("large-numbers", {"genome": opposed, "rows": [[0.5, 158.0]]})
-    yield case("hundred-genes", large_genome(rng, recurrent), rows=4)
+    cases = {
+        "many-inputs": draw(genome([(-n, 0, draw_weight()) for n in range(1, 41)])),
+        "many-outputs": draw(
+            genome([(-1, id, draw_weight()) for id in range(12)], outputs=12)
+        ),
+        "large-numbers": {"genome": opposed, "rows": [[0.5, 158.0]]},
+        "hundred-genes": draw(large_genome(rng, recurrent), rows=4),
+    }
     if recurrent:
-        yield case("many-steps", genome([*ONE, (0, 0, -0.5)]), rows=40)
+        cases["many-steps"] = draw(genome([*ONE, (0, 0, -0.5)]), rows=40)
+    return cases
 
 
 def make_sweep(op: str, activation: str) -> Json:
-    """A draft that shows one activation by itself, at places that no table favours."""
+    """Make a draft that evaluates one activation alone at many inputs.
+
+    The inputs are not round numbers, at which a lookup table would be exact.
+    """
     rows = [[step * 67 / 1024] for step in range(-100, 101)]
     made = genome([(-1, 0, 1.0)], node(0, 0.0, activation))
     return {"op": op, "genome": made, "rows": rows}
@@ -221,7 +240,7 @@ def compute_outputs(request: Json, profile: Profile) -> Json:
 
 
 def find_flaw(request: Json) -> str | None:
-    """Why the request's genome is malformed, if it is."""
+    """Say why the request's genome is malformed, or return None if it is valid."""
     try:
         network_of(request)
     except RefnetError as error:
@@ -233,7 +252,9 @@ def judge_malformed(flaw: str, reply: Json, profile: Profile) -> Evidence:
     if "cycle" in flaw and profile.follows("cycles", "allowed"):
         raise Unsupported("cycles are declared to be allowed")
     if "refused" not in reply:
-        raise Finding("E13", f"the genome was not refused: {flaw}", "a refusal", reply)
+        raise Finding(
+            "E13", f"a malformed genome was not refused: {flaw}", "a refusal", reply
+        )
     return Evidence("E13")
 
 
@@ -244,10 +265,12 @@ def hangs_on_order(request: Json) -> bool:
 def judge_forward(request: Json, reply: Fields, profile: Profile) -> Evidence:
     if not hangs_on_order(request):
         return comparing(compute_outputs, "E2")(request, reply, profile)
-    # Any order of summing will do, if it is the same for both outputs.
+    # Any order of adding is allowed, as long as it is the same for both outputs.
     first, second = require_count(reply.array("outputs").numbers(0), 2, "outputs[0]")
     if first != second:
-        message = "two outputs with the same links, listed in another order, differ"
+        message = (
+            "two outputs differ, although they have the same links in a different order"
+        )
         raise Finding("E12", message, "two equal outputs", [first, second])
     return Evidence("E12")
 
@@ -267,7 +290,11 @@ def judge_decoding(request: Json, reply: Fields, profile: Profile) -> Evidence:
 
 
 def plain_activation(op: str, profile: Profile) -> str:
-    """Identity is the easiest to follow by hand, but would hide a derivative."""
+    """Choose the activation that stands for PLAIN.
+
+    Identity is the easiest to check by hand, but in backprop it would hide a missing
+    derivative.
+    """
     return profile.plain("logistic" if op in NETWORK_OUTPUTS else "identity")
 
 
@@ -287,7 +314,9 @@ def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candi
 
 
 def list_functions(graph: Graph, op: str, profile: Profile) -> list[str]:
-    """The activations beyond the plain one, then any "gain" and "response"."""
+    """List the activations other than the plain one, then "gain" and "response" if
+    used.
+    """
     nodes = graph.free_nodes()
     names = {node["activation"] for node in nodes} - {plain_activation(op, profile)}
     steep = any(n["gain"] != (profile.gains.get(n["activation"]) or 1) for n in nodes)
@@ -296,7 +325,7 @@ def list_functions(graph: Graph, op: str, profile: Profile) -> list[str]:
 
 
 def has_sourceless(graph: Graph, request: Json, profile: Profile) -> bool:
-    """Whether some unit has no path of enabled links from the inputs, bias aside."""
+    """Whether some unit has no path of enabled links from an input other than the bias."""
     links = [(e["source"], e["target"]) for e in graph.links if e["enabled"]]
     bias = bias_input(request, profile) if "genome" in request else None
     reached = reachable([a for a, _ in links if a < 0 and a != bias], links)

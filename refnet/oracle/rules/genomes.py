@@ -1,4 +1,7 @@
-"""Genomes as the judges see them. No code is shared with refnet's operators."""
+"""Reads and validates the genomes of replies and logs.
+
+The judges share no code with refnet's own operators.
+"""
 
 from __future__ import annotations
 
@@ -16,8 +19,8 @@ from refnet.oracle.section import Convention
 RULES = """
 G1* paper 3.1: Each output has a node, and each link leads from an input or a node to a
     node. No link leads into an input.
-G2* ours: No node id, innovation number or pair of ends occurs twice in a genome.
-    Disabled links are included.
+G2* ours: No node id, innovation number or pair of ends occurs twice in a genome. The
+    ends of a link are its source and its target. Disabled links count too.
 G3* ours: Unless a genome is `recurrent`, its enabled links form no cycle. A link from a
     node to itself is a cycle. Convention: `cycles`.
 """
@@ -35,7 +38,7 @@ class SeenNode(NamedTuple):
 
 
 class SeenLink(NamedTuple):
-    number: int | None  # None where genes are known by their ends alone
+    number: int | None  # None if genes are identified only by their ends
     weight: float
     enabled: bool
 
@@ -62,7 +65,7 @@ def arrow(ends: Ends) -> str:
 
 
 def spans(id: int, links: Collection[Ends]) -> list[Ends]:
-    """The ends that these links join by way of a node."""
+    """List the (source, target) pairs that these links connect through a node."""
     sources = [source for source, target in links if target == id]
     targets = [target for source, target in links if source == id]
     return list(product(sources, targets))
@@ -77,7 +80,7 @@ def read_link(link: Fields, numbered: bool) -> tuple[Ends, SeenLink]:
     ends = link.whole("source", -LARGEST_WHOLE), link.whole("target", -LARGEST_WHOLE)
     number = link.whole("innovation") if numbered else None
     enabled = link.data.get("enabled", True)
-    if enabled not in (0, 1):  # which C writes for false and true
+    if enabled not in (0, 1):  # C programs often write 0 and 1.
         link.refuse("enabled", "true or false")
     return ends, SeenLink(number, read_finite(link, "weight"), bool(enabled))
 
@@ -86,7 +89,8 @@ def read_links(genome: Fields, numbered: bool) -> dict[Ends, SeenLink]:
     entries = genome.array("links")
     links = {}
     for index, entry in entries.data.items():
-        # A log has millions of links, so one of the usual types is taken as it is.
+        # A log has millions of links. So a link whose fields have the usual types skips
+        # the slower validation of `read_link`.
         get: Any = entry.get if isinstance(entry, dict) else {}.get
         ends = get("source"), get("target")
         number = get("innovation") if numbered else None
@@ -107,7 +111,10 @@ def read_links(genome: Fields, numbered: bool) -> dict[Ends, SeenLink]:
 
 
 def parse_genes(genome: Fields, numbered: bool, profile: Profile) -> Genes:
-    """A genome as it is, sound or not. Without `nodes`, each link's target is one."""
+    """Read a genome without checking G1 to G3.
+
+    If the genome has no `nodes`, the target of each link counts as a node.
+    """
     links = read_links(genome, numbered)
     if "nodes" not in genome.data:
         return Genes({target: SeenNode(0.0, "") for _, target in links}, links)
@@ -120,21 +127,17 @@ def parse_genes(genome: Fields, numbered: bool, profile: Profile) -> Genes:
 
 
 def require_sound(genes: Genes, written: Json, shape: Json, profile: Profile) -> None:
-    """`shape` has the genome's `inputs`, `outputs` and `recurrent`."""
+    """Require G1 to G3.
+
+    `shape` has the genome's `inputs`, `outputs` and `recurrent`.
+    """
+    if len(genes.nodes) < len(written.get("nodes", [])):
+        raise Finding("G2", "two nodes have the same id", actual=written)
+    if len(genes.links) < len(written["links"]):
+        raise Finding("G2", "two links have the same source and target", actual=written)
     numbers = {link.number for link in genes.links.values()}
-    for fault, is_there in [
-        (
-            "two nodes have the same id",
-            len(genes.nodes) < len(written.get("nodes", [])),
-        ),
-        ("two links have the same ends", len(genes.links) < len(written["links"])),
-        (
-            "two links have the same number",
-            len(numbers) < len(genes.links) and None not in numbers,
-        ),
-    ]:
-        if is_there:
-            raise Finding("G2", fault, actual=written)
+    if len(numbers) < len(genes.links) and None not in numbers:
+        raise Finding("G2", "two links have the same innovation number", actual=written)
     if "nodes" in written:
         require_whole(genes, shape["inputs"], shape["outputs"])
     if not shape.get("recurrent") and profile.follows("cycles", "refused"):
@@ -148,14 +151,18 @@ def require_whole(genes: Genes, inputs: int, outputs: int) -> None:
     for source, target in genes.links:
         has_source = -inputs <= source < 0 or source in genes.nodes
         if not has_source or target not in genes.nodes:
-            message = f"link {source} -> {target} has a loose end"
+            message = (
+                f"the link {source} -> {target} starts or ends at a node that does "
+                "not exist"
+            )
             raise Finding("G1", message, actual=genes.text())
 
 
 def require_acyclic(genes: Genes) -> None:
     links = genes.links.items()
     inner = [ends for ends, link in links if ends[0] >= 0 and link.enabled]
-    if not {a for a, _ in inner} & {b for _, b in inner}:  # No path has two steps.
+    # No inner link continues another, so there is no cycle.
+    if not {a for a, _ in inner} & {b for _, b in inner}:
         return
     sorter: TopologicalSorter[int] = TopologicalSorter()
     for source, target in inner:
@@ -168,14 +175,15 @@ def require_acyclic(genes: Genes) -> None:
 
 
 def read_genes(genome: Fields, shape: Json, profile: Profile) -> Genes:
-    """A sound genome of a reply."""
-    genome.array("nodes")  # Only a log may leave them out.
+    """Read a genome of a reply, and require G1 to G3."""
+    genome.array("nodes")  # Only a log may leave the nodes out.
     genes = parse_genes(genome, profile.follows("genes", "innovation"), profile)
     require_sound(genes, genome.data, shape, profile)
     return genes
 
 
 def read_given(genome: Json, profile: Profile) -> Genes:
+    """Read a genome of a request."""
     return read_genes(Fields(genome), genome, profile)
 
 
@@ -187,6 +195,6 @@ def read_genomes(
 
 
 def bias_input(request: Json, profile: Profile) -> int | None:
-    """The id of the request's bias input, if it has one."""
+    """Return the id of the request's bias input, or None if there is no bias input."""
     shape = request.get("genome") or request["genomes"][0]
     return -shape["inputs"] if profile.follows("bias", "input") else None

@@ -9,7 +9,12 @@ from refnet.backprop.gradient import Sample
 from refnet.backprop.losses import get_loss
 from refnet.functions.basic import add_up
 from refnet.network import Network
-from refnet.oracle.layers import dense, draw_layered_case, list_layered_cases, make_case
+from refnet.oracle.layers import (
+    dense,
+    draw_layered_case,
+    list_layered_cases,
+    make_small_draft,
+)
 from refnet.oracle.mistakes import (
     BIAS_SIGN,
     DROPPED_BATCH,
@@ -34,30 +39,32 @@ from refnet.oracle.section import (
     OPTION,
     SHAPE,
     Candidate,
-    Case,
+    Cases,
     Operation,
 )
 from refnet.rng import Rng
 
 RULES = """
-B1* standard: The gradient is the derivative of the loss by each bias and weight. It
-    points uphill.
-B2* standard: The chain rule takes each unit's own derivative, gain and response.
-B3* standard: A hidden unit's error comes back to it through its outgoing weights.
-B4* standard: A unit that feeds several others gets the sum of their errors.
-B5* standard: Each backward pass starts from zero. Nothing is left over from the one
-    before.
+B1* standard: The gradient is the derivative of the loss with respect to each bias and
+    weight. It points in the direction in which the loss increases.
+B2* standard: The chain rule uses each unit's own derivative, gain and response.
+B3* standard: A hidden unit receives its error through its outgoing weights.
+B4* standard: A unit that feeds several other units receives the sum of their errors.
+B5* standard: Each backward pass starts from zero. Nothing is left over from the
+    previous pass.
 """
 
 
-def list_gradient_cases(op: str, profile: Profile) -> Iterator[Case]:
-    yield from list_layered_cases(op, profile)
-    yield make_case(op, "second-pass", dense([1, 1], Rng(1)), passes=2)
-    yield from list_sequence_cases(op)
+def list_gradient_cases(op: str, profile: Profile) -> Cases:
+    return {
+        **list_layered_cases(op, profile),
+        "second-pass": make_small_draft(op, dense([1, 1], Rng(1)), passes=2),
+        **list_sequence_cases(op),
+    }
 
 
 def bias_flags(network: Network) -> list[bool]:
-    """For each parameter, whether it is a bias."""
+    """Say for each parameter whether it is a bias."""
     return [i == 0 for unit in network.units for i in range(1 + len(unit.links))]
 
 
@@ -68,7 +75,7 @@ def find_gradient(
     request: Json,
     profile: Profile,
 ) -> list[float]:
-    """A batch's gradient under the conventions, and with these mistakes if any."""
+    """Compute a batch's gradient under the conventions, with the given mistakes."""
     rows = len(request["rows"] if network.recurrent else batch)
     size = rows if network.recurrent else request.get("batch", rows)
     if SUMMED_OUTPUTS in mistakes:
@@ -115,7 +122,8 @@ def compute_gradient(
 def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
     if request["op"] in ("gradient", "train"):
         yield OPTION, "B5", "", request.get("passes", 1) > 1
-        yield SHAPE, "B2", "identity", graph.softmax  # as the units under softmax are
+        # Softmax outputs use identity.
+        yield SHAPE, "B2", "identity", graph.softmax
         yield SHAPE, "B4", "", max(graph.count_readers().values(), default=0) > 1
         for name in list_functions(graph, request["op"], profile):
             yield FUNCTION, "B2", name, True

@@ -1,4 +1,4 @@
-"""What a network gives and what that costs: the operations `predict` and `loss`."""
+"""A network's outputs and its loss: the operations `predict` and `loss`."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from refnet.oracle.section import (
     OPTION,
     SHAPE,
     Candidate,
-    Case,
+    Cases,
     Convention,
     Operation,
 )
@@ -26,13 +26,14 @@ from refnet.oracle.section import (
 RULES = """
 L1* standard: The `squared` loss of a row is `sum((y - t)²) / 2`. Convention:
     `squared_error`.
-L2* standard: The `cross_entropy` of logistic outputs is
+L2* standard: The `cross_entropy` loss of logistic outputs is
     `-sum(t ln y + (1 - t) ln(1 - y))`.
-L3* standard: The `cross_entropy` of softmax outputs is `-sum(t ln p)`.
-L4* ours: The loss is summed over the outputs. Gradients and steps follow the same
-    choice as the reported loss. Convention: `over_outputs`.
-L5* ours: The loss of several rows is their mean. Gradients and steps follow the same
-    choice. Convention: `over_rows`.
+L3* standard: The `cross_entropy` loss of softmax outputs is `-sum(t ln p)`. Here `p` is
+    an output after softmax.
+L4* ours: The loss is summed over the outputs. Gradients and training steps make the
+    same choice as the reported loss. Convention: `over_outputs`.
+L5* ours: The loss of several rows is the mean of their losses. Gradients and training
+    steps make the same choice as the reported loss. Convention: `over_rows`.
 """
 CONVENTIONS = {
     "squared_error": Convention("half whole", explains="L1 B1 U1"),
@@ -41,13 +42,12 @@ CONVENTIONS = {
 }
 
 
-def list_loss_cases(op: str, profile: Profile) -> Iterator[Case]:
-    yield from list_layered_cases(op, profile)
-    yield from list_sequence_cases(op)
+def list_loss_cases(op: str, profile: Profile) -> Cases:
+    return list_layered_cases(op, profile) | list_sequence_cases(op)
 
 
 def loss_factor(request: Json, network: Network, rows: int, profile: Profile) -> float:
-    """What the conventions multiply refnet's loss by, for a batch of `rows`."""
+    """Return the factor by which the conventions multiply refnet's loss of `rows` rows."""
     squared = request["loss"] == "squared"
     factor = float(rows) if profile.follows("over_rows", "sum") else 1.0
     if squared and profile.follows("squared_error", "whole"):
@@ -75,13 +75,9 @@ def compute_loss(request: Json, profile: Profile) -> Json:
 def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
     if "loss" in request:
         rows = len(request["rows"])
+        batch = min(rows, request.get("batch", rows))
         entropy = request["loss"] == "cross_entropy"
-        yield (
-            OPTION,
-            "L5",
-            "",
-            min(rows, request.get("batch", rows)) > 1 and not graph.recurrent,
-        )
+        yield OPTION, "L5", "", batch > 1 and not graph.recurrent
         yield SHAPE, "L3", "", entropy and graph.softmax
         yield SHAPE, "L4", "", len(graph.outputs) > 1
         yield SHAPE, "L2", "", entropy and not graph.softmax

@@ -1,12 +1,11 @@
-"""Which genomes become parents, and whether their children are mated."""
+"""Which genomes become parents, and how often children are bred by crossover."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from refnet.oracle.drafts import (
-    COPIES,
     ONE_SPECIES,
     OWN_SPECIES,
     UNCHANGED,
@@ -15,43 +14,50 @@ from refnet.oracle.drafts import (
 )
 from refnet.oracle.findings import RateFinding
 from refnet.oracle.lineage import Breeding, Child, ScoredGeneration
-from refnet.oracle.profile import Profile
-from refnet.oracle.section import Case, Convention
+from refnet.oracle.profile import Json, Profile
+from refnet.oracle.section import Cases, Convention
 from refnet.oracle.tallies import TOKEN_RATE, Tally
 from refnet.rng import Rng
 
 RULES = """
 R6* paper 3.3; the share ours: Parents come from the best `parent_share` of their
-    species. That is rounded up, and there may be one more. If any member can be a
-    parent, the share is 1. Convention: `elites`.
-R11* paper 4.1: A child is bred by crossover at `crossover_rate`, and is otherwise
-    copied from one parent. The mate is drawn from any species at `interspecies_rate`. A
-    parent may be its own mate.
+    species. The number of eligible parents is rounded up, and may be one more than
+    that. If every member can be a parent, the share is 1. Convention: `elites`.
+R11* paper 4.1: A child is bred by crossover with the chance `crossover_rate`, and is
+    otherwise copied from one parent. The mate is drawn from any species with the chance
+    `interspecies_rate`. A parent may be its own mate.
 """
 CONVENTIONS = {"elites": Convention(0.0)}
 GUESSES = [
     ("R11", {"settings": {"crossover_rate": 1}}),
     ("R11", {"settings": {"crossover_rate": 1, "interspecies_rate": 0}}),
 ]
-SAFETY = 0.85  # of the matings that should show must show, as that count is an estimate
-FOREIGN = 0.5  # of mates from any species must be foreign, of those that could be
-LARGE_POOL = 10  # parents
-BROOD = 3  # With so many children for each parent of a large pool, 1 in 3 must breed.
+# Only this share of the matings that should be visible is required, because their
+# number is an estimate.
+SAFETY = 0.85
+# A mate from any species may come from the mother's own species. Of the mates that are
+# expected to come from other species, this share is required.
+FOREIGN = 0.5
+LARGE_POOL = 10  # eligible parents
+# If a large pool has this many children for each eligible parent, then at least one in
+# this many of those parents must breed.
+BROOD = 3
 
 Couple = tuple[int, int]  # indices of genomes
 
 
-def list_runs(rng: Rng, profile: Profile) -> Iterator[Case]:
-    """Large first generations, in which every weight tells whose it is."""
-    copies = COPIES | {"threshold": ONE_SPECIES}
-    yield Case("no-mutation", deal_run(shuffle_fitnesses(rng, 40, 2), 3, **copies))
-    mated = UNCHANGED | {"threshold": ONE_SPECIES}
-    yield Case("mating-rate", deal_run(shuffle_fitnesses(rng, 400, 2), 8, **mated))
-    for name, rate in [("own", 0.0), ("foreign", 1.0)]:
-        values = UNCHANGED | {"threshold": OWN_SPECIES, "interspecies_rate": rate}
-        yield Case(
-            f"{name}-mates", deal_run(shuffle_fitnesses(rng, 120, 2), 6, **values)
-        )
+def list_runs(rng: Rng, profile: Profile) -> Cases:
+    """List runs with large first generations, in which each weight identifies a parent."""
+
+    def draw(size: int, inputs: int, **changes: float) -> Json:
+        return deal_run(shuffle_fitnesses(rng, size, 2), inputs, **UNCHANGED, **changes)
+
+    return {
+        "no-mutation": draw(40, 3, threshold=ONE_SPECIES, crossover_rate=0.0),
+        "mating-rate": draw(400, 8, threshold=ONE_SPECIES),
+        "own-mates": draw(120, 6, threshold=OWN_SPECIES, interspecies_rate=0.0),
+        "foreign-mates": draw(120, 6, threshold=OWN_SPECIES, interspecies_rate=1.0),
+    }
 
 
 def judge_breeding(breeding: Breeding) -> None:
@@ -61,7 +67,7 @@ def judge_breeding(breeding: Breeding) -> None:
 
 
 def judge_mating(breeding: Breeding) -> None:
-    """A mated child shows as one whose weights no single genome had."""
+    """Judge R11. A child shows crossover if no single genome had all of its weights."""
     old, _, _, traced, *_, settings, profile, tallies = breeding
     rate = settings.get("crossover_rate")
     what = "crossover: unmutated children that mix two parents' weights"
@@ -75,7 +81,8 @@ def judge_mating(breeding: Breeding) -> None:
             if not child.maybe_elite:
                 seen.add(Tally(mixed, 1, due * chance, due * chance / 2))
         tallies.test("R11", what, "at least", seen)
-    # With exclusive mutations, a mated child may be likelier to stay unmutated.
+    # With exclusive mutations, a child of crossover may be more likely to stay
+    # unmutated.
     if rate is not None and profile.follows("mutations", "independent"):
         every = [not child.lone_parents for child in traced]
         tallies.at_most("R11", what, every, rate)
@@ -84,7 +91,7 @@ def judge_mating(breeding: Breeding) -> None:
     if len(old.species) > 1:
         tallies.measure("interspecies_rate", sum(foreign), len(foreign))
     if (rate := settings.get("interspecies_rate")) is not None:
-        what = "interspecies: children of two species"
+        what = "interspecies: children whose parents are from two species"
         every = [not child.lone_species for child in traced]
         tallies.at_most("R11", what, every, rate)
         homes = [min(child.possible_species) for child in traced]
@@ -97,9 +104,10 @@ def judge_mating(breeding: Breeding) -> None:
 def guess_couples(
     old: ScoredGeneration, traced: Sequence[Child]
 ) -> dict[Child, Couple]:
-    """Each child's mother, and a mate that she might have had.
+    """Guess each child's mother, and a mate that the mother might have had.
 
-    That is the mother of another child of her species, so an only child is left out.
+    The mate is the mother of another child of the same species, so the only child of a
+    species is left out.
     """
     broods: dict[int, list[tuple[Child, int]]] = {}  # by species, with their mothers
     for child in traced:
@@ -116,10 +124,11 @@ def guess_couples(
 
 
 def chance_to_mix(old: ScoredGeneration, child: Child, couple: Couple) -> float:
-    """The least chance that mating would have shown in the child.
+    """Return a lower bound on the chance that crossover would be visible in a child.
 
-    Of k genes in which the parents differ, all come from one in 2 cases of 2^k. But a
-    relative may have the same mix, unless those weights are the parents' alone.
+    If the parents differ in k genes, the child takes all of them from one parent in 2
+    of 2^k cases. A relative of the parents may have the same mix, so only the weights
+    that no other genome has are counted.
     """
     hers, his = (old.genomes[parent].links for parent in couple)
     theirs_alone = 0
@@ -131,6 +140,7 @@ def chance_to_mix(old: ScoredGeneration, child: Child, couple: Couple) -> float:
 
 
 def judge_parents(breeding: Breeding) -> None:
+    """Judge R6, and warn if only a few of the eligible parents breed."""
     old, _, _, traced, *_, settings, profile, tallies = breeding
     parent_share = settings["parent_share"]
     eligible: set[int] = set()
@@ -146,11 +156,11 @@ def judge_parents(breeding: Breeding) -> None:
             if len(brood) >= BROOD * pool and len(parents) < pool / BROOD:
                 message = (
                     f"in generation {old.number}, {len(brood)} children came from "
-                    f"{len(parents)} of a species' best {pool}"
+                    f"only {len(parents)} of the best {pool} members of a species"
                 )
                 tallies.add(RateFinding("W1", message, detail="parents"))
     if profile.conventions["elites"]:
         traced = [child for child in traced if not child.maybe_elite]
     outside = [any(map(eligible.isdisjoint, c.inherited.values())) for c in traced]
-    what = "children of a parent from outside the best of its species"
+    what = "children of a parent that was not among the best of its species"
     tallies.at_most("R6", what, outside, 0.0)

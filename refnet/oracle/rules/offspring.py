@@ -1,40 +1,43 @@
-"""How many offspring each species gets. The paper leaves their rounding open."""
+"""How many offspring each species gets. The paper does not say how to round."""
 
 from __future__ import annotations
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from statistics import fmean
 
 from refnet.files.fields import Fields
 from refnet.oracle.drafts import whole
 from refnet.oracle.findings import Evidence, Finding, require_count
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.section import Case, Convention, Operation
+from refnet.oracle.section import Cases, Convention, Operation
 from refnet.rng import Rng
 
 RULES = """
-O1 ours: Offspring counts add up to the size of the population, however many species
-    there are. They are whole, and not negative.
-O2 paper 3.3: A species' offspring are in proportion to its mean fitness. That is the
-    sum of its fitnesses, each divided once by the species' size. Fitness may be
-    measured from 0 or from the population's lowest. If all fitnesses are equal, any
-    counts will do. Rounding is free: a count may differ from its quota by as much as
-    the number of species. Conventions: `offspring`, `min_offspring`.
-O3 ours: With negative fitness too, a far fitter species gets more offspring. Any floor
-    may be used. Convention: `fitness`.
+O1 ours: The offspring counts add up to the size of the population, however many species
+    there are. Each count is a whole number, and is not negative.
+O2 paper 3.3: The number of a species' offspring is proportional to its mean fitness.
+    That mean is the sum of its members' fitnesses, each divided once by the size of the
+    species. The exact proportional number is the species' quota. Fitness may be
+    measured from 0 or from the lowest fitness in the population. If all fitnesses are
+    equal, any counts are allowed. Any way of rounding is allowed: a count may differ
+    from its quota by as much as the number of species. Conventions: `offspring`,
+    `min_offspring`.
+O3 ours: A much fitter species gets more offspring, even if fitnesses are negative.
+    Fitness may be measured from any baseline. Convention: `fitness`.
 """
 CONVENTIONS = {
     "fitness": Convention("any non_negative"),
     "offspring": Convention("quota halfway rank", explains="O2"),
     "min_offspring": Convention(0.0),
 }
-FAR = 4  # times the room for rounding: a lead that no choice of floor should hide
+# A lead of this many times the room for rounding must show with any baseline.
+FAR = 4
 
 
-def list_offspring_cases(op: str, profile: Profile) -> Iterator[Case]:
-    for name, groups in {
+def list_offspring_cases(op: str, profile: Profile) -> Cases:
+    fitnesses = {
         "one-species": [[1.0, 2.0, 3.0]],
         "twice-as-fit": [[2.0] * 30, [1.0] * 30],
         "sizes-differ": [[3.0] * 50, [2.0] * 10],
@@ -48,8 +51,8 @@ def list_offspring_cases(op: str, profile: Profile) -> Iterator[Case]:
         "many-species": [[1.0 + index / 16] for index in range(150)],
         "small-fitness": [[3 / 1024] * 30, [0.0] + [1 / 1024] * 29],
         "large-population": [[3.0] * 600, [0.0] + [1.0] * 399],
-    }.items():
-        yield Case(name, {"fitnesses": groups})
+    }
+    return {name: {"fitnesses": groups} for name, groups in fitnesses.items()}
 
 
 def draw_offspring(op: str, profile: Profile, rng: Rng) -> Json:
@@ -69,10 +72,14 @@ def tailor_total(request: Json, profile: Profile) -> None:
 def list_quotas(
     groups: list[list[float]], floors: Iterable[float], profile: Profile
 ) -> list[list[float]]:
-    """Each species' exact part of the population, in each way that is allowed."""
+    """List the species' exact quotas, once for each allowed way to compute them.
+
+    Each floor is a baseline from which fitness may be measured.
+    """
     means = [fmean(group) for group in groups]
     ways = [[max(mean - floor, 0.0) for mean in means] for floor in floors]
-    if profile.follows("offspring", "rank"):  # of the species, or of their members
+    # Either the species or their members are ranked.
+    if profile.follows("offspring", "rank"):
         everyone = sorted(fitness for group in groups for fitness in group)
         ranks = [find_rank(mean, sorted(means)) for mean in means]
         ways = [ranks, [rank - 1 for rank in ranks]]
@@ -89,12 +96,19 @@ def list_quotas(
 
 
 def find_rank(value: float, ordered: list[float]) -> float:
-    """From 1. Equal values share the mean of their ranks."""
+    """Return a value's rank, counted from 1.
+
+    Equal values get the mean of their ranks.
+    """
     return (bisect_left(ordered, value) + bisect_right(ordered, value) + 1) / 2
 
 
 def room_for_rounding(species: int, profile: Profile) -> float:
-    """Each count moves by under 1, or to the minimum. One species may take it all."""
+    """Return how far a count may be from its quota.
+
+    Each count is rounded by less than 1, or raised to the minimum. One species may
+    absorb all these differences.
+    """
     return float(species * max(1, profile.conventions["min_offspring"]))
 
 
@@ -108,25 +122,30 @@ def judge_offspring(request: Json, reply: Fields, profile: Profile) -> Evidence:
         message = "the counts do not add up to the total"
         raise Finding("O1", message, request["total"], sum(counts))
     lowest = min(map(min, groups))
-    if lowest == max(map(max, groups)):  # Counted from the lowest, none earns anything.
+    # Measured from the lowest, every fitness is 0.
+    if lowest == max(map(max, groups)):
         return Evidence("O1")
 
     room = room_for_rounding(len(groups), profile)
     tables = list_quotas(groups, [0.0, lowest], profile)
     if lowest < 0 and not profile.follows("offspring", "rank"):
-        # No floor is canonical, so only the order is judged.
-        shifted = list_quotas(
-            groups, [lowest], profile.declaring({"conventions": {"offspring": "quota"}})
-        )[0]
+        # There is no standard baseline for negative fitness, so only the order is
+        # judged.
+        plain = profile.declaring({"conventions": {"offspring": "quota"}})
+        [shifted] = list_quotas(groups, [lowest], plain)
         aims = counts
-        if profile.follows("offspring", "halfway"):  # Undoing it doubles the rounding.
+        # Undoing the halving doubles the rounding error.
+        if profile.follows("offspring", "halfway"):
             aims = [2 * count - len(group) for count, group in zip(counts, groups)]
             room *= 2
         best = shifted.index(max(shifted))
         worst = shifted.index(min(shifted))
         far_fitter = shifted[best] - shifted[worst] > FAR * room
         if far_fitter and aims[best] <= aims[worst] + 1:
-            message = f"species {best} is far fitter than species {worst}"
+            message = (
+                f"species {best} is much fitter than species {worst}, but does not "
+                "get clearly more offspring"
+            )
             raise Finding("O3", message, f"more offspring for species {best}", counts)
         return Evidence("O1", "O3")
     for exact in tables:

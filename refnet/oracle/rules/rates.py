@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
 
 from refnet.files.fields import Fields
 from refnet.oracle.drafts import DRAWS, ONE_SPECIES, deal_run, genome, shuffle_fitnesses
-from refnet.oracle.findings import MANY, Evidence, find_wrong_rate
+from refnet.oracle.findings import MANY, Evidence
 from refnet.oracle.lineage import Breeding, Child
 from refnet.oracle.mutants import (
     EVERY_PLACE,
@@ -19,44 +18,52 @@ from refnet.oracle.mutants import (
     require_kept,
 )
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.section import Case, Convention, Operation
+from refnet.oracle.section import Cases, Convention, Operation
 from refnet.oracle.tallies import DOUBT, TOKEN_RATE
 from refnet.rng import Rng
 
 RULES = """
-M12 ours: An offspring has its weights mutated at `weight_rate`, gains a node at
-    `add_node_rate`, and gains a link at `add_link_rate`. The paper gives these rates
-    (4.1), but not how they combine: here each is a share of all offspring, in any
-    order. Conventions: `link_search`, `mutations`.
-R10* paper 4.1: A generation's children, copied champions aside, are mutated at the
-    rates of M12.
+M12 ours: An offspring has its weights mutated with the chance `weight_rate`, gains a
+    node with the chance `add_node_rate`, and gains a link with the chance
+    `add_link_rate`. The paper gives these rates (section 4.1), but does not say how
+    they combine. Here each rate is a share of all offspring, and the mutations may
+    happen in any order. Conventions: `link_search`, `mutations`.
+R10* paper 4.1: The children of a generation, except the copied champions, are mutated
+    at the rates of M12.
 """
 CONVENTIONS = {
     "link_search": Convention("thorough one_try"),
     "mutations": Convention("independent exclusive", explains="M12 R10"),
 }
-TOKEN_NODE_RATE = 0.002  # Undeclared, it must be this at least: the paper's is 0.03.
-FOUND = 0.1  # of searches for a new link must succeed, where there is room for one
-FAIR_PART = 0.2  # of new links must have a negative weight
+# The lowest allowed `add_node_rate` if none is declared. The paper's rate is 0.03.
+TOKEN_NODE_RATE = 0.002
+# This share of the searches for a new link must succeed, if the genome has room for
+# one.
+FOUND = 0.1
+FAIR_PART = 0.2  # at least this share of new links must have a negative weight
+MUTATED = {  # the children that each rate counts
+    "weight_rate": "children with mutated weights",
+    "add_node_rate": "children with a new node",
+    "add_link_rate": "children with a new link",
+}
 
 
-def list_rate_cases(op: str, profile: Profile) -> Iterator[Case]:
-    yield from list_mutation_cases(op, profile)
+def list_rate_cases(op: str, profile: Profile) -> Cases:
     draft = partial(make_mutation, op, profile, genome([(-1, 0, 0.5)], inputs=3))
-    yield Case("rates", draft(DRAWS))
     high = {"weight_rate": 0.5, "add_node_rate": 0.4, "add_link_rate": 0.6}
-    yield Case("high-rates", draft(EVERY_PLACE, **high))
+    return list_mutation_cases(op, profile) | {
+        "rates": draft(DRAWS),
+        "high-rates": draft(EVERY_PLACE, **high),
+    }
 
 
-def list_runs(rng: Rng, profile: Profile) -> Iterator[Case]:
-    yield Case(
-        "mutation-rates",
-        deal_run(shuffle_fitnesses(rng, 500, 2), 4, threshold=ONE_SPECIES),
-    )
+def list_runs(rng: Rng, profile: Profile) -> Cases:
+    fitnesses = shuffle_fitnesses(rng, 500, 2)
+    return {"mutation-rates": deal_run(fitnesses, 4, threshold=ONE_SPECIES)}
 
 
 def mutation_chances(settings: Json, profile: Profile) -> dict[str, float]:
-    """By setting, the part of all offspring that each declared mutation reaches."""
+    """Return, for each declared rate, the share of all offspring that get its mutation."""
     chances: dict[str, float] = {}
     left = 1.0
     for name in ("add_node_rate", "add_link_rate", "weight_rate"):
@@ -75,6 +82,10 @@ def has_new_weights(change: Change) -> bool:
 
 
 def judge_rates(request: Json, reply: Fields, profile: Profile) -> Evidence:
+    """Judge M12.
+
+    The parent of each sample is known, so the rates are tested exactly.
+    """
     results = read_changes(request, reply, profile)
     for change in results:
         require_kept(change, weights=False)
@@ -83,26 +94,28 @@ def judge_rates(request: Json, reply: Fields, profile: Profile) -> Evidence:
         return evidence
     chances = mutation_chances(request["settings"], profile)
 
-    def compare(setting: str, what: str, outcomes: list[bool]) -> None:
-        what = f"genomes with {what}"
-        finding = find_wrong_rate(
-            "M12", what, outcomes, chances[setting], setting=setting
-        )
-        evidence.add(finding)
-
-    compare("add_node_rate", "a new node", [bool(c.new_nodes) for c in results])
     linked = [len(c.new_links) > 2 * len(c.new_nodes) for c in results]
+    mutated = {"add_node_rate": [bool(change.new_nodes) for change in results]}
     fewer = sum(linked) < chances["add_link_rate"] * len(linked)
-    # A search may give up, and adding a link may enable a disabled one instead.
+    # Fewer new links are allowed if the search may give up, or may enable a link
+    # instead.
     disabled = not all(link.enabled for link in results[0].parent.links.values())
     if not (fewer and (disabled or profile.follows("link_search", "one_try"))):
-        compare("add_link_rate", "a new link", linked)
+        mutated["add_link_rate"] = linked
     if profile.follows("weights_changed", "all"):
-        compare("weight_rate", "changed weights", [has_new_weights(c) for c in results])
+        mutated["weight_rate"] = list(map(has_new_weights, results))
+    for name, outcomes in mutated.items():
+        evidence.judge_rate("M12", MUTATED[name], outcomes, chances[name], setting=name)
     return evidence
 
 
 def judge_breeding(breeding: Breeding) -> None:
+    """Judge R10.
+
+    A child's parent is not known for certain. So the children that certainly have a
+    mutation are tested against an upper bound, and the children that possibly have it
+    are tested against a lower bound.
+    """
     chances = mutation_chances(breeding.settings, breeding.profile)
     judge_new_weights(breeding, chances.get("weight_rate"))
     judge_new_nodes(breeding, chances.get("add_node_rate"))
@@ -111,8 +124,8 @@ def judge_breeding(breeding: Breeding) -> None:
 
 def judge_new_weights(breeding: Breeding, rate: float | None) -> None:
     *_, profile, tallies = breeding
-    children = [child for child in breeding.children if child.telling]
-    what = "weights: children whose weights were mutated"
+    children = [child for child in breeding.children if child.has_evidence]
+    what = f"weights: {MUTATED['weight_rate']}"
     bred = [not child.traced for child in children if not child.maybe_elite]
     if rate is not None and profile.follows("weights_changed", "all"):
         tallies.at_least("R10", what, bred, rate - DOUBT)
@@ -136,7 +149,7 @@ def judge_new_nodes(breeding: Breeding, rate: float | None) -> None:
         nodes = frozenset(child.genes.nodes)
         return nodes not in shapes or any(nodes - {id} in shapes for id in nodes)
 
-    what = "nodes: children with a new node"
+    what = f"nodes: {MUTATED['add_node_rate']}"
     possibly = [may_have_split(child) for child in children if not child.maybe_elite]
     surely = [bool(child.new_nodes) for child in children]
     if rate is None:
@@ -146,7 +159,8 @@ def judge_new_nodes(breeding: Breeding, rate: float | None) -> None:
         tallies.at_most("R10", what, surely, rate)
     champions = sum(child.is_champion for child in children)
     tallies.measure("add_node_rate", sum(surely), len(children) - champions)
-    # A new node may have an id that other genomes use, so check against the parents.
+    # A new node may get an id that other genomes already use, so measure the rate again
+    # by comparing each child with its parents.
     bred = [child for child in breeding.traced if not child.is_champion]
     parents = [
         [old.genomes[i] for i in c.lone_parents or c.possible_parents] for c in bred
@@ -160,7 +174,8 @@ def judge_new_nodes(breeding: Breeding, rate: float | None) -> None:
 
 def judge_new_links(breeding: Breeding, rate: float | None) -> None:
     old, _, children, _, inputs, outputs, _, profile, tallies = breeding
-    # A sum of hashes stands for a set of links, so that one can be taken out quickly.
+    # A set of links is represented by the sum of their hashes, so that removing one
+    # link is a subtraction.
     shapes = {sum(map(hash, genome.links)) for genome in old.genomes}
     possibly = []
     unlike = 0
@@ -180,17 +195,17 @@ def judge_new_links(breeding: Breeding, rate: float | None) -> None:
         if fed and len(inputs) > 1:  # A split gives a node only one link from an input.
             into_hidden.append(len(fed) > len(set(fed)))
 
-    what = "links: children with a new link"
+    what = f"links: {MUTATED['add_link_rate']}"
     if rate is not None and profile.follows("mutations", "independent"):
         surely = [bool(child.new_links) for child in unsplit]
         tallies.at_most("R10", what, surely, rate)
     if rate is not None and profile.follows("link_search", "thorough"):
         tallies.at_least("R10", what, possibly, FOUND * rate)
     tallies.measure("add_link_rate", unlike, len(possibly))
-    what = "add_link: children with a further link from an input into a hidden node"
+    what = "add_link: children with a second link from an input into a hidden node"
     least = TOKEN_RATE if rate is None else min(rate, TOKEN_RATE)
     tallies.at_least("W1", what, into_hidden, FOUND * least)
-    # A weight mutation that follows would hide the sign that was drawn.
+    # Only traced children count, because a later weight mutation could change the sign.
     traced = [child for child in unsplit if child.traced]
     weights = {c.genes.links[ends].weight for c in traced for ends in c.new_links}
     what = "new links: new links whose weight is negative"

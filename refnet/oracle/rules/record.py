@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from typing import Callable
 
 from refnet.files.fields import Fields
@@ -12,33 +11,34 @@ from refnet.oracle.findings import Evidence, Finding
 from refnet.oracle.lineage import ScoredGeneration
 from refnet.oracle.profile import Profile
 from refnet.oracle.rules.genomes import Genes
-from refnet.oracle.section import Case, Convention
+from refnet.oracle.section import Cases, Convention
 from refnet.rng import Rng
 
 RULES = """
-R3* ours: The best so far is the best fitness yet given, with the genome as it was then.
-    That is the highest, or the lowest when minimizing. Later generations alter neither.
-    Of equals, any may be kept. Convention: `best`.
-R4* ours: A NaN fitness is refused, or never wins.
+R3* ours: The record of the best so far holds the best fitness that has been given, and
+    that genome as it was at that time. The best fitness is the highest, or the lowest
+    when minimizing. Later generations do not alter the recorded genome or its fitness.
+    Of equally fit genomes, any one may be kept. Convention: `best`.
+R4* ours: A NaN fitness is either refused, or never counts as the best.
 """
 CONVENTIONS = {"best": Convention("recorded none")}
 
 
-def list_runs(rng: Rng, profile: Profile) -> Iterator[Case]:
+def list_runs(rng: Rng, profile: Profile) -> Cases:
     copies = deal_run(shuffle_fitnesses(rng, 40, 3), 3, threshold=ONE_SPECIES, **COPIES)
-    yield Case("minimize", copies | {"minimize": True})
-    spoilt = deal_run(shuffle_fitnesses(rng, 10, 2))
-    spoilt["fitnesses"][0][0] = "NaN"
-    yield Case("nan-fitness", spoilt)
+    with_nan = deal_run(shuffle_fitnesses(rng, 10, 2))
+    with_nan["fitnesses"][0][0] = "NaN"
+    return {"minimize": copies | {"minimize": True}, "nan-fitness": with_nan}
 
 
 class RecordJudge:
     def __init__(self, sign: int, is_due: bool, evidence: Evidence) -> None:
-        self.sign = sign  # turns a fitness into a score
+        self.sign = sign  # -1 when minimizing, and otherwise 1
         self.is_due = is_due  # whether every generation must have a record
         self.evidence = evidence
-        self.top = -math.inf  # the best score so far,
-        self.winners: set[int] = set()  # and the hashes of the genomes that had it
+        self.top = -math.inf  # the best score so far
+        # Hashes of the genomes that had that score.
+        self.winners: set[int] = set()
         self.rule = "R3"
 
     def judge(
@@ -61,8 +61,10 @@ class RecordJudge:
         due, given = self.sign * self.top, entry.number("best_fitness")
         if given != due:
             self.evidence.add(
-                Finding(self.rule, f"the best fitness {when}", due, given)
+                Finding(self.rule, f"the best fitness {when} is wrong", due, given)
             )
         elif best and hash(best.frozen()) not in self.winners:
-            message = f"the best genome {when} is not one that scored best"
+            message = (
+                f"the best genome {when} is not a genome that had the best fitness"
+            )
             self.evidence.add(Finding(self.rule, message, actual=best.text()))

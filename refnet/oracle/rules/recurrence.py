@@ -9,6 +9,7 @@ from typing import Callable
 
 from refnet.files.fields import Fields
 from refnet.files.networks import network_from_json
+from refnet.network import Network
 from refnet.oracle.drafts import SWEEP, node
 from refnet.oracle.numbers import comparing
 from refnet.oracle.profile import Json, Profile
@@ -18,27 +19,28 @@ from refnet.oracle.rules.evaluation import (
     compute_outputs,
     draw_genome_case,
     list_genome_cases,
-    make_genome_case,
+    make_genome_draft,
 )
-from refnet.oracle.section import DEPTH, Candidate, Case, Convention, Operation
+from refnet.oracle.section import DEPTH, Candidate, Cases, Convention, Operation
 
 RULES = """
-E8 ours: Recurrent units start at 0, and all step together. In one step, every unit
-    reads that step's inputs and the units' values from the step before. The step's
-    outputs are the new values. So an input takes two steps to reach an output through
-    one hidden unit. Convention: `recurrence`.
+E8 ours: The units of a recurrent network start at 0, and are all updated together. In
+    each step, every unit reads the inputs of that step and the units' values from the
+    previous step. The outputs of the step are the new values. So an input takes two
+    steps to reach an output through one hidden unit. Convention: `recurrence`.
 """
 CONVENTIONS = {
     "recurrence": Convention("synchronous delayed sequential ordered", explains="E8 E1")
 }
 
 
-def list_trace_cases(op: str, profile: Profile) -> Iterator[Case]:
-    yield from list_genome_cases(op, profile)
-    case = partial(make_genome_case, op)
-    yield case("self-loop", [*ONE, (0, 0, -0.75)], rows=[[1.0], [0.0], [0.0], [-0.5]])
-    yield case("loop-of-two", [*ONE, (0, 1, 1.0), (1, 0, -0.75)], rows=SWEEP)
-    yield case("loop-without-source", [*ONE, (1, 1, 0.5), (1, 0, 1.0)], node(1, 0.5))
+def list_trace_cases(op: str, profile: Profile) -> Cases:
+    draft = partial(make_genome_draft, op)
+    return list_genome_cases(op, profile) | {
+        "self-loop": draft([*ONE, (0, 0, -0.75)], rows=[[1.0], [0.0], [0.0], [-0.5]]),
+        "loop-of-two": draft([*ONE, (0, 1, 1.0), (1, 0, -0.75)], rows=SWEEP),
+        "loop-without-source": draft([*ONE, (1, 1, 0.5), (1, 0, 1.0)], node(1, 0.5)),
+    }
 
 
 def compute_trace(request: Json, profile: Profile) -> Json:
@@ -56,12 +58,15 @@ def compute_trace(request: Json, profile: Profile) -> Json:
 
 
 def order_forward(genome: Json) -> list[int]:
-    """The nodes after their sources, where all would agree which links lead back."""
+    """Order the nodes so that each comes after its sources, ignoring backward links.
+
+    Raises Unsupported if implementations could disagree on which links lead backward.
+    """
     enabled = [link for link in genome["links"] if link["enabled"]]
     links = [(link["source"], link["target"]) for link in enabled]
     hidden = {node["id"] for node in genome["nodes"]} - set(range(genome["outputs"]))
     onward = [(a, b) for a, b in links if a != b and (a < 0 or a in hidden)]
-    unclear = Unsupported("it is a matter of taste which links lead back")
+    unclear = Unsupported("it is ambiguous which links lead backward")
     for source, target in set(links) - set(onward):
         if source not in reachable([target], onward):
             raise unclear
@@ -74,54 +79,64 @@ def order_forward(genome: Json) -> list[int]:
         raise unclear from None
 
 
-def make_step(
-    units: list[Json], inputs: int, reads_new: Callable[[Json, int], bool]
-) -> Json:
-    """One step of some units as a feed-forward network, whose outputs are all of them.
+def unroll_steps(
+    network: Json,
+    rows: list[list[float]],
+    start: list[float],
+    reads_new: Callable[[int, int], bool],
+) -> tuple[Network, list[list[float]]]:
+    """Express one step of a recurrent network as a feed-forward network, and run it.
 
-    Their old values are further inputs. `reads_new` says whether a unit reads the new
-    value of a source that has been computed before it.
+    The units' values from the previous step become extra inputs, which begin as
+    `start`. `reads_new(unit, source)` says whether a unit instead reads the new value
+    of a source that is listed before it.
+
+    Returns the feed-forward network, which holds the values of the last step, and its
+    inputs at each step.
     """
-    old = {unit["id"]: -inputs - 1 - place for place, unit in enumerate(units)}
-    stepped: dict[int, Json] = {}
-    for unit in units:
-        new = {id for id in stepped if reads_new(unit, id)}
+    inputs = network["inputs"]
+    ids = [unit["id"] for unit in network["units"]]
+    units = []
+    for place, unit in enumerate(network["units"]):
+        old = {
+            id: -inputs - 1 - index
+            for index, id in enumerate(ids)
+            if index >= place or not reads_new(unit["id"], id)
+        }
         links = [
-            e
-            if e["source"] in new
-            else e | {"source": old.get(e["source"], e["source"])}
-            for e in unit["links"]
+            e | {"source": old.get(e["source"], e["source"])} for e in unit["links"]
         ]
-        stepped[unit["id"]] = unit | {"links": links}
-    return {
-        "inputs": inputs + len(units),
-        "outputs": list(old),
-        "units": [*stepped.values()],
-    }
+        units.append(unit | {"links": links})
+    changes = {"inputs": inputs + len(units), "units": units, "recurrent": False}
+    step = network_from_json(Fields(network | changes))
+    step_rows = []
+    for row in rows:
+        step_rows.append(row + start)
+        step.activate(step_rows[-1])
+        start = step.values[step.inputs :]
+    return step, step_rows
 
 
 def trace_in_place(
     genome: Json, order: list[int], rows: list[list[float]]
 ) -> list[list[float]]:
+    """Run a genome whose units are updated one after another, in the given order."""
     nodes = {node["id"]: node | {"links": []} for node in genome["nodes"]}
     for link in genome["links"]:
         if link["enabled"]:
             nodes[link["target"]]["links"].append(link)
-    units = [nodes[id] for id in order]
-    step = network_from_json(
-        Fields(make_step(units, genome["inputs"], lambda *_: True))
-    )
-    values = [0.0] * len(order)
-    results = []
-    for row in rows:
-        values = step.activate(row + values)
-        results.append([values[order.index(id)] for id in range(genome["outputs"])])
-    return results
+    network = {
+        "inputs": genome["inputs"],
+        "outputs": list(range(genome["outputs"])),
+        "units": [nodes[id] for id in order],
+    }
+    step, step_rows = unroll_steps(network, rows, [0.0] * len(order), lambda *_: True)
+    return [step.activate(row) for row in step_rows]
 
 
 def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
     remembers = graph.count_readers() or len(request["rows"]) > 1
-    # Were a single step wrong by E1, `forward` would have shown it.
+    # If even a single step were wrong under E1, `forward` would have failed.
     remembers = remembers or "forward" in profile.operations
     yield DEPTH, "E8", "", graph.recurrent and remembers and request["op"] != "advance"
 

@@ -1,9 +1,10 @@
-"""A run as a whole, from a reply to `run` or from a log, a generation at a time."""
+"""Judges a whole run, from a reply to `run` or from a log, one generation at a time."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
+from functools import partial
 from types import ModuleType
 
 from refnet.files.fields import LARGEST_WHOLE, Fields
@@ -23,49 +24,58 @@ from refnet.oracle.rules import (
     species,
     structure,
 )
-from refnet.oracle.rules.genomes import Ends, Genes, arrow, parse_genes, require_sound
-from refnet.oracle.rules.innovation import TWO_MEANINGS, judge_variety
+from refnet.oracle.rules.genomes import Ends, Genes, parse_genes, require_sound
+from refnet.oracle.rules.innovation import judge_variety, require_one_meaning
 from refnet.oracle.rules.selection import OffspringJudge
 from refnet.oracle.rules.species import judge_species
-from refnet.oracle.section import Case, Operation
+from refnet.oracle.section import Cases, Operation
 from refnet.oracle.tallies import Tallies
 from refnet.rng import Rng
 
 RULES = """
-R1* ours: A run goes on for as long as it is asked to, with the same number of genomes
-    in every generation.
-R2* paper 3.3: Each genome is in one species, and no species is empty.
-R7 ours: On one machine, one seed gives one run, bit for bit.
-R8 ours: Saving a run does not change it.
-R9 ours: A run that is saved and resumed goes on as if it had never stopped. The best so
-    far is included.
+R1* ours: A run continues for as many generations as are requested, with the same number
+    of genomes in every generation.
+R2* paper 3.3: Each genome is in exactly one species, and no species is empty.
+R7 ours: On one machine, the same seed gives the same run, bit for bit.
+R8 ours: Saving a run does not change the run.
+R9 ours: A run that is saved and resumed continues as if it had never stopped. This
+    includes the record of the best so far.
 """
 BREEDING: list[ModuleType] = [species, mating, crossover, rates, structure, innovation]
 PAUSE_RULES = {"none": "R7", "save": "R8", "resume": "R9"}
-RUN: Json = {"minimize": False, "recurrent": True}  # unless the first line says
-HUGE = 1e150  # Scores beyond this are not shared out, as their sums could overflow.
+RUN: Json = {"minimize": False, "recurrent": True}  # the defaults for a log
+# If a score is larger than this, offspring are not judged, because sums could overflow.
+HUGE = 1e150
 
 
-def list_run_cases(op: str, profile: Profile) -> Iterator[Case]:
+def list_run_cases(op: str, profile: Profile) -> Cases:
     rng = Rng(1)
-    for name, trend in [("rising", 0.5), ("falling", -0.5), ("negative", -8.0)]:
-        yield Case(f"{name}-fitness", deal_run(shuffle_fitnesses(rng, 20, 4, trend)))
-    rising = shuffle_fitnesses(rng, 20, 12, 0.25)
-    yield Case("growth", deal_run(rising, add_node_rate=0.5, add_link_rate=1.0))
-    # Long enough for every species to stagnate, and for disabled links to come back.
-    falling = shuffle_fitnesses(rng, 30, 30, -0.125)
-    yield Case("stagnation", deal_run(falling, add_link_rate=1.0, parent_share=1.0))
-    below_zero = [[x - 16 for x in row] for row in shuffle_fitnesses(rng, 20, 2)]
-    yield Case("all-negative", deal_run(below_zero))
+    draw = partial(shuffle_fitnesses, rng)
+    cases = {
+        "rising-fitness": deal_run(draw(20, 4, 0.5)),
+        "falling-fitness": deal_run(draw(20, 4, -0.5)),
+        "negative-fitness": deal_run(draw(20, 4, -8.0)),
+        "growth": deal_run(draw(20, 12, 0.25), add_node_rate=0.5, add_link_rate=1.0),
+        # This is long enough for all species to stagnate, and for disabled links to be
+        # enabled again.
+        "stagnation": deal_run(
+            draw(30, 30, -0.125), add_link_rate=1.0, parent_share=1.0
+        ),
+        "all-negative": deal_run([[x - 16 for x in row] for row in draw(20, 2)]),
+    }
     for section in [sharing, record, *BREEDING, selection]:
         if hasattr(section, "list_runs"):
-            yield from section.list_runs(rng, profile)
+            cases |= section.list_runs(rng, profile)
+    return cases
 
 
-def list_replay_cases(op: str, profile: Profile) -> Iterator[Case]:
-    for name, pause in [("same-seed", "none"), ("save", "save"), ("resume", "resume")]:
-        draft = deal_run(shuffle_fitnesses(Rng(1), 20, 5, trend=-0.25))
-        yield Case(name, draft | {"pause": pause, "after": 2})
+def list_replay_cases(op: str, profile: Profile) -> Cases:
+    draft = deal_run(shuffle_fitnesses(Rng(1), 20, 5, trend=-0.25))
+    return {
+        "same-seed": draft | {"pause": "none", "after": 2},
+        "save": draft | {"pause": "save", "after": 2},
+        "resume": draft | {"pause": "resume", "after": 2},
+    }
 
 
 def draw_run(op: str, profile: Profile, rng: Rng) -> Json:
@@ -82,7 +92,10 @@ def draw_run(op: str, profile: Profile, rng: Rng) -> Json:
 
 
 class RunJudge:
-    """Only the last generation is kept. `run` is a request, or a log's declaration."""
+    """Judges each generation of a run, and keeps only the previous one in memory.
+
+    `run` is either a request or a log's declaration.
+    """
 
     kind = "generation"
 
@@ -97,7 +110,8 @@ class RunJudge:
             "outputs": 0,
             "recurrent": flags.flag("recurrent"),
         }
-        self.numbered: bool | None = None  # as a log's first link is
+        # Whether links have innovation numbers. In a log, the first link decides.
+        self.numbered: bool | None = None
         if self.is_reply:
             self.shape = run
             self.numbered = profile.follows("genes", "innovation")
@@ -108,7 +122,8 @@ class RunJudge:
         self.last: ScoredGeneration | None = None
         self.inputs: set[int] = set()
         self.outputs: set[int] = set()
-        self.meanings: dict[int, Ends] = {}  # of innovation numbers
+        # The link of each innovation number.
+        self.meanings: dict[int, Ends] = {}
         self.record = record.RecordJudge(self.sign, is_due, self.evidence)
 
     def list_rates(self) -> dict[str, float]:
@@ -122,7 +137,7 @@ class RunJudge:
         genomes = list(map(self.parse, written))
         old = self.last if self.last and self.last.number == number - 1 else None
         children = children_of(old, genomes) if old else []
-        # First, since shared genes may well make a generation unsound.
+        # This comes first, because shared genes can make a generation break G1 to G3.
         sharing.judge_sharing(children, self.profile, self.evidence)
         fitnesses = require_count(entry.numbers("fitnesses"), len(genomes), "fitnesses")
         try:
@@ -132,7 +147,7 @@ class RunJudge:
         except Finding as finding:
             finding.message = f"in generation {number}, {finding.message}"
             self.evidence.add(finding)
-            self.offspring = None  # The species' past is lost.
+            self.offspring = None  # The species can no longer be followed.
             return
         self.evidence.held |= {"G2", "R2"}
         if "nodes" in written[0].data:
@@ -149,7 +164,7 @@ class RunJudge:
 
     def parse(self, genome: Fields) -> Genes:
         if self.is_reply:
-            genome.array("nodes")  # Only a log may leave them out.
+            genome.array("nodes")  # Only a log may leave the nodes out.
         if self.numbered is None and genome.array("links").data:
             has_number = "innovation" in genome.array("links").object(0).data
             self.numbered = has_number and self.profile.follows("genes", "innovation")
@@ -171,7 +186,7 @@ class RunJudge:
         elif old:
             self.evidence.held.add("R1")
             if len(new.genomes) != len(old.genomes):
-                message = f"the size of generation {new.number}"
+                message = f"generation {new.number} has the wrong number of genomes"
                 self.evidence.add(
                     Finding("R1", message, len(old.genomes), len(new.genomes))
                 )
@@ -190,29 +205,29 @@ class RunJudge:
         self.last = new
 
     def judge_numbers(self, new: ScoredGeneration) -> None:
-        if self.profile.follows("node_ids", "per_genome"):  # Ends differ by genome.
-            return
-        uses = {(link.number, e) for g in new.genomes for e, link in g.links.items()}
-        for number, ends in uses:
-            if number is not None:
+        # With ids for each genome, the same link has different ends in different
+        # genomes.
+        if self.numbered and self.profile.follows("node_ids", "shared"):
+            if new.all_ends:
                 self.evidence.held.add("I2")
-                if (meaning := self.meanings.setdefault(number, ends)) != ends:
-                    message = TWO_MEANINGS.format(number)
-                    self.evidence.add(
-                        Finding("I2", message, arrow(meaning), arrow(ends))
-                    )
+            with self.evidence.catch_finding():
+                require_one_meaning(new.genomes, self.meanings)
 
 
 def read_species(
     entry: Fields, size: int
 ) -> tuple[list[list[int]], list[Hashable] | None]:
-    """Each species' members, and the species' lasting ids if there are any."""
+    """Read the members of each species, and the species' ids if the entry gives ids."""
     labels = entry.array("species")
     if not labels.data or isinstance(labels.data[0], list):
         groups = [labels.wholes(index, -LARGEST_WHOLE) for index in labels.data]
         placed = sorted(index for members in groups for index in members)
         if not all(groups) or placed != list(range(size)):
-            raise Finding("R2", "the species are not a partition", actual=groups)
+            raise Finding(
+                "R2",
+                "a species is empty, or a genome is not in exactly one species",
+                actual=groups,
+            )
         return groups, None
     require_count(list(labels.data), size, "species")
     members: dict[Hashable, list[int]] = {}
@@ -226,7 +241,7 @@ def read_species(
 def read_generations(reply: Fields, key: str, count: int, rule: str) -> list[Fields]:
     entries = reply.objects(key)
     if len(entries) != count:
-        raise Finding(rule, "the number of generations", count, len(entries))
+        raise Finding(rule, "the number of generations is wrong", count, len(entries))
     return entries
 
 
@@ -236,7 +251,7 @@ def judge_run(request: Json, reply: Fields, profile: Profile) -> Evidence:
     entries = read_generations(reply, "generations", len(dealt), "R1")
     for number, (entry, fitnesses) in enumerate(zip(entries, dealt), 1):
         if (size := len(entry.array("genomes").data)) != request["size"]:
-            message = f"the size of generation {number}"
+            message = f"generation {number} has the wrong number of genomes"
             judge.evidence.add(Finding("R1", message, request["size"], size))
             break
         given = {"fitnesses": fitnesses, "row": request.get("row")}
@@ -250,7 +265,7 @@ def judge_replay(request: Json, reply: Fields, profile: Profile) -> Evidence:
     second = read_generations(reply, "second", len(first), rule)
     parse = RunJudge(request, profile).parse
     for number, pair in enumerate(zip(first, second), 1):
-        # Runs that part before the pause were never the same.
+        # If the runs differ before the pause, the pause is not the cause.
         broken = rule if number > request["after"] else "R7"
         genomes = [map(parse, entry.objects("genomes")) for entry in pair]
         for index, (ours, theirs) in enumerate(zip(*genomes)):
@@ -260,7 +275,10 @@ def judge_replay(request: Json, reply: Fields, profile: Profile) -> Evidence:
         if profile.follows("best", "recorded"):
             a, b = ((parse(e.object("best")), e.number("best_fitness")) for e in pair)
             if a != b:
-                message = f"the runs differ in their best after generation {number}"
+                message = (
+                    "the runs differ in their best genome or fitness after "
+                    f"generation {number}"
+                )
                 raise Finding(broken, message, a[1], b[1])
     return Evidence("R7", rule)
 

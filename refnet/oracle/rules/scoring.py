@@ -1,9 +1,8 @@
-"""Whether the network that is scored is the one that its genome describes."""
+"""Checks that the network that is scored is the network that its genome describes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 
 from refnet.files.fields import LARGEST_WHOLE, Fields
@@ -17,17 +16,18 @@ from refnet.oracle.profile import Profile
 from refnet.oracle.rules.genomes import Genes, arrow
 
 RULES = """
-R17* ours: A genome is scored on its own network, as the genome is now. This is judged
-    where a run gives its networks' `outputs`.
+R17* ours: Each genome is scored on the network that its current genes describe. This is
+    judged only if a run gives the `outputs` of its networks.
 """
-OUTPUT_ERROR = 1e-3  # A deep network magnifies the rounding of 32 bits,
-MAGNIFIED = 20  # and a declared tolerance so many times.
+# A deep network magnifies errors, so the tolerance is wider than that of `forward`.
+OUTPUT_ERROR = 1e-3  # for the rounding of 32-bit floats
+MAGNIFIED = 20  # A declared `tolerance` is multiplied by this.
 
 
 def judge_networks(
     new: ScoredGeneration, entry: Fields, profile: Profile, evidence: Evidence
 ) -> None:
-    """Each network's `outputs` for the `row` must be those of its genome."""
+    """Require that each network's `outputs` for the `row` are those of its genome."""
     row = entry.numbers("row")
     rows = entry.array("outputs")
     answers = require_count(list(rows.data.values()), len(new.genomes), "outputs")
@@ -40,31 +40,37 @@ def judge_networks(
     for index, genes in enumerate(new.genomes):
         if answers[index] is None:  # A genome with a cycle may have no outputs.
             continue
-        with suppress(KeyError, RecursionError):  # Other rules judge the unusual.
-            expected = evaluate(genes)
-            actual = rows.numbers(index)
-            evidence.held.add("R17")
-            if error_of(actual, expected) > tolerance:
-                message = f"the outputs of genome {index} of generation {new.number}"
-                finding = Finding("R17", f"{message}: {genes.text()}", expected, actual)
-                evidence.add(finding)
-                for ends in genes.links:
-                    rest = {e: link for e, link in genes.links.items() if e != ends}
-                    with suppress(KeyError):
-                        if (
-                            error_of(actual, evaluate(Genes(genes.nodes, rest)))
-                            <= tolerance
-                        ):
-                            finding.note = (
-                                f"they are right without the link {arrow(ends)}"
-                            )
-                return
+        expected = evaluate(genes)
+        if expected is None:
+            continue
+        actual = rows.numbers(index)
+        evidence.held.add("R17")
+        if error_of(actual, expected) > tolerance:
+            message = (
+                f"the outputs of genome {index} of generation {new.number} do not "
+                f"match its genes: {genes.text()}"
+            )
+            finding = Finding("R17", message, expected, actual)
+            for ends in genes.links:
+                rest = {e: link for e, link in genes.links.items() if e != ends}
+                without = evaluate(Genes(genes.nodes, rest))
+                if without is not None and error_of(actual, without) <= tolerance:
+                    finding.note = (
+                        f"the outputs would be right if the link {arrow(ends)} did "
+                        "not exist"
+                    )
+            evidence.add(finding)
+            return
 
 
 def evaluate_genes(
     inputs: dict[int, float], outputs: Iterable[int], profile: Profile, genes: Genes
-) -> list[float]:
-    """Raises KeyError for a cycle, or for a unit with no enabled link."""
+) -> list[float] | None:
+    """Compute a genome's outputs.
+
+    Returns None if they depend on a cycle or on a unit with no enabled link, because
+    other rules judge those.
+    """
     values = dict(inputs)
     incoming: dict[int, dict[int, float]] = {}
     for (source, target), link in genes.links.items():
@@ -73,7 +79,7 @@ def evaluate_genes(
 
     def value_of(id: int) -> float:
         if id not in values:
-            weights = incoming.pop(id)  # A cycle would come back for them.
+            weights = incoming.pop(id)  # After a cycle, this raises KeyError.
             total = add_up([w * value_of(source) for source, w in weights.items()])
             bias, name = genes.nodes[id]
             name = name or profile.plain("identity")
@@ -81,4 +87,7 @@ def evaluate_genes(
             values[id] = ACTIVATIONS[name](gain * (bias + total))
         return values[id]
 
-    return [value_of(id) for id in outputs]
+    try:
+        return [value_of(id) for id in outputs]
+    except (KeyError, RecursionError):
+        return None

@@ -1,10 +1,10 @@
-"""Whether each species has the offspring that it has earned, until it stagnates."""
+"""Checks that each species gets the offspring that it has earned, until it stagnates."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from statistics import fmean
 from typing import Callable, NamedTuple
 
@@ -19,23 +19,25 @@ from refnet.oracle.findings import Finding, RateFinding
 from refnet.oracle.lineage import Child, ScoredGeneration
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.rules.offspring import list_quotas, room_for_rounding
-from refnet.oracle.section import Case, Convention
+from refnet.oracle.section import Cases, Convention
 from refnet.oracle.tallies import DOUBT, Tallies, Tally
 from refnet.rng import Rng
 
 RULES = """
-R5* paper 4.1: The champion of a species of `champion_size` or more members is copied
-    unchanged, if that species has offspring. Other genomes may be copied too.
+R5* paper 4.1: If a species has `champion_size` or more members and has offspring, its
+    champion (its fittest member) is copied unchanged. Other genomes may be copied too.
     Convention: `champions`.
-R13* paper 3.3: A species has the offspring that its shared fitness earns by O2. That
-    holds until `stagnation`.
+R13* paper 3.3: Each species gets the number of offspring that its shared fitness earns
+    under O2. This holds until the species has not improved for `stagnation`
+    generations.
 R14* paper 4.1: A species whose best fitness has not risen for `stagnation` generations
-    has no offspring. Two may be spared, so that a run never dies out; refnet spares the
-    one with the generation's best. Conventions: `progress`, `stagnant`,
-    `spared_species`, `stagnation_slack`.
-R15* paper 4.1: Each rise starts a species' count of `stagnation` again, and it goes on
-    breeding. When the whole population has stalled, two species may take all the
-    offspring (the paper's footnote 2).
+    has no offspring. Two such species may be exempt, so that a run never dies out;
+    refnet exempts the species that has the generation's best genome. Conventions:
+    `progress`, `stagnant`, `spared_species`, `stagnation_slack`.
+R15* paper 4.1: Whenever the best fitness of a species rises, its count towards
+    `stagnation` restarts, and the species continues to breed. If the whole population
+    has stopped improving, two species may get all the offspring (the paper's footnote
+    2).
 """
 CONVENTIONS = {
     "champions": Convention("by_size by_offspring", explains="R5"),
@@ -44,26 +46,36 @@ CONVENTIONS = {
     "spared_species": Convention(2.0),
     "stagnation_slack": Convention(0.0),
 }
-LINES = 8  # species of copies, in the cases that follow each through a run
+# The number of species in the cases that follow each species through a run. Each such
+# species, or line, consists of copies of one genome.
+LINES = 8
 LINE_SIZE = 16  # twice the room for rounding
 SHORT_STAGNATION = 4
 LONGEST_RUN = 61  # generations
-SURE_QUOTA = 3  # A species that has earned fewer may be rounded down to none.
-# The paper's footnote 2: after so long without a record, so many species take all.
+SURE_QUOTA = 3  # A smaller quota may be rounded down to no offspring.
+# The paper's footnote 2: if the population has not improved for REFOCUS generations,
+# only the TOP_SPECIES best species breed.
 REFOCUS = 20
 TOP_SPECIES = 2
-SURE_BROOD = 2  # One child may be a foreign one that takes after its father.
-ROUNDED_OFF = 0.5  # children from a species, on average, if every quota is rounded down
-SAFETY = 0.9  # times the part of all children that is traced, for any one species
+# This many children show that a species has bred. A single child may belong to another
+# species and resemble its father.
+SURE_BROOD = 2
+# A species loses this many children on average if every quota is rounded down.
+ROUNDED_OFF = 0.5
+# In any one species, the share of traced children is assumed to be at least this many
+# times the share in the whole population.
+SAFETY = 0.9
 
 
 def deal_lines(
     generations: int, fitness: Callable[[int, int], float], **more: float
 ) -> Json:
-    """A few species of copies. Most implementations list children species by species,
-    so `fitness(generation, line)` reaches one species, more or less.
+    """Make the draft of a run with a few species, each of copies of one genome.
 
-    A zero at one place makes it all one whether fitness counts from 0 or the lowest.
+    Most implementations list their children species by species, so
+    `fitness(generation, line)` goes mostly to one species. Each generation has one
+    fitness of 0, so it does not matter whether fitness is measured from 0 or from the
+    lowest.
     """
     places = range(LINES * LINE_SIZE)
     rows = [[8.0 if place % LINE_SIZE == 0 else 0.0 for place in places]]
@@ -73,52 +85,65 @@ def deal_lines(
     return deal_run(rows, 2, threshold=OWN_SPECIES, **COPIES, **more) | {"outputs": 2}
 
 
-def list_runs(rng: Rng, profile: Profile) -> Iterator[Case]:
+def list_runs(rng: Rng, profile: Profile) -> Cases:
     fitnesses = shuffle_fitnesses(rng, 6, 3, 1.0)
-    smallest = deal_run(fitnesses, threshold=ONE_SPECIES, weight_rate=1.0)
-    yield Case("smallest-with-a-champion", smallest)
-
-    def seesaw(number: int, line: int) -> float:
-        """The fit end changes, so that the fit species are soon the small ones."""
-        return 8.0 * number + 8.0 * number * (line if number % 2 else LINES - line)
-
-    yield Case("shared-fitness", deal_lines(5, seesaw))
     limit = int(profile.settings.get("stagnation", SHORT_STAGNATION))
     generations = min(2 * limit + 1, LONGEST_RUN)
 
-    def just_in_time(number: int) -> float:
+    def alternate(number: int, line: int) -> float:
+        """Reverse the ranking in each generation, so that small species become fit."""
+        return 8.0 * number + 8.0 * number * (line if number % 2 else LINES - line)
+
+    def rise_in_time(number: int) -> float:
+        """Rise just often enough to avoid stagnation."""
         return 8.0 + number // max(1, limit - 1) / 16
 
-    def level(number: int, line: int) -> float:
-        return just_in_time(number) if line < 3 else 8.0
+    def stay_level(number: int, line: int) -> float:
+        """Keep the fitness of five species constant."""
+        return rise_in_time(number) if line < 3 else 8.0
 
-    def recovering(number: int, line: int) -> float:
-        """Five species rise in each generation, but never to their old record."""
-        return just_in_time(number) if line >= LINES - 3 else 7.0 + number / 64
+    def recover(number: int, line: int) -> float:
+        """Let five species rise in each generation, but never to their old record."""
+        return rise_in_time(number) if line >= LINES - 3 else 7.0 + number / 64
 
-    yield Case("some-stagnate", deal_lines(generations, level, stagnation=limit))
-    yield Case("some-recover", deal_lines(generations, recovering, stagnation=limit))
+    return {
+        "smallest-with-a-champion": deal_run(
+            fitnesses, threshold=ONE_SPECIES, weight_rate=1.0
+        ),
+        "shared-fitness": deal_lines(5, alternate),
+        "some-stagnate": deal_lines(generations, stay_level, stagnation=limit),
+        "some-recover": deal_lines(generations, recover, stagnation=limit),
+    }
 
 
 class Standing(NamedTuple):
+    """The progress of a species, or of the whole population."""
+
     record: float
     idle: int  # generations since the record was set
     age: int  # generations
-    sure: bool  # Otherwise its past is unknown, and these are the most they can be.
+    # If this is false, the species' past is unknown and the other fields are upper
+    # bounds.
+    sure: bool
 
 
 NEWBORN = Standing(-math.inf, 0, 0, True)
 
 
 class OffspringJudge:
+    """Follows the species through a run, and judges R5 and R13 to R15."""
+
     def __init__(self, settings: Json, profile: Profile, tallies: Tallies) -> None:
         self.settings = settings
         self.profile = profile
         self.tallies = tallies
-        self.whole = NEWBORN  # of the population
-        self.standings: list[Standing] = []  # of the last generation's species
-        self.keys: list[Hashable] = []  # that name them from one generation to the next
-        # Without the setting, only a species that has just improved surely breeds.
+        self.whole = NEWBORN  # the standing of the whole population
+        # One for each species of the last generation.
+        self.standings: list[Standing] = []
+        # Identify those species across generations.
+        self.keys: list[Hashable] = []
+        # If the setting is not declared, only a species that has just improved is
+        # certain to breed.
         self.limit = settings.get("stagnation", 1)
         self.slack = profile.conventions["stagnation_slack"]
 
@@ -141,7 +166,10 @@ class OffspringJudge:
     def judge(
         self, old: ScoredGeneration, new: ScoredGeneration, children: Sequence[Child]
     ) -> None:
-        """Call this before `follow(new)`."""
+        """Judge how many children each species had.
+
+        Call this before updating the standings.
+        """
         declared = "stagnation" in self.settings
         if declared and self.profile.follows("stagnant", "barren"):
             self.judge_stagnant(old, children)
@@ -158,7 +186,7 @@ class OffspringJudge:
             self.judge_champions(old, new, children, earned)
 
     def quota_tables(self, old: ScoredGeneration) -> list[dict[int, float]]:
-        """For each likely floor, the least quota of each species that surely breeds."""
+        """For each likely baseline, give the quota of each species that must breed."""
         groups = [[old.scores[index] for index in members] for members in old.species]
         limit = max(1, self.limit - self.slack)
         fertile = [i for i, each in enumerate(self.standings) if each.idle < limit]
@@ -186,7 +214,7 @@ class OffspringJudge:
         children: Sequence[Child],
         earned: dict[int, float],
     ) -> None:
-        """Only of a species that can be seen to have had offspring."""
+        """Judge R5, for the species that can be seen to have had offspring."""
         bred = {child.sure_species() for child in children}
         is_alone = len(old.species) == 1
         for place, quota in earned.items():
@@ -202,12 +230,16 @@ class OffspringJudge:
                 self.tallies.held.add("R5")
                 champions = old.champions_of(members)
                 if not any(old.genomes[index] in new.genomes for index in champions):
-                    message = f"genome {champions[0]} of generation {old.number} led a "
-                    message += f"species of {len(members)}, but is not in the next"
+                    message = (
+                        f"genome {champions[0]} of generation {old.number} was the "
+                        f"champion of a species of {len(members)}, but is not in the "
+                        "next generation"
+                    )
                     text = old.genomes[champions[0]].text()
                     self.tallies.add(Finding("R5", message, text))
 
     def judge_stagnant(self, old: ScoredGeneration, children: Sequence[Child]) -> None:
+        """Judge R14."""
         stagnant = [
             place
             for place, standing in enumerate(self.standings)
@@ -223,22 +255,28 @@ class OffspringJudge:
         self.tallies.held.add("R14")
         if len(breeding) > spared:
             idle = min(self.standings[place].idle for place in breeding)
-            message = f"in generation {old.number}, species that had not improved for "
-            message += f"{idle} generations had offspring"
-            finding = RateFinding("R14", message, f"at most {spared:g}", len(breeding))
-            self.tallies.add(finding)
+            message = (
+                f"in generation {old.number}, too many species had offspring although "
+                f"they had not improved for {idle} generations"
+            )
+            self.tallies.add(
+                RateFinding("R14", message, f"at most {spared:g}", len(breeding))
+            )
 
     def judge_broods(
         self, old: ScoredGeneration, children: Sequence[Child], earned: dict[int, float]
     ) -> None:
-        """The traced children are a sample, in which no species may have too few."""
-        bred = [child for child in children if child.telling and not child.maybe_elite]
+        """Require that no species has too few children in this generation.
+
+        Only traced children can be assigned to a species, so they serve as a sample.
+        """
+        bred = [child for child in children if child.has_evidence and not child.maybe_elite]
         if not bred:
             return
         sampled = sum(child.traced for child in bred) / len(bred)
         if sampled < 1:
             sampled *= SAFETY
-        untold = sum(not child.telling for child in children)
+        untold = sum(not child.has_evidence for child in children)
         scale = min(1.0, len(children) / len(old.genomes))
         homes = Counter(frozenset(child.possible_species) for child in children)
 
@@ -254,14 +292,16 @@ class OffspringJudge:
                 self.tallies.held.add("R15")
             if seen < own.expected and own.rules_out(seen):
                 rule = "R15" if is_old and not seen else "R13"
-                message = f"the traced children of species {place} of generation "
-                message += f"{old.number}, which last improved in generation "
-                message += f"{old.number - standing.idle}"
+                message = (
+                    f"too few children can be traced to species {place} of generation "
+                    f"{old.number}, which last improved in generation "
+                    f"{old.number - standing.idle}"
+                )
                 expected = f"at least {own.expected:.0f}"
                 self.tallies.add(RateFinding(rule, message, expected, seen))
 
     def is_old(self, place: int) -> bool:
-        """Whether a species would be stagnant by now, had it never improved."""
+        """Whether a species would be stagnant by now if it had never improved."""
         return bool(self.standings[place].age >= self.limit - self.slack)
 
     def judge_kinds(
@@ -270,10 +310,14 @@ class OffspringJudge:
         children: Sequence[Child],
         tables: list[dict[int, float]],
     ) -> None:
-        """One generation's sample is small, so like species add up over the run."""
+        """Judge the share of children that groups of similar species get over the run.
+
+        One generation gives too small a sample to detect a moderate error.
+        """
         fertile = list(tables[0])
         elites = self.profile.conventions["elites"]
-        copies: Counter[int | None] = Counter()  # which are traced whatever the rates
+        # These are traced at any mutation rate.
+        copies: Counter[int | None] = Counter()
         homes = []
         for child in children:
             if child.is_champion or (elites and child.maybe_elite):
@@ -283,7 +327,11 @@ class OffspringJudge:
         minimums = len(old.species) * self.profile.conventions["min_offspring"]
 
         def least_part(places: list[int]) -> float:
-            """Of the bred children of all these species, if others breed or not."""
+            """Return the smallest share of the bred children that these species should
+            get.
+
+            The stagnant species may or may not take their own quotas.
+            """
             parts = []
             for table in tables:
                 total = math.fsum(table.values())
@@ -308,7 +356,8 @@ class OffspringJudge:
             if 0 < len(places) < len(fertile):
                 outcomes = [not home.isdisjoint(places) for home in homes]
                 what = f"traced children that come from the {kind} species"
-                # Offspring that go astray give each species about the same number.
+                # If offspring go to the wrong species, each species gets about the same
+                # number.
                 astray = len(places) / len(fertile) if rule == "R13" else None
                 self.tallies.at_least(
                     rule, what, outcomes, least_part(places) - DOUBT, astray
@@ -322,7 +371,7 @@ def update_standing(standing: Standing, score: float) -> Standing:
 
 
 def clone_keys(generation: ScoredGeneration) -> list[Hashable]:
-    """If each species is copies of one genome, that genome names it."""
+    """If every species consists of copies of one genome, return those genomes as keys."""
     keys = []
     for members in generation.species:
         first = generation.genomes[members[0]]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import combinations, product
 
 from refnet.files.fields import Fields
@@ -30,58 +31,63 @@ from refnet.oracle.rules.distance import (
     tailor_distance,
 )
 from refnet.oracle.rules.genomes import Genes
-from refnet.oracle.section import OPTION, Candidate, Case, Convention, Operation
+from refnet.oracle.section import OPTION, Candidate, Cases, Convention, Operation
 from refnet.rng import Rng
 
 RULES = """
-S1 paper 3.3: A genome joins a species only if its distance from the representative is
-    below `threshold`, and otherwise founds one. Genomes are placed one by one, in
-    order. An old species may end up empty.
-S2 paper 3.3: Of several species that are near enough, a genome joins the first. Old
-    species come in order, and then new ones as founded. Convention: `placement`.
-S3 ours: A founder represents its species for the genomes after it. No other member
-    does. Convention: `representative`.
-R12* paper 3.3: In every generation, species are made by S1 around members of the
-    generation before. So some genome of this generation or the last is within
-    `threshold` of all the members of a species, and none is founded without need.
-    Conventions: `threshold`, `representative`.
+S1 paper 3.3: A genome joins a species only if its distance from the species'
+    representative is below `threshold`, and otherwise it founds a new species. Genomes
+    are placed one by one, in order. An old species may end up empty.
+S2 paper 3.3: If several species are near enough, a genome joins the first of them. The
+    old species come first, in their order, and then the new species in the order in
+    which they were founded. Convention: `placement`.
+S3 ours: The genome that founds a species is its representative for the genomes that are
+    placed later. No other member represents the species. Convention: `representative`.
+R12* paper 3.3: In every generation, species are formed by S1, with members of the
+    previous generation as representatives. So for each species, some genome of this
+    generation or the previous one is within `threshold` of all the members, and no
+    species is founded without need. Conventions: `threshold`, `representative`.
 """
 CONVENTIONS = {
     "placement": Convention("first nearest", explains="S2"),
     "representative": Convention("given closest kept"),
     "threshold": Convention("fixed moving"),
 }
-EQUALLY_NEAR = 1e-3  # Distances that differ by less could swap places in 32 bits.
-NEEDED = {"c1", "c2", "c3", "threshold"}  # settings
-MARGIN = TOLERANCES[32]  # So near the threshold, a distance may fall on either side.
-# Distances are most of the work of an audit, and a wrong threshold soon shows.
-ALL_OF_THE_FIRST = 20  # generations are judged,
-THEN_ONE_IN = 10  # and these after them
-MOST_COMPARED = 50  # species of a first generation, each with each
+# In 32 bits, two distances that differ by less than this could be ordered either way.
+EQUALLY_NEAR = 1e-3
+NEEDED = {"c1", "c2", "c3", "threshold"}  # the settings that R12 needs
+# A distance this near to the threshold may be rounded to either side.
+MARGIN = TOLERANCES[32]
+# Distances are most of the work of an audit, and a wrong threshold shows early. So R12
+# is judged in the first generations, and later only at intervals.
+FIRST_GENERATIONS = 20
+INTERVAL = 10
+MOST_COMPARED = 50  # At most this many species of generation 1 are compared in pairs.
 
 
-def list_species_cases(op: str, profile: Profile) -> Iterator[Case]:
+def list_species_cases(op: str, profile: Profile) -> Cases:
     values = settings(*DISTANCE, c3=1.0, threshold=1.0) | profile.settings
-    # The weight difference at the threshold.
+    # Two genomes whose weights differ by this much are exactly at the threshold.
     unit = values["threshold"] / (values["c3"] or 1.0)
 
-    def case(
-        name: str, representatives: Sequence[float], genomes: Sequence[float]
-    ) -> Case:
-        old = [fan([1], x * unit) for x in representatives]
-        new = [fan([1], x * unit) for x in genomes]
-        own = {name: values[name] for name in (*DISTANCE, "threshold")}
-        return Case(name, {"representatives": old, "genomes": new, "settings": own})
+    def draft(representatives: Sequence[float], genomes: Sequence[float]) -> Json:
+        return {
+            "representatives": [fan([1], x * unit) for x in representatives],
+            "genomes": [fan([1], x * unit) for x in genomes],
+            "settings": {name: values[name] for name in (*DISTANCE, "threshold")},
+        }
 
-    yield case("near", [0], [0.875])
-    yield case("far", [0], [1.125])
-    yield case("no-species-yet", [], [0, 2])
-    yield case("species-left-empty", [0, 4], [4.25])
-    yield case("first-is-not-nearest", [0, 1.25], [0.75])
-    yield case("first-is-nearest", [0, 1.25], [0.5])
-    yield case("founder-represents", [0], [3, 3.5])
-    yield case("member-does-not-represent", [0], [0.75, 1.5])
-    yield case("many-species", range(0, 60, 2), [57.75, 0.25, 30.25, 70, 70.5])
+    return {
+        "near": draft([0], [0.875]),
+        "far": draft([0], [1.125]),
+        "no-species-yet": draft([], [0, 2]),
+        "species-left-empty": draft([0, 4], [4.25]),
+        "first-is-not-nearest": draft([0, 1.25], [0.75]),
+        "first-is-nearest": draft([0, 1.25], [0.5]),
+        "founder-represents": draft([0], [3, 3.5]),
+        "member-does-not-represent": draft([0], [0.75, 1.5]),
+        "many-species": draft(range(0, 60, 2), [57.75, 0.25, 30.25, 70, 70.5]),
+    }
 
 
 def draw_species(op: str, profile: Profile, rng: Rng) -> Json:
@@ -94,27 +100,21 @@ def draw_species(op: str, profile: Profile, rng: Rng) -> Json:
     }
 
 
-def list_runs(rng: Rng, profile: Profile) -> Iterator[Case]:
-    yield Case(
-        "many-species", deal_run(shuffle_fitnesses(rng, 30, 3), threshold=OWN_SPECIES)
-    )
-    for name, threshold in [("narrow", 0.125), ("wide", 0.25)]:
-        values = {"threshold": threshold, "c1": 1 / 16, "c2": 1 / 16}
-        yield Case(
-            f"{name}-species", deal_run(shuffle_fitnesses(rng, 60, 5, 1.0), 3, **values)
-        )
-    # A few close relatives soon grow far from their founder, but not from each other.
-    values = COPIES | {
-        "add_node_rate": 0.75,
-        "threshold": 8.5,
-        "c3": 0.0,
-        "small_genome": 1000,
+def list_runs(rng: Rng, profile: Profile) -> Cases:
+    draw = partial(shuffle_fitnesses, rng)
+    by_weight: Json = {"c1": 1 / 16, "c2": 1 / 16}
+    # A few close relatives soon move far from their founder, but not from each other.
+    drifting: Json = COPIES | {"add_node_rate": 0.75, "c3": 0.0, "small_genome": 1000}
+    return {
+        "many-species": deal_run(draw(30, 3), threshold=OWN_SPECIES),
+        "narrow-species": deal_run(draw(60, 5, 1.0), threshold=0.125, **by_weight),
+        "wide-species": deal_run(draw(60, 5, 1.0), threshold=0.25, **by_weight),
+        "drift": deal_run(draw(4, 20, 1.0), threshold=8.5, **drifting),
     }
-    yield Case("drift", deal_run(shuffle_fitnesses(rng, 4, 20, 1.0), 3, **values))
 
 
 def place_genomes(request: Json, profile: Profile) -> list[tuple[int, list[float]]]:
-    """For each genome, its species, and its distance from each representative."""
+    """Return each genome's species, and its distance from each representative."""
     heads = list_weights(request["representatives"])
     values = request["settings"]
     placed = []
@@ -142,20 +142,21 @@ def compute_species(request: Json, profile: Profile) -> Json:
 
 
 def judge_placement(request: Json, reply: Fields, profile: Profile) -> Evidence:
-    # New species may have any numbers: renumber them in the order of their founding.
+    # New species may have any numbers, so renumber them in the order of their founding.
     order = {index: index for index in range(len(request["representatives"]))}
     actual = [order.setdefault(n, len(order)) for n in reply.wholes("species")]
     expected = compute_species(request, profile)["species"]
     if actual != expected:
-        finding = Finding(None, "wrong species", expected, actual, error=1.0)
+        finding = Finding(
+            None, "a genome is in the wrong species", expected, actual, error=1.0
+        )
         for index, (right, distances) in enumerate(place_genomes(request, profile)):
             if actual[index : index + 1] != [right]:
                 listed = ", ".join(f"{each:.6g}" for each in distances) or "none"
                 finding.note = (
-                    f"genome {index}, whose distances from the representatives "
-                )
-                finding.note += (
-                    f"are {listed}, at threshold {request['settings']['threshold']:g}"
+                    f"the distances of genome {index} from the representatives are "
+                    f"{listed}, and the threshold is "
+                    f"{request['settings']['threshold']:g}"
                 )
                 break
         raise finding
@@ -170,14 +171,15 @@ def list_species_traits(request: Json, profile: Profile) -> list[Candidate]:
     copies = len(request["representatives"]) if closest else 0
     return [
         (OPTION, "S2", "", max(choices) > 1),
-        (OPTION, "S3", "", len(placed) - copies > 1),  # One may hang on another.
+        # One genome's species may depend on another's.
+        (OPTION, "S3", "", len(placed) - copies > 1),
         (OPTION, "S1", "", True),
         *list_distance_traits(request, profile),
     ]
 
 
 class Ruler:
-    """Distances in a run, whose representatives are not known."""
+    """Measures distances in a run, in which the representatives are not known."""
 
     def __init__(self, settings: Json, profile: Profile, by_ends: bool) -> None:
         self.settings = settings
@@ -198,12 +200,17 @@ class Ruler:
         return bool(self.distance(a, b) <= self.settings["threshold"] * (1 + MARGIN))
 
     def may_be_far(self, a: Weights, b: Weights) -> bool:
-        if self.profile.follows("distance_genes", "all"):  # Nodes add to it unseen.
+        # Nodes may add any amount.
+        if self.profile.follows("distance_genes", "all"):
             return True
         return bool(self.distance(a, b) >= self.settings["threshold"] * (1 - MARGIN))
 
     def could_represent(self, candidate: Weights, members: list[Weights]) -> bool:
-        """A member that is too far is moved to the front, to be tried first again."""
+        """Whether a candidate is near enough to all the members of a species.
+
+        A member that is too far is moved to the front of the list, because it will
+        probably be too far from the next candidate as well.
+        """
         for index, member in enumerate(members):
             if not self.may_be_near(candidate, member):
                 members.insert(0, members.pop(index))
@@ -223,7 +230,8 @@ def judge_species(
     profile: Profile,
     evidence: Evidence,
 ) -> None:
-    due = new.number <= ALL_OF_THE_FIRST or new.number % THEN_ONE_IN == 0
+    """Judge R12 for one generation. `old` is None for the first generation."""
+    due = new.number <= FIRST_GENERATIONS or new.number % INTERVAL == 0
     is_found = any(finding.rule == "R12" for finding in evidence.findings)
     if is_found or not due or not settings.keys() >= NEEDED:
         return
@@ -233,7 +241,8 @@ def judge_species(
     settings = {"small_genome": NeatSettings.small_genome} | settings
     if profile.follows("excess", "disjoint"):
         settings["c1"] = settings["c2"]
-    # A link may come twice in a run, with two numbers. Either way to match will do.
+    # The same link may appear twice in a run, with two innovation numbers. So genes may
+    # be matched either by their numbers or by their ends.
     rulers = []
     if all(link.number is not None for g in new.genomes for link in g.links.values()):
         rulers.append(Ruler(settings, profile, by_ends=False))
@@ -243,15 +252,17 @@ def judge_species(
         evidence.held.add("R12")
         problem = find_problem(old, new, rulers[0])
         if problem and all(find_problem(old, new, ruler) for ruler in rulers[1:]):
-            threshold = f"the threshold is {settings['threshold']:g}"
-            message = f"in generation {new.number}, {problem}; {threshold}"
+            message = (
+                f"in generation {new.number}, {problem}; the threshold is "
+                f"{settings['threshold']:g}"
+            )
             evidence.add(Finding("R12", message))
 
 
 def find_problem(
     old: ScoredGeneration | None, new: ScoredGeneration, ruler: Ruler
 ) -> str | None:
-    """What is wrong with the species, and the distance that shows it."""
+    """Describe what is wrong with the species, with the distance that shows it."""
     before = ruler.weights(old.genomes if old else [])
     genomes = ruler.weights(new.genomes)
     groups = [[genomes[index] for index in members] for members in new.species]
@@ -261,19 +272,24 @@ def find_problem(
             reach = min(
                 max(ruler.distance(a, b) for b in group) for a in group + before
             )
-            return f"no genome is within {reach:.6g} of all {len(group)} of a species"
+            return (
+                f"a species of {len(group)} members has no possible representative: "
+                f"every genome is at least {reach:.6g} from one of the members"
+            )
     for a, b in combinations([] if old else groups[:MOST_COMPARED], 2):
         if not have_distant_founders(a, b, ruler):
             return (
-                f"two species' founders are only {ruler.distance(a[0], b[0]):.6g} apart"
+                "the founders of two species are only "
+                f"{ruler.distance(a[0], b[0]):.6g} apart"
             )
     if old and len(new.species) > len(old.species):
         everyone = before + genomes
         if not any(ruler.may_be_far(a, b) for a, b in product(genomes, everyone)):
             widest = max(ruler.distance(a, b) for a, b in product(genomes, everyone))
-            cause = "as if a representative were never renewed"
             return (
-                f"a species was founded with all genomes within {widest:.6g}, {cause}"
+                f"a species was founded although all genomes are within {widest:.6g} "
+                "of each other, which suggests that a representative is never "
+                "replaced"
             )
     return None
 
@@ -285,7 +301,8 @@ def have_distant_founders(
         members = list(group)
         return (each for each in group if ruler.could_represent(each, members))
 
-    if ruler.may_be_far(first[0], second[0]):  # They are the founders as a rule.
+    # The first members are usually the founders.
+    if ruler.may_be_far(first[0], second[0]):
         return True
     pairs = product(founders(first), founders(second))
     return any(ruler.may_be_far(a, b) for a, b in pairs)

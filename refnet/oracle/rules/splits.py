@@ -1,35 +1,35 @@
-"""Splits of the rows 0 to count - 1. The order of the rows within a part is free."""
+"""Splits of the rows 0 to count - 1. The rows of each part may be in any order."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from functools import partial
 
 from refnet.files.fields import Fields
 from refnet.oracle.drafts import DRAWS, whole
-from refnet.oracle.findings import Evidence, Finding, find_wrong_rate, require_count
+from refnet.oracle.findings import Evidence, Finding, require_count
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.section import Case, Operation
+from refnet.oracle.section import Cases, Operation
 from refnet.rng import Rng
 from refnet.tables.splits import ends_split
 
 RULES = """
-T1 standard: A split puts each row in the training part or the test part, never both.
-    The training part has `size` rows, unless T6 or T7 says otherwise.
+T1 standard: A split puts each row in either the training part or the test part, never
+    in both. The training part has `size` rows, unless T6 or T7 says otherwise.
 T2 standard: In a random split, each row has the same chance of being a training row.
 T3 ours: A split by ends trains on the first `ceil(size / 2)` rows and the last
-    `floor(size / 2)`.
+    `floor(size / 2)` rows.
 T4 standard: A stratified split keeps each label's share to within one row. That share
-    is `size * its rows / all rows`.
-T5 standard: In `k` folds each row is a test row once, and the test parts differ in size
-    by at most one. Shuffling is free.
-T6 standard: A group split keeps the rows of each group on one side. It trains on `size`
-    groups, and each group has the same chance.
-T7 standard: In an ordered split, every training row is earlier than every test row. Of
-    the sizes that this allows, the training part has one that is nearest to `size`.
+    is `size * rows with the label / all rows`.
+T5 standard: In `k` folds, each row is a test row exactly once, and the sizes of the
+    test parts differ by at most one. The rows may be shuffled or not.
+T6 standard: A group split keeps all the rows of a group in the same part. The training
+    part has `size` groups, and each group has the same chance of being in it.
+T7 standard: In an ordered split, every training row is earlier than every test row.
+    Among the sizes that this allows, the training part has one that is nearest to
+    `size`.
 """
-SPLIT_CASES: dict[str, dict[str, Json]] = {
+SPLIT_CASES: dict[str, Cases] = {
     "random_split": {
         "one-of-two": {"count": 2, "size": 1, "samples": 10},
         "chances": {"count": 4, "size": 3, "samples": DRAWS},
@@ -58,17 +58,13 @@ SPLIT_CASES: dict[str, dict[str, Json]] = {
 }
 
 
-def list_split_cases(op: str, profile: Profile) -> Iterator[Case]:
-    return (Case(name, draft) for name, draft in SPLIT_CASES[op].items())
-
-
 def draw_split(op: str, profile: Profile, rng: Rng) -> Json:
     count = whole(rng, 6, 40)
     if op == "k_fold":
         return {"count": count, "k": whole(rng, 2, 6)}
     size = whole(rng, 3, count - 3)
     if op == "stratified_split":
-        # Each label at least twice, and room for it in both parts.
+        # Each label occurs at least twice, so that both parts can have it.
         labels = [0, 1, 2] * 2 + [rng.choice([0, 0, 0, 1, 2]) for _ in range(count - 6)]
         return {"labels": rng.shuffled(labels), "size": size, "samples": 5}
     marks = rng.shuffled(
@@ -88,11 +84,12 @@ def draw_split(op: str, profile: Profile, rng: Rng) -> Json:
 
 
 def read_training(split: Fields, count: int, size: int | None) -> list[int]:
+    """Require T1 of a split, and return its training rows."""
     train = split.wholes("train")
     if sorted(train + split.wholes("test")) != list(range(count)):
         raise Finding("T1", "a row is in both parts, or in neither", actual=split.data)
     if size is not None and len(train) != size:
-        raise Finding("T1", "the number of training rows", size, len(train))
+        raise Finding("T1", "the number of training rows is wrong", size, len(train))
     return sorted(train)
 
 
@@ -109,11 +106,8 @@ def judge_random_split(request: Json, reply: Fields, profile: Profile) -> Eviden
     evidence = Evidence("T1", "T2")
     for row in range(count):
         chosen = [row in part for part in parts]
-        evidence.add(
-            find_wrong_rate(
-                "T2", f"splits that train on row {row}", chosen, size / count
-            )
-        )
+        what = f"splits that train on row {row}"
+        evidence.judge_rate("T2", what, chosen, size / count)
     return evidence
 
 
@@ -126,7 +120,7 @@ def judge_ends_split(request: Json, reply: Fields, profile: Profile) -> Evidence
     actual = read_training(reply, request["count"], request["size"])
     expected = compute_ends(request, profile)["train"]
     if actual != expected:
-        raise Finding("T3", "the training rows", expected, actual)
+        raise Finding("T3", "the training rows are wrong", expected, actual)
     return Evidence("T1", "T3")
 
 
@@ -137,7 +131,7 @@ def judge_stratified_split(request: Json, reply: Fields, profile: Profile) -> Ev
             quota = labels.count(label) * request["size"] / len(labels)
             taken = [labels[row] for row in part].count(label)
             if abs(taken - quota) > 1:
-                message = f"training rows with label {label}"
+                message = f"the number of training rows with label {label} is wrong"
                 raise Finding("T4", message, f"within 1 of {quota:.3g}", taken)
     return Evidence("T1", "T4")
 
@@ -161,14 +155,16 @@ def judge_group_split(request: Json, reply: Fields, profile: Profile) -> Evidenc
     for part, chosen in zip(parts, trained):
         whole_groups = [row for row, group in enumerate(groups) if group in chosen]
         if part != whole_groups:
-            raise Finding("T6", "a group has rows on both sides", whole_groups, part)
+            raise Finding("T6", "a group has rows in both parts", whole_groups, part)
         if len(chosen) != size:
-            raise Finding("T6", "the number of training groups", size, len(chosen))
+            raise Finding(
+                "T6", "the number of training groups is wrong", size, len(chosen)
+            )
     evidence = Evidence("T1", "T6")
     for group in set(groups):
         hits = [group in chosen for chosen in trained]
         what = f"splits that train on group {group}"
-        evidence.add(find_wrong_rate("T6", what, hits, size / len(set(groups))))
+        evidence.judge_rate("T6", what, hits, size / len(set(groups)))
     return evidence
 
 
@@ -184,11 +180,11 @@ def judge_ordered_split(request: Json, reply: Fields, profile: Profile) -> Evide
     allowed = [sum(time < cut for time in times) for cut in [*times, math.inf]]
     nearest = min(allowed, key=lambda count: abs(count - size))
     if abs(len(part) - size) > abs(nearest - size):
-        raise Finding("T7", "the number of training rows", nearest, len(part))
+        raise Finding("T7", "the number of training rows is wrong", nearest, len(part))
     return Evidence("T1", "T7")
 
 
-split_operation = partial(Operation, list_split_cases, draw_split)
+split_operation = partial(Operation, lambda op, _: SPLIT_CASES[op], draw_split)
 OPERATIONS = {
     "random_split": split_operation(judge_random_split, "T1"),
     "ends_split": split_operation(judge_ends_split, "T3", answer=compute_ends),

@@ -1,15 +1,15 @@
-"""Structural mutations: each result is legal, and each legal result can come."""
+"""Structural mutations: each result must be legal, and each legal result possible."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Callable, NamedTuple
 
 from refnet.files.fields import Fields
 from refnet.network import input_ids
 from refnet.oracle.drafts import genome
-from refnet.oracle.findings import MANY, Evidence, Finding, RateFinding, find_lopsided
+from refnet.oracle.findings import MANY, Evidence, Finding, RateFinding
 from refnet.oracle.lineage import Breeding
 from refnet.oracle.mutants import (
     CHAIN,
@@ -24,64 +24,72 @@ from refnet.oracle.mutants import (
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import reachable
 from refnet.oracle.rules.genomes import Ends, Genes, arrow, bias_input, spans
-from refnet.oracle.section import Case, Convention, Operation
+from refnet.oracle.section import Cases, Convention, Operation
 from refnet.oracle.tallies import DOUBT
 
 RULES = """
-M1 ours: A mutation changes nothing but what its rule names. With nothing to work on, it
-    changes nothing.
-M4 paper 3.1: Adding a link joins one pair that has no gene by an enabled link. It may
-    have any finite weight. The search may give up, and it may instead enable a disabled
-    link. Which pairs it considers is free, subject to G1 to G3. refnet counts disabled
-    links when it looks for cycles, since crossover can enable them.
-M5* paper 3.1: Adding a node disables one link `a -> b`, and adds a node `n` with
-    enabled links `a -> n` and `n -> b`. The new node's bias is free; refnet's is 0. If
-    there is an enabled link, a split must happen, but links from a bias input may be
-    spared. Convention: `split`.
-M6* paper 3.1: A split gives weight 1 into the new node, and the old weight out of it.
-M7 ours: Only an enabled link is split. A split of a disabled one would revive it.
-M8 ours: Enabling turns on one disabled link. Convention: `enabling`.
-M9 ours: Deleting a link removes one link gene. A hidden node at its end may go too, if
-    it has no other link. Convention: `deletion`.
-M10 ours: Deleting a node removes one hidden node, with all its links and no others.
-    Convention: `deletion`.
-M11 ours: Mutating an activation gives one node one of the allowed activations. That may
-    be the one it had. refnet changes only hidden nodes.
-M13 ours: A mutation picks its place at random. The chances need not be equal, but it
-    must not always do the same, or always nothing.
-W1* ours: A legal outcome never comes. A pair is never linked, a link is never split,
-    enabled or deleted, an input starts with no link in any genome, or only a few of the
-    eligible parents breed. Links out of an output in a feed-forward genome, and splits
-    of a bias link, are not looked for.
+M1 ours: A mutation changes only what its rule describes. If the genome has nothing that
+    the mutation applies to, the genome stays unchanged.
+M4 paper 3.1: Adding a link connects one pair of nodes that has no gene yet with an
+    enabled link. The link may have any finite weight. The search for a pair may give
+    up, and it may enable a disabled link instead. An implementation may choose which
+    pairs it considers, as long as G1 to G3 hold. refnet includes disabled links when it
+    looks for cycles, because crossover can enable them.
+M5* paper 3.1: Adding a node splits a link: it disables one link `a -> b`, and adds a
+    node `n` with the enabled links `a -> n` and `n -> b`. The new node may have any
+    bias; refnet uses 0. If the genome has an enabled link, a split must happen, except
+    that links from a bias input need not be split. Convention: `split`.
+M6* paper 3.1: After a split, the link into the new node has weight 1, and the link out
+    of it has the old link's weight.
+M7 ours: Only an enabled link is split. Splitting a disabled link would bring its
+    connection back.
+M8 ours: Enabling a link turns on exactly one disabled link. Convention: `enabling`.
+M9 ours: Deleting a link removes one link gene. A hidden node at either end may be
+    removed too, if that node has no other link. Convention: `deletion`.
+M10 ours: Deleting a node removes one hidden node and all of its links, but no other
+    links. Convention: `deletion`.
+M11 ours: Mutating an activation gives one node one of the allowed activations. This may
+    be the activation that the node already had. refnet changes only hidden nodes.
+M13 ours: A mutation chooses its link or node at random. The chances need not be equal,
+    but the mutation must not always make the same change, or never make a change.
+W1* ours: A legal outcome never happens. The oracle looks for a pair of nodes that is
+    never linked, a link that is never split, enabled or deleted, an input that has no
+    link in any genome of the first generation, and a species in which only a few of the
+    eligible parents breed. It does not expect links out of an output in a feed-forward
+    genome, or splits of a bias link.
 """
 CONVENTIONS = {
     "split": Convention("plain bias_link", explains="M5"),
     "deletion": Convention("single prunes", explains="M9 M10"),
     "enabling": Convention("random first", explains="M13"),
 }
-# Changes for each place. One with half of a fair chance is missed once in 10^9.
+# The number of changes that are needed for each place. With this many, a place that has
+# half of an equal chance is missed once in 10^9 checks.
 CHANGES_PER_PLACE = 42
-REENABLED = 0.5  # of split links, at most, are enabled again by a later mutation
+# The largest share of split links that later mutations may enable again.
+REENABLED = 0.5
 
 
 class Split(NamedTuple):
-    """A new node along a link, as a reply gives it or as a log implies it."""
+    """A node that splits a link, either from a reply or inferred from a log."""
 
     child: Genes
     id: int
     ends: Ends
-    old_weights: list[float]  # that the link may have had
+    old_weights: list[float]  # the weights that the link may have had
 
 
-def list_link_cases(op: str, profile: Profile) -> Iterator[Case]:
-    yield from list_mutation_cases(op, profile)
+def list_link_cases(op: str, profile: Profile) -> Cases:
     draft = partial(make_mutation, op, profile)
     side_by_side = [(-1, 2, 0.5), (2, 0, 1.0), (-2, 3, 0.5), (3, 1, 1.0)]
-    yield Case("every-pair", draft(genome(side_by_side, outputs=2), EVERY_PLACE))
     long_chain = [(-1, 6, 0.5)] + [(id + 1, id, 1.0) for id in range(6)]
-    yield Case("long-chain", draft(genome(long_chain), MANY - 1))
+    cases = list_mutation_cases(op, profile) | {
+        "every-pair": draft(genome(side_by_side, outputs=2), EVERY_PLACE),
+        "long-chain": draft(genome(long_chain), MANY - 1),
+    }
     if "trace" in profile.operations:
-        yield Case("every-loop", draft(genome(CHAIN, recurrent=True), EVERY_PLACE))
+        cases["every-loop"] = draft(genome(CHAIN, recurrent=True), EVERY_PLACE)
+    return cases
 
 
 def judge_structure(request: Json, reply: Fields, profile: Profile) -> Evidence:
@@ -113,7 +121,7 @@ def judge_structure(request: Json, reply: Fields, profile: Profile) -> Evidence:
     if op == "add_link":
         evidence.held.add("W2")
         weights = {c.child.links[e].weight for c in results for e in c.new_links}
-        evidence.add(find_lopsided("new links", list(weights)))
+        evidence.judge_signs("new links", weights)
         if len(weights) == 1:
             message = f"every new link has the weight {weights.pop():g}"
             evidence.add(RateFinding("W2", message, detail="new links"))
@@ -121,7 +129,7 @@ def judge_structure(request: Json, reply: Fields, profile: Profile) -> Evidence:
 
 
 def place_of(change: Change) -> str:
-    """Where a mutation struck, or nothing."""
+    """Name the link or node that a mutation changed. It is empty if nothing changed."""
     if change.request["op"] in ("delete_node", "mutate_activation"):
         return " ".join(f"node {id}" for id in change.lost_nodes + change.reactivated)
     return " ".join(
@@ -130,7 +138,7 @@ def place_of(change: Change) -> str:
 
 
 def possible_places(request: Json, parent: Genes, profile: Profile) -> list[str]:
-    """Where any implementation would let the mutation strike."""
+    """List the links or nodes that every implementation should sometimes choose."""
     links = parent.links.items()
     hidden = [id for id in parent.nodes if id >= request["genome"]["outputs"]]
     if request["op"] == "add_link":
@@ -139,7 +147,8 @@ def possible_places(request: Json, parent: Genes, profile: Profile) -> list[str]
         return [arrow(ends) for ends in splittable(request, parent, profile)]
     if request["op"] == "enable_link":
         return [arrow(ends) for ends, link in links if not link.enabled]
-    if profile.follows("deletion", "prunes"):  # What was chosen cannot be told.
+    # Pruning hides which place was chosen.
+    if profile.follows("deletion", "prunes"):
         return []
     if request["op"] == "delete_link":
         return [arrow(ends) for ends, link in links if link.enabled]
@@ -160,17 +169,22 @@ def free_pairs(genome: Json, parent: Genes, hidden: Sequence[int]) -> list[Ends]
 
 
 def splittable(request: Json, parent: Genes, profile: Profile) -> list[Ends]:
-    """The enabled links, but for those from a bias input, which many leave alone."""
+    """List the enabled links, except those from a bias input, which need not be split."""
     spared = bias_input(request, profile)
     return [e for e, link in parent.links.items() if link.enabled and e[0] != spared]
 
 
 def require_new_link(change: Change, profile: Profile) -> None:
-    # Giving up is legal, and so is enabling the link if the chosen pair has one.
+    # The mutation may give up, or enable the chosen pair's link if there already is
+    # one.
     legal = change.counts() in ({}, {"new_links": 1}, {"switched": 1})
     links = [change.child.links[ends] for ends in change.new_links + change.switched]
     enabled = all(link.enabled for link in links)
-    change.require(legal and enabled, "M4", "the change is not one new, enabled link")
+    change.require(
+        legal and enabled,
+        "M4",
+        "the mutation did something other than add one enabled link",
+    )
 
 
 def require_new_node(change: Change, profile: Profile) -> None:
@@ -187,16 +201,18 @@ def require_new_node(change: Change, profile: Profile) -> None:
     [id] = change.new_nodes
     new = set(change.new_links)
     spanned = [(a, b) for a, b in change.parent.links if new == {(a, id), (id, b)}]
-    message = f"the new links do not lead through node {id} along an old link"
+    message = f"the new links do not connect the ends of an old link through node {id}"
     change.require(spanned, "M5", message)
     [ends] = spanned
     old = change.parent.links[ends]
-    message = f"the disabled link {arrow(ends)} was split, and so revived"
+    message = (
+        f"the disabled link {arrow(ends)} was split, which brings its connection back"
+    )
     change.require(old.enabled, "M7", message)
     split = Split(change.child, id, ends, [old.weight])
     require_disabled(split)
     legal = change.counts() == {"new_nodes": 1, "new_links": 2, "switched": 1}
-    change.require(legal, "M5", "more has changed than the split")
+    change.require(legal, "M5", "the mutation changed more than the split link")
     require_split_weights(split)
     for extra in links.keys() - change.parent.links.keys() - new:
         change.require(not links[extra].weight, "M6", "the bias link's weight is not 0")
@@ -205,7 +221,10 @@ def require_new_node(change: Change, profile: Profile) -> None:
 def require_disabled(split: Split) -> None:
     along = split.child.links.get(split.ends)
     if along is None or along.enabled:
-        message = f"the split link {arrow(split.ends)} must stay, disabled"
+        message = (
+            f"the split link {arrow(split.ends)} must remain in the genome, and be "
+            "disabled"
+        )
         raise Finding("M5", message, actual=split.child.text())
 
 
@@ -213,24 +232,26 @@ def require_split_weights(split: Split) -> None:
     child, id, (source, target), old_weights = split
     weights = [child.links[source, id].weight, child.links[id, target].weight]
     if weights[0] != 1 or weights[1] not in old_weights:
-        message = f"the weights in and out, after splitting {arrow(split.ends)}"
+        message = (
+            f"after the split of {arrow(split.ends)}, the weights into and out of the "
+            "new node are wrong"
+        )
         raise Finding("M6", message, [1.0, old_weights[0]], weights)
 
 
 def judge_breeding(breeding: Breeding) -> None:
-    """In a child whose weights were not mutated, a split shows as it was made."""
+    """Judge the splits in a run's traced children, whose weights are unchanged."""
     old, *_, settings, profile, tallies = breeding
     if "weight_rate" not in settings or not profile.follows("weights_changed", "all"):
         return
     splits = []
     for child in breeding.traced:
-        if (found := find_split(child.new_nodes, child.new_links)) and found[
-            1
-        ] in old.all_ends:
+        found = find_split(child.new_nodes, child.new_links)
+        if found and found[1] in old.all_ends:
             id, ends = found
             weights = [g.links[ends].weight for g in old.genomes if ends in g.links]
             splits.append(Split(child.genes, id, ends, weights))
-    what = "splits without weight 1 in and the old weight out"
+    what = "splits that lack weight 1 into the new node or the old weight out of it"
     tallies.try_each("M6", what, splits, require_split_weights, DOUBT)
     what = "splits whose link is not disabled"
     tallies.try_each("M5", what, splits, require_disabled, REENABLED)
@@ -239,7 +260,7 @@ def judge_breeding(breeding: Breeding) -> None:
 def find_split(
     new_nodes: Collection[int], new_links: Collection[Ends]
 ) -> tuple[int, Ends] | None:
-    """A child's new node and the link that it lies along, where that is plain."""
+    """Find a child's new node and the link that it splits, if that is unambiguous."""
     spanned = [(id, ends) for id in new_nodes for ends in spans(id, new_links)]
     return spanned[0] if len(new_nodes) == len(spanned) == 1 else None
 
@@ -247,7 +268,7 @@ def find_split(
 def require_enabling(change: Change, profile: Profile) -> None:
     disabled = [ends for ends, link in change.parent.links.items() if not link.enabled]
     legal = change.counts() == ({"switched": 1} if disabled else {})
-    message = "the change is not one disabled link turned on"
+    message = "the mutation did something other than enable one disabled link"
     change.require(legal and set(change.switched) <= set(disabled), "M8", message)
 
 
@@ -256,7 +277,7 @@ def links_of(nodes: Sequence[int], genes: Genes) -> list[Ends]:
 
 
 def is_pruning(change: Change, nodes: Sequence[int], links: Sequence[Ends]) -> bool:
-    """Whether, beyond these, only nodes that are left dangling went, with links."""
+    """Whether a child lost only these nodes and links, and what they left unconnected."""
     gone = set(links) | set(links_of(nodes, change.parent))
     left = [
         e for e, link in change.parent.links.items() if link.enabled and e not in gone
@@ -273,11 +294,12 @@ def is_pruning(change: Change, nodes: Sequence[int], links: Sequence[Ends]) -> b
 def require_lost_link(change: Change, profile: Profile) -> None:
     counts = change.counts()
     if change.lost_links and set(change.lost_nodes) <= set(change.lost_links[0]):
-        counts.pop("lost_nodes", None)  # A node may go with its last link.
+        # A node may be removed with its last link.
+        counts.pop("lost_nodes", None)
     legal = counts == ({"lost_links": 1} if change.parent.links else {})
     if profile.follows("deletion", "prunes"):
         legal |= any(is_pruning(change, [], [ends]) for ends in change.lost_links)
-    change.require(legal, "M9", "the change is not one link removed")
+    change.require(legal, "M9", "the mutation did something other than remove one link")
 
 
 def require_lost_node(change: Change, profile: Profile) -> None:
@@ -288,7 +310,9 @@ def require_lost_node(change: Change, profile: Profile) -> None:
     legal &= change.lost_links == links_of(change.lost_nodes, change.parent)
     if profile.follows("deletion", "prunes"):
         legal |= any(is_pruning(change, [id], []) for id in change.lost_nodes)
-    message = "the change is not one hidden node removed with its links"
+    message = (
+        "the mutation did something other than remove one hidden node and its links"
+    )
     change.require(legal, "M10", message)
 
 
@@ -296,7 +320,9 @@ def require_new_activation(change: Change, profile: Profile) -> None:
     names = {change.child.nodes[id].activation for id in change.reactivated}
     legal = change.counts() in ({}, {"reactivated": 1})
     allowed = names <= set(change.request["activations"])
-    message = "the change is not one node given an allowed activation"
+    message = (
+        "the mutation did something other than give one node an allowed activation"
+    )
     change.require(legal and allowed, "M11", message)
 
 

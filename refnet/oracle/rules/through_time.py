@@ -1,6 +1,6 @@
-"""Backprop through time: `loss`, `gradient` and `train` on a recurrent network.
+"""Backprop through time: `loss`, `gradient` and `train` for a recurrent network.
 
-The rows are then the steps of one sequence.
+The rows of such a request are the steps of one sequence.
 """
 
 from __future__ import annotations
@@ -9,39 +9,38 @@ from collections.abc import Collection, Iterator
 from itertools import product
 from typing import Any
 
-from refnet.files.fields import Fields
-from refnet.files.networks import network_from_json, network_to_json
+from refnet.files.networks import network_to_json
 from refnet.network import Network
 from refnet.oracle.drafts import link, table
 from refnet.oracle.layers import dense, make_draft
 from refnet.oracle.mistakes import Mistake, run_backward
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import Graph, network_of
-from refnet.oracle.rules.recurrence import make_step
-from refnet.oracle.section import OPTION, Candidate, Case, Convention
+from refnet.oracle.rules.recurrence import unroll_steps
+from refnet.oracle.section import OPTION, Candidate, Cases, Convention
 from refnet.rng import Rng
 
 RULES = """
-B6* Werbos 1990: In a recurrent network, the error also goes back to earlier steps. A
-    unit's `e` gets the errors of the units that read it one step later. Convention:
-    `readout`.
-B7* Werbos 1990: Through time, a parameter's derivative is the sum over all the steps.
-    The steps count as the rows of L5.
+B6* Werbos 1990: In a recurrent network, the error is also passed back to earlier steps.
+    A unit's `e` includes the errors of the units that read it one step later.
+    Convention: `readout`.
+B7* Werbos 1990: In backprop through time, a parameter's derivative is the sum over all
+    the steps. For L5, each step counts as one row.
 B8* standard: Each sequence starts with every unit at 0.
 """
 CONVENTIONS = {"readout": Convention("next_step same_step", explains="E8 B6 B7")}
 
-NOT_PASSED = Mistake("B6", "not passed", "no error is passed to the step before")
+NOT_PASSED = Mistake("B6", "not passed", "no error is passed to the previous step")
 LAST_STEP = Mistake("B7", "last step", "only the last step's gradient is kept")
 FIRST_STEP = Mistake("B7", "first step", "each earlier step overwrites the gradient")
 NOT_RESET = Mistake(
-    "B8", "not reset", "the units start from the last sequence's values"
+    "B8", "not reset", "the units start from the values that the previous sequence left"
 )
 TIME_MISTAKES = [NOT_PASSED, LAST_STEP, FIRST_STEP, NOT_RESET]
 
 
-def list_sequence_cases(op: str) -> Iterator[Case]:
-    def case(name: str, sizes: list[int], steps: int, **more: Any) -> Case:
+def list_sequence_cases(op: str) -> Cases:
+    def draw(sizes: list[int], steps: int, **more: Any) -> Json:
         rng = Rng(steps)
         made = dense(sizes, rng)
         # The first layer reads itself, as in Elman's network.
@@ -49,41 +48,33 @@ def list_sequence_cases(op: str) -> Iterator[Case]:
         for number, ends in enumerate(product(layer, layer), len(made["links"])):
             made["links"].append(link(number, *ends, rng.choice([-0.75, -0.5, 0.625])))
         rows = table(rng, steps, sizes[0], 1.0)
-        return Case(name, make_draft(op, made | {"recurrent": True}, rows, rng, **more))
+        return make_draft(op, made | {"recurrent": True}, rows, rng, **more)
 
-    yield case("one-step", [1, 1], 1)
-    yield case("two-steps", [1, 1], 2)
-    yield case("hidden-loop", [1, 1, 1], 3)
-    yield case("recurrent-layer", [2, 3, 2], 4)
-    yield case("long-sequence", [1, 2, 1], 30)
+    cases = {
+        "one-step": draw([1, 1], 1),
+        "two-steps": draw([1, 1], 2),
+        "hidden-loop": draw([1, 1, 1], 3),
+        "recurrent-layer": draw([2, 3, 2], 4),
+        "long-sequence": draw([1, 2, 1], 30),
+    }
     if op != "loss":
         again = {"passes": 2} if op == "gradient" else {"epochs": 2}
-        yield case("second-sequence", [1, 1, 1], 3, **again)
+        cases["second-sequence"] = draw([1, 1, 1], 3, **again)
+    return cases
 
 
 def unroll(
     network: Network, rows: list[list[float]], start: list[float], profile: Profile
 ) -> tuple[Network, list[list[float]]]:
-    """One step as a feed-forward network, and its inputs at each step.
-
-    Those are the row and then the units' values from the step before.
-    """
-    whole = network_to_json(network)
-    at_once = whole["outputs"] if profile.follows("readout", "same_step") else []
-    step = make_step(
-        whole["units"],
-        network.inputs,
-        lambda unit, id: unit["id"] in at_once and id not in at_once,
+    """Call `unroll_steps` with the declared convention on `readout`."""
+    document = network_to_json(network)
+    at_once = document["outputs"] if profile.follows("readout", "same_step") else []
+    return unroll_steps(
+        document,
+        rows,
+        start,
+        lambda unit, source: unit in at_once and source not in at_once,
     )
-    stepper = network_from_json(
-        Fields(whole | step | {"outputs": whole["outputs"], "recurrent": False})
-    )
-    steps = []
-    for row in rows:
-        steps.append(row + start)
-        stepper.activate(steps[-1])
-        start = stepper.values[stepper.inputs :]
-    return stepper, steps
 
 
 def run_through_time(
@@ -93,18 +84,21 @@ def run_through_time(
     factor: float,
     profile: Profile,
 ) -> list[list[float]]:
-    """The gradient of each step, times a factor. The network keeps its last values."""
+    """Return each step's gradient times a factor.
+
+    The network keeps the values of the last step, which the mistake NOT_RESET reads.
+    """
     rows = request["rows"]
     start = network.values[network.inputs :]
     if NOT_RESET not in mistakes:
         start = [0.0] * len(start)
-    elif earlier := request.get("earlier"):  # the step of a log before this one
+    elif earlier := request.get("earlier"):  # the previous step of a log
         before, _ = unroll(network_of(earlier), earlier["rows"], start, profile)
         start = before.values[before.inputs :]
     step, steps = unroll(network, rows, start, profile)
     network.values = rows[-1] + step.values[step.inputs :]
     gradients = []
-    later = [0.0] * len(start)  # the errors that the next step has for the units
+    later = [0.0] * len(start)  # the errors that the next step passes back
     for sample in reversed(list(zip(steps, request["targets"]))):
         errors = [0.0] * step.inputs + later
         gradients.append(run_backward(mistakes, step, sample, request, factor, errors))

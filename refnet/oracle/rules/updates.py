@@ -11,7 +11,12 @@ from refnet.files.fields import Fields
 from refnet.network import Network
 from refnet.oracle.drafts import PLAIN
 from refnet.oracle.findings import Evidence
-from refnet.oracle.layers import dense, draw_layered_case, list_layered_cases, make_case
+from refnet.oracle.layers import (
+    dense,
+    draw_layered_case,
+    list_layered_cases,
+    make_small_draft,
+)
 from refnet.oracle.mistakes import MISTAKES, Mistake
 from refnet.oracle.numbers import comparing, error_of, tolerance_of
 from refnet.oracle.profile import Json, Profile
@@ -30,7 +35,7 @@ from refnet.oracle.section import (
     OPTION,
     SHAPE,
     Candidate,
-    Case,
+    Cases,
     Convention,
     Operation,
 )
@@ -38,32 +43,34 @@ from refnet.parameters import parameters, set_parameters
 from refnet.rng import Rng
 
 RULES = """
-U1* standard: `descent` takes `rate * g` from each parameter.
-U2* standard: Biases train as weights do.
-U3* standard: The whole gradient of a step is taken before any parameter changes.
-U4* ours: There is one step for each batch, in each epoch. An epoch takes the rows in
-    batches of `batch`, of which the last may be shorter. The oracle's cases are not
-    shuffled.
-U5* Polyak 1964: With `momentum`, `v = momentum * v + g`, and then `w -= rate * v`.
-U6* Kingma and Ba 2015: `adam` steps by two running means, each corrected for its start
-    at 0. With `t += 1`, `m = 0.9 m + 0.1 g` and `v = 0.999 v + 0.001 g²`, it is
-    `w -= rate * (m / (1 - 0.9^t)) / (sqrt(v / (1 - 0.999^t)) + 1e-8)`. Convention:
-    `adam_epsilon`.
-U7* standard: Each weight's gradient gains `decay * w` before the optimizer sees it. A
-    bias's does not. Convention: `decayed`.
+U1* standard: `descent` subtracts `rate * g` from each parameter.
+U2* standard: Biases are trained in the same way as weights.
+U3* standard: The whole gradient of a step is computed before any parameter changes.
+U4* ours: Training takes one step for each batch, in each epoch. An epoch divides the
+    rows into batches of `batch` rows, and the last batch may be shorter. The rows of
+    the oracle's cases are not shuffled.
+U5* Polyak 1964: With `momentum`, a step is `v = momentum * v + g` and then
+    `w -= rate * v`.
+U6* Kingma and Ba 2015: `adam` uses two running means, each corrected for starting at 0.
+    A step first computes `t += 1`, `m = 0.9 m + 0.1 g` and `v = 0.999 v + 0.001 g²`,
+    and then `w -= rate * (m / (1 - 0.9^t)) / (sqrt(v / (1 - 0.999^t)) +
+    1e-8)`. Convention: `adam_epsilon`.
+U7* standard: `decay * w` is added to each weight's gradient before the optimizer uses
+    the gradient. Biases do not decay. Convention: `decayed`.
 """
 CONVENTIONS = {
     "decayed": Convention("weights all", explains="U7"),
     "adam_epsilon": Convention("corrected raw", explains="U6"),
 }
-# Adam scales any gradient up to a full step, and the rounding of a fainter one with it.
+# Adam scales any gradient up to a full step. For a gradient below this size, that
+# magnifies the rounding error too much.
 FAINT = 1e-4
 
 
-def list_training_cases(op: str, profile: Profile) -> Iterator[Case]:
-    yield from list_layered_cases(op, profile)
+def list_training_cases(op: str, profile: Profile) -> Cases:
+    cases = list_layered_cases(op, profile)
     adam: Json = {"optimizer": "adam", "rate": 0.125}
-    cases: dict[str, tuple[int, Json]] = {  # each with its number of rows
+    variants: dict[str, tuple[int, Json]] = {  # the number of rows, and the options
         "two-epochs": (1, {"epochs": 2}),
         "batch": (2, {"batch": 2}),
         "short-last-batch": (3, {"batch": 2}),
@@ -73,12 +80,12 @@ def list_training_cases(op: str, profile: Profile) -> Iterator[Case]:
         "decay-and-momentum": (1, {"epochs": 3, "momentum": 0.5, "decay": 0.25}),
         "decay-and-adam": (1, {"epochs": 3, "decay": 0.25} | adam),
     }
-    # Some libraries take the squared loss only on a linear output.
+    # Some libraries support the squared loss only on a linear output.
     for suffix, output in {"": PLAIN, "-linear": "identity"}.items():
-        for name, (rows, options) in cases.items():
+        for name, (rows, options) in variants.items():
             unit = dense([1, 1], Rng(1), output=output)
-            yield make_case(op, name + suffix, unit, rows, **options)
-    yield from list_sequence_cases(op)
+            cases[name + suffix] = make_small_draft(op, unit, rows, **options)
+    return cases | list_sequence_cases(op)
 
 
 class Stepper:
@@ -95,7 +102,7 @@ class Stepper:
         bias_decay = decay if profile.follows("decayed", "all") else 0.0
         self.decays = [bias_decay if is_bias else decay for is_bias in flags]
         self.raw_epsilon = profile.follows("adam_epsilon", "raw")
-        self.faint = False  # whether Adam has met a gradient that is too faint
+        self.faint = False  # whether Adam has met a gradient below FAINT
 
     def step(self, weights: list[float], gradient: list[float]) -> list[float]:
         gradient = [g + d * w for g, d, w in zip(gradient, self.decays, weights)]
@@ -110,7 +117,7 @@ class Stepper:
 def run_training(
     request: Json, profile: Profile, mistakes: Collection[Mistake] = ()
 ) -> Iterator[Network]:
-    """The request's network as given, and again after each step."""
+    """Yield the request's network before training, and again after each step."""
     network = network_of(request)
     yield network
     samples = samples_of(request)
@@ -121,7 +128,9 @@ def run_training(
             uphill = find_gradient(mistakes, network, batch, request, profile)
             set_parameters(network, stepper.step(parameters(network), uphill))
             if stepper.faint:
-                raise Unsupported("a gradient is too faint for Adam")
+                raise Unsupported(
+                    "a gradient is so small that Adam would magnify its rounding error"
+                )
             yield network
 
 
@@ -148,7 +157,11 @@ def judge_training(request: Json, reply: Fields, profile: Profile) -> Evidence:
 def combine_mistakes(
     found: Sequence[Mistake], known: Sequence[Mistake]
 ) -> Iterator[list[Mistake]]:
-    """What other cases have shown, then each other mistake: alone, and beside that."""
+    """Yield the sets of mistakes to try.
+
+    The mistakes that other cases have shown come first. Then comes each other mistake,
+    first alone and then together with those.
+    """
     others = [mistake for mistake in known if mistake not in found]
     yield from ([mistake] for mistake in found)
     if len(found) > 1:
@@ -161,7 +174,7 @@ def combine_mistakes(
 def diagnose(
     request: Json, actual: object, profile: Profile, found: Sequence[Mistake] = ()
 ) -> list[Mistake]:
-    """The mistakes that would give a wrong answer to `gradient` or `train`, if any."""
+    """Find the mistakes that give this wrong answer to `gradient` or `train`, if any."""
     if request["op"] not in ("gradient", "train") or not isinstance(actual, list):
         return []
     answer = compute_parameters if request["op"] == "train" else compute_gradient
@@ -182,7 +195,7 @@ def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candi
         yield OPTION, "U7", "", request["decay"]
         yield OPTION, "U6", "", request["optimizer"] == "adam"
         yield OPTION, "U5", "", request["momentum"]
-        # Were the mean over rows wrong, `gradient` would have shown it.
+        # If the mean over rows were wrong, `gradient` would have failed.
         yield OPTION, "U4", "", batch > 1 and "gradient" in profile.operations
         yield SHAPE, "U4", "", len(samples_of(request)) > batch or request["epochs"] > 1
         yield BASIC, "U1", "", True

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from functools import partial
 
 from refnet.files.fields import Fields
@@ -13,8 +12,6 @@ from refnet.oracle.findings import (
     Evidence,
     Finding,
     RateFinding,
-    find_lopsided,
-    find_wrong_rate,
 )
 from refnet.oracle.mutants import (
     TAKEN,
@@ -27,38 +24,44 @@ from refnet.oracle.mutants import (
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import Unsupported
 from refnet.oracle.rules.genomes import Ends, arrow
-from refnet.oracle.section import Case, Convention, Operation
+from refnet.oracle.section import Cases, Convention, Operation
 
 RULES = """
-M2 paper 4.1: Every weight is perturbed by at most `step`, or replaced by one within
-    ±`weight_range`. Both draws are uniform; the sizes are ours. Biases, and the weights
-    of disabled links, may be treated alike or left. Conventions: `weight_noise`,
-    `weights_changed`, `weight_limit`.
-M3 paper 4.1: Each weight, by its own draw, is replaced at `replace_rate`, and otherwise
-    perturbed up as often as down.
-W2* ours: A draw is lopsided. First weights, new links or replacements are not negative
-    as often as positive, or every new link has one weight.
+M2 paper 4.1: Every weight is either perturbed by at most `step`, or replaced by a new
+    weight within ±`weight_range`. Both random numbers are uniform; their sizes are our
+    choice. Biases, and the weights of disabled links, may be mutated in the same way or
+    left unchanged. Conventions: `weight_noise`, `weights_changed`, `weight_limit`.
+M3 paper 4.1: Each weight is replaced with the chance `replace_rate`, independently of
+    the other weights. Otherwise it is perturbed, upward as often as downward.
+W2* ours: Random weights are not symmetric around 0. The weights of the first
+    generation, of new links or of replacements are not negative as often as positive,
+    or every new link has the same weight.
 """
 CONVENTIONS = {
     "weight_noise": Convention("uniform gaussian", explains="M2"),
     "weights_changed": Convention("all some"),
     "weight_limit": Convention(math.inf),
 }
-SIGMAS = 8  # A Gaussian draw goes further once in 10^15.
-MOSTLY = 0.98  # of weights must change. Not all: rounding can swallow a tiny step.
-# The share of draws beyond half their size. A Gaussian may be mixed with a uniform one.
+# A Gaussian number exceeds this many deviations once in 10^15 draws.
+SIGMAS = 8
+# This share of the weights must change. It is below 1 because rounding can cancel a
+# tiny step.
+MOSTLY = 0.98
+# The allowed shares of random numbers that are larger than half of their setting.
+# Gaussian noise may be mixed with uniform noise, so it has several.
 OUTER = {"uniform": [0.5], "gaussian": [0.617, 0.58, 0.54, 0.5]}
 
 
-def list_weight_cases(op: str, profile: Profile) -> Iterator[Case]:
-    yield from list_mutation_cases(op, profile)
+def list_weight_cases(op: str, profile: Profile) -> Cases:
     draft = partial(make_mutation, op, profile)
-    # So far from 0 that a replaced weight cannot be taken for a perturbed one.
+    # At this distance from 0, a replaced weight cannot be mistaken for a perturbed one.
     far = math.floor(sum(reach(settings(*TAKEN[op]) | profile.settings, profile))) + 1.0
-    yield Case("rates", draft(fan(range(1, 21), far, inputs=20), DRAWS // 20))
-    yield Case("other-rates", draft(fan([1, 2, 3], -far), 2 * MANY, replace_rate=0.5))
-    yield Case("large-weights", draft(fan([1, 2], 20.0)))
-    yield Case("every-weight", draft(fan(range(1, 41), inputs=40), MANY))
+    return list_mutation_cases(op, profile) | {
+        "rates": draft(fan(range(1, 21), far, inputs=20), DRAWS // 20),
+        "other-rates": draft(fan([1, 2, 3], -far), 2 * MANY, replace_rate=0.5),
+        "large-weights": draft(fan([1, 2], 20.0)),
+        "every-weight": draft(fan(range(1, 41), inputs=40), MANY),
+    }
 
 
 def require_within_limit(request: Json, profile: Profile) -> None:
@@ -68,7 +71,7 @@ def require_within_limit(request: Json, profile: Profile) -> None:
 
 
 def reach(settings: Json, profile: Profile) -> tuple[float, float]:
-    """How far a perturbation can go, and how far from 0 a replacement."""
+    """Return the largest possible perturbation, and the largest possible replacement."""
     factor = SIGMAS if profile.follows("weight_noise", "gaussian") else 1
     step = factor * settings["step"] + profile.rounding
     fresh = factor * settings["weight_range"] + profile.rounding
@@ -79,14 +82,18 @@ def judge_weights(request: Json, reply: Fields, profile: Profile) -> Evidence:
     step, fresh = reach(request["settings"], profile)
     results = read_changes(request, reply, profile)
     for change in results:
-        message = "more than weights and biases has changed"
+        message = "the mutation changed more than the weights and biases"
         change.require(not change.counts(), "M1", message)
         require_kept(change, weights=False)
         for ends, old in change.parent.links.items():
             new = change.child.links[ends].weight
             if abs(new - old.weight) > step and abs(new) > fresh:
-                legal = f"within {step:.3g} of {old.weight:g}, or {fresh:.3g} of 0"
-                raise Finding("M2", f"the new weight of {arrow(ends)}", legal, new)
+                legal = (
+                    f"within {step:.3g} of {old.weight:g}, or within {fresh:.3g} of 0"
+                )
+                raise Finding(
+                    "M2", f"the new weight of {arrow(ends)} is out of range", legal, new
+                )
     evidence = Evidence("M1", "M2")
     if len(results) < MANY:
         return evidence
@@ -101,14 +108,14 @@ def judge_weights(request: Json, reply: Fields, profile: Profile) -> Evidence:
     for ends, column in columns.items():
         moved = len(column) - column.count(old_weights[ends])
         if moved < least:
-            message = f"samples in which the weight of {arrow(ends)} changed"
+            message = f"the weight of {arrow(ends)} changed in too few samples"
             raise RateFinding("M2", message, len(column), moved)
-    # Only far from 0 can a replaced weight be told from a perturbed one.
+    # A replaced weight can be told from a perturbed weight only if the old one is far
+    # from 0.
     far = {ends: w for ends, w in old_weights.items() if abs(w) > step + fresh}
     if far:
         evidence.held |= {"M3", "W2"}
-        for finding in judge_moves(far, columns, request["settings"], profile):
-            evidence.add(finding)
+        judge_moves(far, columns, request["settings"], profile, evidence)
     return evidence
 
 
@@ -117,41 +124,39 @@ def judge_moves(
     columns: dict[Ends, list[float]],
     settings: Json,
     profile: Profile,
-) -> Iterator[Finding | None]:
+    evidence: Evidence,
+) -> None:
+    """Judge how often weights are replaced, and how the new weights are distributed."""
     _, fresh = reach(settings, profile)
     moved = [(w, new) for ends, w in old.items() for new in columns[ends] if new != w]
     replaced = [abs(new) <= fresh for _, new in moved]
     rate = settings["replace_rate"]
-    yield find_wrong_rate(
-        "M3", "weights replaced", replaced, rate, setting="replace_rate"
+    evidence.judge_rate(
+        "M3", "replaced weights", replaced, rate, setting="replace_rate"
     )
     steps = [new - w for w, new in moved if abs(new) > fresh]
-    yield find_wrong_rate(
-        "M3", "perturbations that went up", [s > 0 for s in steps], 0.5
-    )
+    evidence.judge_rate("M3", "upward perturbations", [s > 0 for s in steps], 0.5)
     replacements = [new for _, new in moved if abs(new) <= fresh]
-    yield find_lopsided("replacements", replacements)
+    evidence.judge_signs("replacements", replacements)
 
+    rates = OUTER[profile.conventions["weight_noise"]]
     for name, numbers in [("step", steps), ("weight_range", replacements)]:
         outer = [abs(number) > settings[name] / 2 for number in numbers]
-        rates = OUTER[profile.conventions["weight_noise"]]
-        if finding := find_wrong_rate(
-            "M2", f"draws beyond half of {name}", outer, *rates
-        ):
-            largest = float(f"{max(map(abs, numbers)):.2g}")
-            finding.advice = {"settings": {name: largest}}
-            yield finding
+        largest = float(f"{max(map(abs, numbers), default=0):.2g}")
+        what = f"random numbers that are larger than half of {name}"
+        evidence.judge_rate(
+            "M2", what, outer, *rates, advice={"settings": {name: largest}}
+        )
     if profile.follows("weights_changed", "all") and len(old) > 1:
         (a, first), (b, second) = list(old.items())[:2]
         pairs = list(zip(columns[a], columns[b]))
         unlike = [(abs(x) <= fresh) != (abs(y) <= fresh) for x, y in pairs]
-        what = "samples in which just one of two weights was replaced"
-        yield find_wrong_rate("M3", what, unlike, 2 * rate * (1 - rate))
+        what = "samples in which exactly one of two weights was replaced"
+        evidence.judge_rate("M3", what, unlike, 2 * rate * (1 - rate))
         perturbed = [(x, y) for x, y in pairs if min(abs(x), abs(y)) > fresh]
         apart = [(x > first) != (y > second) for x, y in perturbed]
-        yield find_wrong_rate(
-            "M3", "samples in which two weights moved apart", apart, 0.5
-        )
+        what = "samples in which two weights moved in opposite directions"
+        evidence.judge_rate("M3", what, apart, 0.5)
 
 
 OPERATIONS = {
