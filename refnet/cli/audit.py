@@ -61,10 +61,10 @@ def run(args: argparse.Namespace) -> int:
         )
     finally:
         show_status("")
-    return conclude(report, args)
+    return write_report(report, args)
 
 
-def conclude(report: Report, args: argparse.Namespace) -> int:
+def write_report(report: Report, args: argparse.Namespace) -> int:
     """Write the report in the requested forms, and return the exit status."""
     if args.junit:
         write_text(args.junit, report.to_junit())

@@ -8,7 +8,7 @@ from __future__ import annotations
 import argparse
 import shlex
 
-from refnet.cli.audit import add_report_options, conclude
+from refnet.cli.audit import add_report_options, write_report
 from refnet.cli.options import check_outputs, parse_whole, show_status
 from refnet.oracle.runner import CASES, MAX_CASES, TIMEOUT, check
 
@@ -79,4 +79,4 @@ def run(args: argparse.Namespace) -> int:
     report.rerun = lambda case: shlex.join(
         [*words, "--only", case, "--", *args.command]
     )
-    return conclude(report, args)
+    return write_report(report, args)

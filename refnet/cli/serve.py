@@ -10,7 +10,7 @@ import json
 import sys
 
 from refnet.files.fields import parse
-from refnet.oracle.reference import answer
+from refnet.oracle.reference import answer_request
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
         try:
             request = parse(line.decode())
             id = request.get("id")
-            reply = answer(request)
+            reply = answer_request(request)
         except Exception as error:  # A bad request must not stop the adapter.
             reply = {"error": f"{type(error).__name__}: {error}"}
         print(json.dumps({"id": id, **reply}), flush=True)

@@ -31,12 +31,12 @@ MAX_REPLY = 32_000_000  # bytes
 MAX_STRAYS = 1000  # lines that are not replies, before the oracle stops waiting
 START_FACTOR = 3  # Starting may take this many times as long as a reply.
 MAX_ECHO = 200  # characters of a bad line that a report shows
-LAST_WORDS = 1000  # bytes kept from the end of standard error
+MAX_STDERR = 1000  # bytes kept from the end of standard error
 CHUNK = 65_536  # bytes read at once: the usual size of a pipe
 GRACE = 1.0  # seconds that an adapter gets to exit before it is killed
 
 
-class Lost(Exception):
+class NoReply(Exception):
     """The adapter did not reply."""
 
     def __init__(self, rule: str, message: str) -> None:
@@ -44,11 +44,11 @@ class Lost(Exception):
         self.rule = rule
 
 
-class Hung(Lost):
+class TimedOut(NoReply):
     """The adapter did not reply in time."""
 
 
-class Function:
+class FunctionChannel:
     def __init__(self, function: Callable[[Json], Any]) -> None:
         self.function = function
         self.stray: str | None = None
@@ -69,7 +69,7 @@ class Function:
         """Do nothing, because a function has no process to stop."""
 
 
-class Process:
+class ProcessChannel:
     """An adapter process. It is started once, and restarted if it fails to reply."""
 
     def __init__(self, command: Sequence[str], timeout: float) -> None:
@@ -87,7 +87,7 @@ class Process:
                 if request == HELLO:
                     return greeting
             return self.exchange(request, self.timeout)
-        except Lost as lost:
+        except NoReply as lost:
             self.close(patience=0.0)
             stderr = self.errors.decode(errors="replace").strip()
             tail = f"; its standard error ends with:\n{stderr}" if stderr else ""
@@ -144,11 +144,11 @@ class Process:
                     message = (
                         f'a reply does not have the "id" of its request, {self.id}'
                     )
-                    raise Lost("P2", f"{message}: {line:.{MAX_ECHO}}")
+                    raise NoReply("P2", f"{message}: {line:.{MAX_ECHO}}")
                 return reply
             if line.strip() and self.stray is None:
                 self.stray = line[:MAX_ECHO]
-        raise Lost("P1", f"the adapter printed {MAX_STRAYS:,} lines and no reply")
+        raise NoReply("P1", f"the adapter printed {MAX_STRAYS:,} lines and no reply")
 
     def read_line(self, deadline: float, seconds: float) -> str:
         searched = 0
@@ -156,14 +156,14 @@ class Process:
             searched = len(self.unread)
             if searched > MAX_REPLY:
                 limit = f"{MAX_REPLY / 1e6:g} MB"
-                raise Lost("P1", f"a line is longer than the limit of {limit}")
+                raise NoReply("P1", f"a line is longer than the limit of {limit}")
             if time.monotonic() > deadline:
                 message = (
                     f"there was no reply in {seconds:g} s (does the adapter flush "
                     "each line?)"
                 )
                 stray = f"; the adapter printed {self.stray!r}" if self.stray else ""
-                raise Hung("P1", message + stray)
+                raise TimedOut("P1", message + stray)
             for key, _ in self.selector.select(deadline - time.monotonic()):
                 self.move_bytes(key.fd)
         line = self.unread[:end].decode("utf-8-sig", errors="replace")
@@ -186,7 +186,7 @@ class Process:
         if pipe == self.output:
             self.unread += data
         else:
-            self.errors = (self.errors + data)[-LAST_WORDS:]
+            self.errors = (self.errors + data)[-MAX_STDERR:]
         if not data:
             self.selector.unregister(pipe)
         if not data and pipe == self.output:
@@ -199,7 +199,7 @@ class Process:
             how = f"ended with status {status}"
             if status is None:
                 how = "closed its output"
-            raise Lost("P1", f"the adapter {how} before it replied")
+            raise NoReply("P1", f"the adapter {how} before it replied")
 
     def close(self, patience: float = GRACE) -> None:
         """Close the adapter's input, wait for it to exit, then kill its session."""
@@ -220,4 +220,4 @@ class Process:
                 pipe.close()
 
 
-Channel = Union[Function, Process]
+Channel = Union[FunctionChannel, ProcessChannel]

@@ -12,7 +12,7 @@ from refnet.files.fields import Fields, parse
 from refnet.oracle.catalog import RULES
 from refnet.oracle.handshake import OPTIONAL, read_profile
 from refnet.oracle.hints import is_departure, list_hints
-from refnet.oracle.known import MAX_BYTES, named, read_known
+from refnet.oracle.known import MAX_BYTES, locate_errors, read_known
 from refnet.oracle.profile import PROTOCOL, SETTINGS, Json, Profile
 from refnet.oracle.report import CaseResult, Failure, Report
 from refnet.oracle.rules.runs import RUN, RunJudge
@@ -25,7 +25,7 @@ DECLARABLE = [*OPTIONAL, *RUN, *TRAINING]
 STEP_DATA = {"rows", "targets", "before", "after"}
 DATA = STEP_DATA | {"genomes", "fitnesses", "species"}
 # A hint is tried on twice as many lines as the failure needed, plus this many.
-RETRIED = 30
+EXTRA_LINES = 30
 LogJudge = Union[RunJudge, StepJudge]
 
 
@@ -57,11 +57,11 @@ def audit(
     Returns:
         A `Report`, which is true if the audit succeeded. It counts rules, not cases.
     """
-    excuses = read_known(known)
+    deviations = read_known(known)
     log = Log(path, encoding, read_declaration(declare))
     # For each finding, the generation or step that showed it.
     found_at: list[int] = []
-    for number, judge in enumerate(log.judged(), 1):
+    for number, judge in enumerate(log.judge_lines(), 1):
         found_at += [number] * (len(judge.evidence.findings) - len(found_at))
         if watch:
             watch(f"{judge.kind} {number:,}")
@@ -82,12 +82,12 @@ def audit(
             hints = list_hints(failure.rule, finding, log.profile)
             choices = (hint for hint in hints if "settings" not in hint)
             failure.hint = next(
-                (h for h in choices if log.helps(h, failure, last)), None
+                (h for h in choices if log.is_fixed_by(h, failure, last)), None
             )
             failure.is_departure = is_departure(failure.hint, log.profile)
     op = "run" if isinstance(judge, RunJudge) else "train"
     gaps = {
-        number: explain_silence(rule, log.profile)
+        number: explain_log_gap(rule, log.profile)
         for number, rule in RULES.items()
         if rule.in_logs and (number[0] in "ELBU") == (op == "train")
     }
@@ -97,10 +97,10 @@ def audit(
         if rule in failures or rule in evidence.held
     ]
     facts = {"kind": judge.kind, "lines": number, "measured": judge.list_rates()}
-    return Report(log.profile.name, facts, results, gaps, excuses)
+    return Report(log.profile.name, facts, results, gaps, deviations)
 
 
-def explain_silence(rule: Rule, profile: Profile) -> str:
+def explain_log_gap(rule: Rule, profile: Profile) -> str:
     """Say why a log left a rule unchecked."""
     if any(f"`{name}`" in rule.text for name in SETTINGS.keys() - profile.settings):
         return "the settings of these rules are not declared"
@@ -111,20 +111,20 @@ def read_declaration(path: PathLike | None) -> Json:
     if path is None:
         return {}
     text = read_text(path, MAX_BYTES)
-    with named(str(path)):
-        declaration = object_of(text).data
-        profile_of(declaration, strict=True)
+    with locate_errors(str(path)):
+        declaration = parse_object(text).data
+        read_log_profile(declaration, strict=True)
         return declaration
 
 
-def object_of(text: str) -> Fields:
+def parse_object(text: str) -> Fields:
     data = parse(text)
     if not isinstance(data, dict):
         raise RefnetError("must be a JSON object, in braces")
     return Fields(data)
 
 
-def profile_of(declaration: Json, strict: bool) -> Profile:
+def read_log_profile(declaration: Json, strict: bool) -> Profile:
     """Read a declaration.
 
     If `strict` is false, other keys are ignored, as in a line of data.
@@ -135,7 +135,7 @@ def profile_of(declaration: Json, strict: bool) -> Profile:
     return read_profile({"protocol": PROTOCOL, "operations": []} | hello)
 
 
-def lines_of(path: PathLike, encoding: str) -> Iterator[tuple[str, str]]:
+def read_lines(path: PathLike, encoding: str) -> Iterator[tuple[str, str]]:
     """Yield each line that is not empty, with its file and line number for messages."""
     try:
         with open(path, encoding=encoding) as file:
@@ -166,44 +166,44 @@ class Log:
         self.encoding = encoding
         self.declared = declared
         # The default, until the log has been read.
-        self.profile = profile_of({}, strict=True)
+        self.profile = read_log_profile({}, strict=True)
 
-    def judged(self, hint: Json | None = None) -> Iterator[LogJudge]:
+    def judge_lines(self, hint: Json | None = None) -> Iterator[LogJudge]:
         """Read from the start, and yield the judge after each generation or step."""
         declaration: Json = {"name": os.path.basename(self.path)}
         judge: LogJudge | None = None
         number = 0
-        for place, line in lines_of(self.path, self.encoding):
-            with named(place):
-                entry = object_of(line.rstrip())
+        for place, line in read_lines(self.path, self.encoding):
+            with locate_errors(place):
+                entry = parse_object(line.rstrip())
                 if judge is None:
                     is_data = not entry.data.keys().isdisjoint(DATA)
-                    profile_of(entry.data, strict=not is_data)
+                    read_log_profile(entry.data, strict=not is_data)
                     declaration |= entry.data
                     if not is_data:
                         continue
-                    judge = self.judge_for(declaration, hint or {})
+                    judge = self.make_judge(declaration, hint or {})
                 number += 1
                 judge.read(entry, number)
             yield judge
         if judge is None:
             raise RefnetError(f"{self.path}: has no generation and no step")
 
-    def judge_for(self, first: Json, hint: Json) -> LogJudge:
+    def make_judge(self, first: Json, hint: Json) -> LogJudge:
         declaration = {key: first[key] for key in DECLARABLE if key in first}
         for key, value in self.declared.items():
             is_table = key in ("settings", "conventions")
             declaration[key] = first.get(key, {}) | value if is_table else value
-        self.profile = profile_of(declaration, strict=True)
+        self.profile = read_log_profile(declaration, strict=True)
         kind = StepJudge if first.keys() & STEP_DATA else RunJudge
-        return kind(declaration, self.profile.declaring(hint))
+        return kind(declaration, self.profile.with_declaration(hint))
 
-    def helps(self, hint: Json, failure: Failure, found_at: int) -> bool:
+    def is_fixed_by(self, hint: Json, failure: Failure, found_at: int) -> bool:
         """Whether, with a hint, the failure disappears and its rule is seen to hold."""
-        for number, judge in enumerate(self.judged(hint), 1):
+        for number, judge in enumerate(self.judge_lines(hint), 1):
             rules = {finding.rule for finding in judge.evidence.findings}
             if failure.rule in rules or (rules and isinstance(judge, StepJudge)):
                 return False
-            if number >= 2 * found_at + RETRIED:
+            if number >= 2 * found_at + EXTRA_LINES:
                 break
         return failure.rule in judge.evidence.held

@@ -12,9 +12,9 @@ from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import (
     DECLINED,
     Unsupported,
-    graph_of,
     has_nan,
     has_unreachable_target,
+    read_graph,
 )
 from refnet.oracle.rules import (
     continuous,
@@ -65,11 +65,11 @@ def is_warning(rule: str | None) -> bool:
     return str(rule).startswith("W")
 
 
-def family_of(op: str) -> str:
+def get_family(op: str) -> str:
     return OPERATIONS[op].family or op
 
 
-def judge(request: Json, reply: Json, profile: Profile) -> Evidence:
+def judge_reply(request: Json, reply: Json, profile: Profile) -> Evidence:
     """Judge one reply. Raises Unsupported if the adapter declined the case."""
     if "unsupported" in reply:
         raise Unsupported(f"{DECLINED}{reply['unsupported']!s:.{MAX_QUOTED}}")
@@ -101,7 +101,7 @@ def list_traits(request: Json, profile: Profile) -> list[Trait]:
     operation = OPERATIONS[request["op"]]
     candidates = operation.traits(request, profile) if operation.traits else []
     if "rows" in request:
-        graph = graph_of(request)
+        graph = read_graph(request)
         for section in reversed(SECTIONS):
             if hasattr(section, "list_traits"):
                 candidates += section.list_traits(request, graph, profile)
@@ -110,7 +110,7 @@ def list_traits(request: Json, profile: Profile) -> list[Trait]:
     return traits or [(operation.rule, "")]
 
 
-def list_held(request: Json, evidence: Evidence, profile: Profile) -> set[str]:
+def list_tested_rules(request: Json, evidence: Evidence, profile: Profile) -> set[str]:
     """List the rules that a case has tested."""
     held = evidence.held | {"P1", "P2", "P3"}
     if not evidence.findings:

@@ -7,25 +7,30 @@ import re
 from typing import Callable
 
 from refnet.oracle.adapters import Channel
-from refnet.oracle.catalog import family_of, list_traits
+from refnet.oracle.catalog import get_family, list_traits
 from refnet.oracle.findings import Finding, RateFinding
 from refnet.oracle.hints import Asker, is_departure
-from refnet.oracle.known import Excuse
+from refnet.oracle.known import KnownDeviation
 from refnet.oracle.mistakes import Mistake
-from refnet.oracle.numbers import tolerance_of
+from refnet.oracle.numbers import compute_tolerance
 from refnet.oracle.profile import MAX_ACTIVATION_ERROR, Json, Profile
 from refnet.oracle.report import Failure
-from refnet.oracle.requests import NETWORK_OUTPUTS, Unsupported, graph_of, is_degenerate
+from refnet.oracle.requests import (
+    NETWORK_OPERATIONS,
+    Unsupported,
+    is_degenerate,
+    read_graph,
+)
 from refnet.oracle.rules.evaluation import make_sweep
-from refnet.oracle.rules.updates import diagnose
+from refnet.oracle.rules.updates import find_mistakes
 from refnet.oracle.section import Case, Trait
-from refnet.oracle.shrinking import shrink
+from refnet.oracle.shrinking import shrink_draft
 
 # A smaller error is just the rounding of 32-bit floats.
 MIN_ACTIVATION_ERROR = 1e-6
 # If one step of shrinking makes an error this many times smaller, the smaller case
 # shows a different bug.
-SLIDE = 100
+MAX_ERROR_DROP = 100
 # Traits that all cases have.
 EVERY_CASE = [("E1", ""), ("L1", ""), ("B1", ""), ("D1", "")]
 
@@ -33,12 +38,14 @@ EVERY_CASE = [("E1", ""), ("L1", ""), ("B1", ""), ("D1", "")]
 class Explainer:
     """Remembers the failures so far, and assigns each new finding to a failure."""
 
-    def __init__(self, channel: Channel, profile: Profile, excuses: list[Excuse]):
+    def __init__(
+        self, channel: Channel, profile: Profile, deviations: list[KnownDeviation]
+    ):
         self.asker = Asker(channel)
         self.declared = profile
         # Includes the error of any approximate activation found so far.
         self.profile = profile
-        self.excuses = excuses
+        self.deviations = deviations
         self.failures: dict[Trait, Failure] = {}
         self.cases: dict[Failure, list[Case]] = {}
         self.passed: dict[str, list[Case]] = {}  # by family
@@ -53,7 +60,7 @@ class Explainer:
     ) -> list[Failure]:
         self.asker.lost = False
         if not findings:
-            self.passed.setdefault(family_of(request["op"]), []).append(case)
+            self.passed.setdefault(get_family(request["op"]), []).append(case)
         failures = []
         for finding in findings:
             if finding.rule is None:
@@ -68,7 +75,7 @@ class Explainer:
     def find_hints(self) -> None:
         self.asker.lost = False
         for failure, failed in self.cases.items():
-            passed = self.passed.get(family_of(failed[0].draft["op"]), [])
+            passed = self.passed.get(get_family(failed[0].draft["op"]), [])
             failure.hint = self.asker.find_hint(failure, failed, passed, self.declared)
             failure.is_departure = is_departure(failure.hint, self.declared)
 
@@ -85,7 +92,7 @@ class Explainer:
         assert finding.rule is not None
         cause = finding.rule, request["op"] if finding.rule == "P3" else finding.detail
         if cause not in self.failures and not isinstance(finding, RateFinding):
-            request, finding = self.smallest(case, request, finding)
+            request, finding = self.shrink_case(case, request, finding)
         return self.record(cause, name, request, finding)
 
     def explain_number(
@@ -96,17 +103,17 @@ class Explainer:
         The cause is an approximate activation, or a known mistake in a formula, or else
         the most specific trait of the smallest failing case.
         """
-        approximations = self.approximations_in(name, request)
-        if approximations and finding.error <= tolerance_of(request, self.profile):
+        approximations = self.find_approximations(name, request)
+        if approximations and finding.error <= compute_tolerance(request, self.profile):
             return approximations
 
         op = request["op"]
-        blamed = self.blamed.setdefault((family_of(op), finding.error < math.inf), {})
+        blamed = self.blamed.setdefault((get_family(op), finding.error < math.inf), {})
         traits = list_traits(request, self.profile)
         for trait in reversed(traits):
-            if trait in blamed and self.may_reach(trait, op):
+            if trait in blamed and self.may_explain(trait, op):
                 return [self.failures[trait]]
-        mistakes = diagnose(request, finding.actual, self.profile, self.mistakes)
+        mistakes = find_mistakes(request, finding.actual, self.profile, self.mistakes)
         if mistakes:
             return self.explain_mistakes(name, case, request, finding, mistakes)
         # A trait that all cases have explains failures only in its own operation.
@@ -118,20 +125,20 @@ class Explainer:
         def gains_no_trait(smaller: Json, _: Finding) -> bool:
             return set(list_traits(smaller, self.profile)) <= set(traits)
 
-        request, finding = self.smallest(case, request, finding, gains_no_trait)
+        request, finding = self.shrink_case(case, request, finding, gains_no_trait)
         cause = list_traits(request, self.profile)[0]
         blamed[cause] = op
         return [self.record(cause, name, request, finding)]
 
-    def may_reach(self, trait: Trait, op: str) -> bool:
+    def may_explain(self, trait: Trait, op: str) -> bool:
         """Whether an earlier failure may also be the cause in this operation."""
         twin = f"{op}/{self.failures[trait].case.partition('/')[2]}"
-        passed = self.passed.get(family_of(op), [])
+        passed = self.passed.get(get_family(op), [])
         if trait in EVERY_CASE and any(
             f"{c.draft['op']}/{c.name}" == twin for c in passed
         ):
             return False  # The case of the same name passes in this operation.
-        return not any(excuse.covers(op, *trait) for excuse in self.excuses)
+        return not any(deviation.covers(op, *trait) for deviation in self.deviations)
 
     def explain_mistakes(
         self,
@@ -141,36 +148,42 @@ class Explainer:
         finding: Finding,
         mistakes: list[Mistake],
     ) -> list[Failure]:
-        def same_mistakes(smaller: Json, again: Finding) -> bool:
-            fitting = diagnose(smaller, again.actual, self.profile, self.mistakes)
+        def has_same_mistakes(smaller: Json, again: Finding) -> bool:
+            fitting = find_mistakes(smaller, again.actual, self.profile, self.mistakes)
             return fitting == mistakes
 
         for mistake in mistakes:
             if mistake not in self.mistakes:
-                least, found = self.smallest(case, request, finding, same_mistakes)
+                least, found = self.shrink_case(
+                    case, request, finding, has_same_mistakes
+                )
                 found.message = f"the answer {mistake.describe()}"
                 self.record((mistake.rule, mistake.detail), name, least, found)
                 self.mistakes.append(mistake)
         return [self.failures[mistake.rule, mistake.detail] for mistake in mistakes]
 
-    def approximations_in(self, name: str, request: Json) -> list[Failure]:
+    def find_approximations(self, name: str, request: Json) -> list[Failure]:
         """Return the failures of the request's activations that are approximate."""
         if "rows" not in request:
             return []
-        op = "predict" if request["op"] in NETWORK_OUTPUTS else "forward"
-        activations = {node["activation"] for node in graph_of(request).free_nodes()}
+        op = "predict" if request["op"] in NETWORK_OPERATIONS else "forward"
+        activations = {
+            node["activation"] for node in read_graph(request).list_free_nodes()
+        }
         found = []
         for activation in sorted(activations):
             if (op, activation) not in self.approximations:
-                self.approximations[op, activation] = self.probe(name, op, activation)
+                self.approximations[op, activation] = self.probe_activation(
+                    name, op, activation
+                )
             found.append(self.approximations[op, activation])
         return [failure for failure in found if failure]
 
-    def probe(self, name: str, op: str, activation: str) -> Failure | None:
+    def probe_activation(self, name: str, op: str, activation: str) -> Failure | None:
         """Test whether an activation is approximate. If it is, allow for its error."""
         case = Case(name, make_sweep(op, activation))
         try:
-            request, evidence = self.asker.put(case, self.declared)
+            request, evidence = self.asker.send_case(case, self.declared)
         except Unsupported:
             return None
         error = max([finding.error for finding in evidence.findings], default=0.0)
@@ -179,18 +192,18 @@ class Explainer:
         # The sweep may miss the largest error, so double the error and round it up.
         digit = 10 ** math.floor(math.log10(2 * error))
         tolerance = float(f"{math.ceil(2 * error / digit) * digit:.1g}")
-        request, finding = self.smallest(case, request, evidence.findings[0])
+        request, finding = self.shrink_case(case, request, evidence.findings[0])
         finding.message = f"{activation} is approximate: its error is up to {error:.2g}"
         finding.advice = {"tolerance": max(tolerance, self.profile.activation_error)}
-        self.profile = self.profile.declaring(finding.advice)
+        self.profile = self.profile.with_declaration(finding.advice)
         return self.record(("E2", activation), name, request, finding)
 
-    def smallest(
+    def shrink_case(
         self,
         case: Case,
         request: Json,
         finding: Finding,
-        same_cause: Callable[[Json, Finding], bool] = lambda smaller, again: True,
+        has_same_cause: Callable[[Json, Finding], bool] = lambda smaller, again: True,
     ) -> tuple[Json, Finding]:
         """Find the smallest request that fails in the same way, and its finding."""
 
@@ -198,27 +211,29 @@ class Explainer:
             nonlocal request, finding
             tried = Case(case.name, draft)
             try:
-                smaller, evidence = self.asker.put(tried, self.profile, stable=True)
+                smaller, evidence = self.asker.send_case(
+                    tried, self.profile, stable=True
+                )
             except Unsupported:
                 return False
             for again in evidence.findings:
-                if is_like(again, finding) and same_cause(smaller, again):
+                if is_same_fault(again, finding) and has_same_cause(smaller, again):
                     request = smaller
                     finding = again
                     return True
             return False
 
-        shrink(case.draft, fails)
+        shrink_draft(case.draft, fails)
         return request, finding
 
 
-def is_like(again: Finding, finding: Finding) -> bool:
+def is_same_fault(again: Finding, finding: Finding) -> bool:
     """Whether a smaller case shows the same fault."""
     if isinstance(again, RateFinding):
         return False
     same_rule = (again.rule, again.detail) == (finding.rule, finding.detail)
     same_words = strip_numbers(again.message) == strip_numbers(finding.message)
-    return same_rule and same_words and again.error >= finding.error / SLIDE
+    return same_rule and same_words and again.error >= finding.error / MAX_ERROR_DROP
 
 
 def strip_numbers(message: str) -> str:

@@ -13,7 +13,7 @@ from refnet.oracle.profile import Json
 
 T = TypeVar("T")
 FALSE_ALARM = 1e-9  # the highest chance that a right rate is reported as wrong
-MANY = 200  # A case needs this many samples to test a rate or a random choice.
+MANY_SAMPLES = 200  # A case needs this many samples to test a rate or a random choice.
 RATE_DIGITS = 2  # the number of digits to which a measured rate is rounded
 
 

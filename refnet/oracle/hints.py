@@ -8,21 +8,27 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 
-from refnet.oracle.adapters import Channel, Lost
-from refnet.oracle.catalog import CONVENTIONS, GUESSES, is_warning, judge, list_held
+from refnet.oracle.adapters import Channel, NoReply
+from refnet.oracle.catalog import (
+    CONVENTIONS,
+    GUESSES,
+    is_warning,
+    judge_reply,
+    list_tested_rules,
+)
 from refnet.oracle.findings import Evidence, Finding
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.report import Failure
 from refnet.oracle.requests import Unsupported
 from refnet.oracle.section import Case
-from refnet.oracle.suite import request_of, require_stable
+from refnet.oracle.suite import make_request, require_stable
 
 # At most this many failed cases, and this many passed cases, are run again to test a
 # hint.
-WITNESSES = 40
+MAX_RERUNS = 40
 # This many replies are cached. Most hints change how a reply is judged and leave the
 # request the same.
-REMEMBERED = 4
+CACHED_REPLIES = 4
 
 
 def list_hints(rule: str, finding: Finding, profile: Profile) -> Iterator[Json]:
@@ -58,12 +64,12 @@ class Asker:
     """Sends the adapter the extra requests that shrinking and hints need."""
 
     def __init__(self, channel: Channel) -> None:
-        self.ask = lru_cache(REMEMBERED)(lambda text: channel.ask(json.loads(text)))
+        self.ask = lru_cache(CACHED_REPLIES)(lambda text: channel.ask(json.loads(text)))
         # After a request gets no reply, send no more, because each could take a whole
         # timeout.
         self.lost = False
 
-    def put(
+    def send_case(
         self,
         case: Case,
         profile: Profile,
@@ -77,16 +83,16 @@ class Asker:
         """
         if self.lost or case.draft["op"] not in profile.operations:
             raise Unsupported("the adapter cannot answer this case")
-        request = request_of(case, profile)
+        request = make_request(case, profile)
         if stable:
             require_stable(request, profile)
         asked = request | {"settings": settings} if settings else request
         try:
             reply = self.ask(json.dumps(asked))
-        except Lost:
+        except NoReply:
             self.lost = True
             raise Unsupported("the adapter did not reply") from None
-        return request, judge(request, reply, profile)
+        return request, judge_reply(request, reply, profile)
 
     def find_hint(
         self,
@@ -102,13 +108,13 @@ class Asker:
 
             None means that it only turns the test off.
             """
-            profile = declared.declaring(hint)
+            profile = declared.with_declaration(hint)
             try:
                 # The hint must hold with the hinted settings and with the original
                 # ones.
-                original = request_of(case, declared).get("settings")
+                original = make_request(case, declared).get("settings")
                 answers = [
-                    self.put(case, profile, settings=s) for s in (None, original)
+                    self.send_case(case, profile, settings=s) for s in (None, original)
                 ]
             except Unsupported:
                 return False if self.lost else None
@@ -116,25 +122,25 @@ class Asker:
                 f.rule in (None, failure.rule) for _, e in answers for f in e.findings
             ):
                 return False
-            return failure.rule in list_held(*answers[0], profile) or None
+            return failure.rule in list_tested_rules(*answers[0], profile) or None
 
         def breaks(hint: Json, case: Case) -> bool:
             with suppress(Unsupported):
-                _, evidence = self.put(case, declared.declaring(hint))
+                _, evidence = self.send_case(case, declared.with_declaration(hint))
                 return not all(is_warning(each.rule) for each in evidence.findings)
             return False
 
-        def is_fit(hint: Json) -> bool:
+        def is_right_hint(hint: Json) -> bool:
             verdicts = set()
-            for case in failed[:WITNESSES]:
+            for case in failed[:MAX_RERUNS]:
                 verdicts.add(explains(hint, case))
                 if False in verdicts:
                     return False
             # A sample that spans the family's operations.
-            witnesses = passed[:: 1 + len(passed) // WITNESSES]
+            rerun_passed = passed[:: 1 + len(passed) // MAX_RERUNS]
             if True not in verdicts:
                 return False
-            broken = next((case for case in witnesses if breaks(hint, case)), None)
+            broken = next((case for case in rerun_passed if breaks(hint, case)), None)
             op = broken and broken.draft["op"]
             if op and op != failed[0].draft["op"] and not failure.finding.note:
                 failure.finding.note = (
@@ -156,7 +162,7 @@ class Asker:
             for first in starts
             for more in list_related(first)
         )
-        return next(filter(is_fit, chain(hints, pairs)), None)
+        return next(filter(is_right_hint, chain(hints, pairs)), None)
 
 
 def list_related(choice: Json) -> Iterator[Json]:

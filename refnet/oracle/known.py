@@ -14,7 +14,7 @@ from refnet.oracle.catalog import OPERATIONS, RULES
 MAX_BYTES = 1_000_000
 
 
-class Excuse(NamedTuple):
+class KnownDeviation(NamedTuple):
     """One known deviation."""
 
     rule: str
@@ -27,21 +27,21 @@ class Excuse(NamedTuple):
         return self.rule == rule and narrowed
 
 
-def read_known(path: PathLike | None) -> list[Excuse]:
+def read_known(path: PathLike | None) -> list[KnownDeviation]:
     if path is None:
         return []
     text = read_text(path, MAX_BYTES)
-    with named(str(path)):
+    with locate_errors(str(path)):
         entries = parse(text)
         if not isinstance(entries, list):
             raise RefnetError(
                 'must be an array such as [{"rule": "E5", "reason": "..."}]'
             )
-        return list(map(read_excuse, Fields({"entry": entries}).objects("entry")))
+        return list(map(read_deviation, Fields({"entry": entries}).objects("entry")))
 
 
 @contextmanager
-def named(place: str) -> Iterator[None]:
+def locate_errors(place: str) -> Iterator[None]:
     """Put a file's name, or another place, before the message of any input error."""
     try:
         yield
@@ -51,12 +51,12 @@ def named(place: str) -> Iterator[None]:
         raise RefnetError(f"{place}: a number is too large to compute with") from None
 
 
-def read_excuse(entry: Fields) -> Excuse:
+def read_deviation(entry: Fields) -> KnownDeviation:
     for key in entry.data:
-        require_choice(f"key in {entry.where}:", key, Excuse._fields)
+        require_choice(f"key in {entry.where}:", key, KnownDeviation._fields)
     if not entry.text("reason").strip():
         entry.refuse("reason", "a few words on why the deviation is accepted")
-    return Excuse(
+    return KnownDeviation(
         entry.choice("rule", RULES),
         entry.text("reason"),
         entry.choice("operation", OPERATIONS) if "operation" in entry.data else None,

@@ -10,7 +10,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from refnet.oracle.drafts import PLAIN, Wire, genome, node, sixteenths, table, whole
+from refnet.oracle.drafts import (
+    PLAIN,
+    Wire,
+    draw_sixteenths,
+    draw_table,
+    draw_whole,
+    make_genome,
+    make_node,
+)
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.section import Cases
 from refnet.rng import Rng
@@ -32,13 +40,13 @@ FIELDS: dict[str, Json] = {
 }
 
 
-def dense(
+def draw_dense(
     sizes: Sequence[int], rng: Rng, hidden: str = PLAIN, output: str = PLAIN
 ) -> Json:
     """Draw a layered genome in which no weight is small enough to hide a fault."""
 
-    def weight() -> float:
-        return rng.choice([-1, 1]) * whole(rng, 4, 16) / 16
+    def draw_weight() -> float:
+        return rng.choice([-1, 1]) * draw_whole(rng, 4, 16) / 16
 
     wires: list[Wire] = []
     nodes: list[Json] = []
@@ -48,54 +56,58 @@ def dense(
         first = 0 if is_last else sizes[-1] + len(nodes)
         kind = output if is_last else hidden
         layer = range(first, first + size)
-        nodes += [node(id, weight(), kind) for id in layer]
-        wires += [(source, id, weight()) for id in layer for source in below]
+        nodes += [make_node(id, draw_weight(), kind) for id in layer]
+        wires += [(source, id, draw_weight()) for id in layer for source in below]
         below = layer
-    return genome(wires, *nodes, outputs=sizes[-1])
+    return make_genome(wires, *nodes, outputs=sizes[-1])
 
 
-def make_unsaturated(
+def draw_unsaturated(
     rng: Rng, profile: Profile, sizes: list[int], output: str = PLAIN
 ) -> Json:
     """Draw a layered genome whose weights are too small to saturate a unit.
 
     The weights are divided by a power of 2, so that they stay exact in 32 bits.
     """
-    made = dense(sizes, rng, output=output)
-    gain = profile.gains.get(profile.plain("logistic")) or 1.0
+    genome = draw_dense(sizes, rng, output=output)
+    gain = profile.gains.get(profile.choose_activation("logistic")) or 1.0
     for genes, key, width in [
         ("links", "weight", max(sizes[:-1])),
         ("nodes", "bias", 4),
     ]:
-        for gene in made[genes]:
+        for gene in genome[genes]:
             gene[key] /= 2 ** max(0, round(math.log2(gain * math.sqrt(width) / 4)))
-    return made
+    return genome
 
 
 def make_draft(
-    op: str, made: Json, rows: list[list[float]], rng: Rng, **more: Any
+    op: str, genome: Json, rows: list[list[float]], rng: Rng, **more: Any
 ) -> Json:
-    targets = [[whole(rng, 0, 1) * 1.0 for _ in range(made["outputs"])] for _ in rows]
+    targets = [
+        [draw_whole(rng, 0, 1) * 1.0 for _ in range(genome["outputs"])] for _ in rows
+    ]
     given = {} if op == "predict" else {"targets": targets}
-    return {"genome": made, "rows": rows} | given | FIELDS[op] | more
+    return {"genome": genome, "rows": rows} | given | FIELDS[op] | more
 
 
-def make_small_draft(op: str, made: Json, count: int = 1, **more: Any) -> Json:
+def make_small_draft(op: str, genome: Json, count: int = 1, **more: Any) -> Json:
     """Make a draft with `count` rows, for a network of one or two inputs."""
-    rows = [row[: made["inputs"]] for row in [[0.75, -0.5], [-1.0, 0.25], [0.5, 1.25]]]
-    return make_draft(op, made, rows[:count], Rng(count)) | more
+    rows = [
+        row[: genome["inputs"]] for row in [[0.75, -0.5], [-1.0, 0.25], [0.5, 1.25]]
+    ]
+    return make_draft(op, genome, rows[:count], Rng(count)) | more
 
 
 def list_layered_cases(op: str, profile: Profile) -> Cases:
     draft = partial(make_small_draft, op)
-    layered = partial(make_unsaturated, Rng(1), profile)
+    layered = partial(draw_unsaturated, Rng(1), profile)
     one = layered([1, 1])
     wide = layered([1, 3])
     softmax = wide | {"softmax": True}
     linear = ["activation:identity"]
     # The biases keep each z near 0, so that the errors are still large when they meet.
     fork = [(-1, 1, 1.0), (1, 2, 1.0), (1, 3, 0.5), (2, 0, 1.0), (3, 0, 0.5)]
-    centered = map(node, range(4), [-0.75, -0.75, -0.5, -0.25])
+    centered = map(make_node, range(4), [-0.75, -0.75, -0.5, -0.25])
     half = [(-1, 0, 0.5)]
     cases = {
         "one-unit": draft(one),
@@ -105,24 +117,26 @@ def list_layered_cases(op: str, profile: Profile) -> Cases:
         "three-linear": draft(layered([1, 3], "identity"), about=linear),
         "two-rows": draft(one, 2),
         "hidden-unit": draft(layered([1, 1, 1])),
-        "unit-feeds-two": draft(genome(fork, *centered)),
-        "gain": draft(genome(half, node(0, 0.25, gain=2.0))),
+        "unit-feeds-two": draft(make_genome(fork, *centered)),
+        "gain": draft(make_genome(half, make_node(0, 0.25, gain=2.0))),
         "response": draft(
-            genome(half, node(0, 0.25, response=0.5)), about=["response"]
+            make_genome(half, make_node(0, 0.25, response=0.5)), about=["response"]
         ),
-        "link-past-a-layer": draft(genome([(-1, 1, 0.5), (1, 0, -0.75), (-1, 0, 1.0)])),
+        "link-past-a-layer": draft(
+            make_genome([(-1, 1, 0.5), (1, 0, -0.75), (-1, 0, 1.0)])
+        ),
     }
     chain = [(-1, 1, 0.75), (1, 0, 0.5)]
     for name in profile.gains if op != "loss" else []:
         about = [f"activation:{name}"]
-        hidden = node(1, 0.125, name)
-        cases[name] = draft(genome(chain, hidden), 2, about=about)
+        hidden = make_node(1, 0.125, name)
+        cases[name] = draft(make_genome(chain, hidden), 2, about=about)
         # Some libraries have one activation for all layers.
-        alone = genome(chain, hidden, node(0, 0.125, name))
+        alone = make_genome(chain, hidden, make_node(0, 0.125, name))
         cases[f"{name}-alone"] = draft(alone, 2, about=about)
     cases |= {
         "softmax": draft(softmax),
-        "far-below": draft(genome([(-1, 0, 1.0)]), rows=[[-1000.0]]),
+        "far-below": draft(make_genome([(-1, 0, 1.0)]), rows=[[-1000.0]]),
     }
     if op == "predict":
         cases["softmax-far-above"] = draft(softmax, rows=[[4000.0]])
@@ -141,9 +155,9 @@ def list_large_cases(op: str, profile: Profile) -> Cases:
     def draw(
         sizes: list[int], count: int = 1, output: str = PLAIN, **more: Any
     ) -> Json:
-        made = make_unsaturated(rng, profile, sizes, output)
-        rows = table(rng, count, sizes[0], 1.0)
-        return make_draft(op, made, rows, rng, **more)
+        genome = draw_unsaturated(rng, profile, sizes, output)
+        rows = draw_table(rng, count, sizes[0], 1.0)
+        return make_draft(op, genome, rows, rng, **more)
 
     cases = {
         "many-inputs": draw([40, 1]),
@@ -172,27 +186,36 @@ def list_large_cases(op: str, profile: Profile) -> Cases:
 
 
 def draw_layered_case(op: str, profile: Profile, rng: Rng) -> Json:
-    def using(feature: str, chance: float = 0.3) -> bool:
+    def is_using(feature: str, chance: float = 0.3) -> bool:
         return feature in profile.features and rng.chance(chance)
 
-    sizes = [whole(rng, 1, 3) for _ in range(whole(rng, 2, 4))]
-    usual = [profile.plain("logistic"), profile.plain("identity")]
-    made = dense(sizes, rng, rng.choice([*profile.gains, *usual]), rng.choice(usual))
-    made["softmax"] = sizes[-1] > 1 and using("softmax")
-    if using("graph"):
-        made["links"] = [each for each in made["links"] if rng.chance(0.8)]
-        for unit in made["nodes"]:
-            unit.update(gain=rng.choice([0.5, 1.0, 2.0]), response=sixteenths(rng, 1.5))
+    sizes = [draw_whole(rng, 1, 3) for _ in range(draw_whole(rng, 2, 4))]
+    usual = [
+        profile.choose_activation("logistic"),
+        profile.choose_activation("identity"),
+    ]
+    genome = draw_dense(
+        sizes, rng, rng.choice([*profile.gains, *usual]), rng.choice(usual)
+    )
+    genome["softmax"] = sizes[-1] > 1 and is_using("softmax")
+    if is_using("graph"):
+        genome["links"] = [each for each in genome["links"] if rng.chance(0.8)]
+        for unit in genome["nodes"]:
+            unit.update(
+                gain=rng.choice([0.5, 1.0, 2.0]), response=draw_sixteenths(rng, 1.5)
+            )
     more: Json = {}
-    if op != "predict" and using("cross_entropy"):
+    if op != "predict" and is_using("cross_entropy"):
         more["loss"] = "cross_entropy"
     if op == "train":
         more["rate"] = rng.choice([0.0625, 0.25])
-        more["epochs"] = whole(rng, 1, 3)
-        more["batch"] = 2 if using("batch") else 1
-        more["decay"] = 0.125 if using("decay") else 0.0
-        if using("adam"):
+        more["epochs"] = draw_whole(rng, 1, 3)
+        more["batch"] = 2 if is_using("batch") else 1
+        more["decay"] = 0.125 if is_using("decay") else 0.0
+        if is_using("adam"):
             more.update(optimizer="adam", rate=0.0625)
-        elif using("momentum", 0.5):
+        elif is_using("momentum", 0.5):
             more["momentum"] = rng.choice([0.5, 0.875])
-    return make_draft(op, made, table(rng, whole(rng, 1, 4), sizes[0]), rng, **more)
+    return make_draft(
+        op, genome, draw_table(rng, draw_whole(rng, 1, 4), sizes[0]), rng, **more
+    )

@@ -54,7 +54,7 @@ class ScoredGeneration:
     def all_nodes(self) -> set[int]:
         return set().union(*(genome.nodes for genome in self.genomes))
 
-    def champions_of(self, members: list[int]) -> list[int]:
+    def find_champions(self, members: list[int]) -> list[int]:
         top = max(self.scores[index] for index in members)
         return [index for index in members if self.scores[index] == top]
 
@@ -96,14 +96,14 @@ class Child:
         self.lone_species = any_species.intersection(*species)
         self.possible_species = self.lone_species or any_species
 
-    def sure_species(self) -> int | None:
+    def get_sure_species(self) -> int | None:
         """Return the species that bred the child, if only one species can have."""
         return min(self.lone_species) if len(self.lone_species) == 1 else None
 
 
-def children_of(old: ScoredGeneration, genomes: list[Genes]) -> list[Child]:
+def trace_children(old: ScoredGeneration, genomes: list[Genes]) -> list[Child]:
     children = [Child(genes, old) for genes in genomes]
-    champions = {i for members in old.species for i in old.champions_of(members)}
+    champions = {i for members in old.species for i in old.find_champions(members)}
     copied: set[int] = set()
     for child in children:
         if parents := set(child.copy_of) - copied:

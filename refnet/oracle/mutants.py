@@ -7,67 +7,73 @@ from typing import NamedTuple
 
 from refnet.files.fields import Fields
 from refnet.oracle.drafts import (
-    FEW,
-    genome,
-    large_genome,
-    node,
-    random_genome,
-    settings,
+    FEW_SAMPLES,
+    draw_genome,
+    draw_large_genome,
+    make_genome,
+    make_node,
+    make_settings,
 )
-from refnet.oracle.findings import MANY, Finding
+from refnet.oracle.findings import MANY_SAMPLES, Finding
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.rules.genomes import (
     Ends,
     Genes,
-    arrow,
-    bias_input,
+    find_bias_input,
+    format_ends,
     read_genomes,
-    read_given,
+    read_request_genes,
 )
 from refnet.oracle.section import Cases
 from refnet.rng import Rng
 
 EVERY_PLACE = 1000  # enough samples for each legal place to be chosen
 CHAIN = [(-1, 1, 0.5), (1, 2, -0.75), (2, 0, 1.5)]
-TAKEN = {  # the settings that these operations need
+MUTATION_SETTINGS = {  # the settings that these operations need
     "mutate_weights": ("replace_rate", "step", "weight_range"),
     "mutate": ("weight_rate", "add_node_rate", "add_link_rate"),
 }
 
 
 def make_mutation(
-    op: str, profile: Profile, made: Json, samples: int = FEW, **changes: float
+    op: str,
+    profile: Profile,
+    genome: Json,
+    samples: int = FEW_SAMPLES,
+    **changes: float,
 ) -> Json:
-    draft = {"genome": made, "samples": samples}
+    draft = {"genome": genome, "samples": samples}
     if op == "mutate_activation":
         draft["activations"] = list(profile.gains)[:3]
-    if op in TAKEN:
-        draft["settings"] = settings(*TAKEN[op], **changes)
+    if op in MUTATION_SETTINGS:
+        draft["settings"] = make_settings(*MUTATION_SETTINGS[op], **changes)
     return draft
 
 
 def list_mutation_cases(op: str, profile: Profile) -> Cases:
     draft = partial(make_mutation, op, profile)
     cases = {
-        "one-link": draft(genome([(-1, 0, 0.5)])),
-        "no-links": draft(genome([])),
-        "only-link-disabled": draft(genome([(-1, 0, 0.5, False)])),
-        "chain": draft(genome(CHAIN), 5 * FEW),
-        "lone-hidden-node": draft(genome([(-1, 0, 0.5)], node(1))),
+        "one-link": draft(make_genome([(-1, 0, 0.5)])),
+        "no-links": draft(make_genome([])),
+        "only-link-disabled": draft(make_genome([(-1, 0, 0.5, False)])),
+        "chain": draft(make_genome(CHAIN), 5 * FEW_SAMPLES),
+        "lone-hidden-node": draft(make_genome([(-1, 0, 0.5)], make_node(1))),
     }
     if "trace" in profile.operations:
-        cases["self-loop"] = draft(genome([(0, 0, 0.5)], recurrent=True))
-    choices = genome([*CHAIN, (-1, 0, 0.25, False), (-1, 2, -1.0, False)], inputs=3)
+        cases["self-loop"] = draft(make_genome([(0, 0, 0.5)], recurrent=True))
+    choices = make_genome(
+        [*CHAIN, (-1, 0, 0.25, False), (-1, 2, -1.0, False)], inputs=3
+    )
     return cases | {
-        "many-choices": draft(choices, 2 * MANY),
-        "hundred-genes": draft(large_genome(Rng(1))),
+        "many-choices": draft(choices, 2 * MANY_SAMPLES),
+        "hundred-genes": draft(draw_large_genome(Rng(1))),
     }
 
 
 def draw_mutation(op: str, profile: Profile, rng: Rng) -> Json:
     recurrent = "trace" in profile.operations and rng.chance(0.3)
-    made = random_genome(rng, profile, recurrent, most=3)
-    return make_mutation(op, profile, made, FEW // 2)
+    genome = draw_genome(rng, profile, recurrent, most=3)
+    return make_mutation(op, profile, genome, FEW_SAMPLES // 2)
 
 
 class Change(NamedTuple):
@@ -83,23 +89,23 @@ class Change(NamedTuple):
     switched: list[Ends]  # links that were enabled or disabled
     reactivated: list[int]  # nodes whose activation changed
 
-    def counts(self) -> dict[str, int]:
+    def count_kinds(self) -> dict[str, int]:
         """Count each kind of change that happened."""
         fields = self._asdict().items()
         return {name: len(v) for name, v in fields if isinstance(v, list) and v}
 
     def require(self, legal: object, rule: str, message: str) -> None:
         if not legal:
-            raise Finding(rule, message, actual=self.child.text())
+            raise Finding(rule, message, actual=self.child.describe())
 
 
 def read_changes(request: Json, reply: Fields, profile: Profile) -> list[Change]:
-    parent = read_given(request["genome"], profile)
+    parent = read_request_genes(request["genome"], profile)
     children = read_genomes(reply, request["samples"], request["genome"], profile)
-    return [change_of(parent, child, request, profile) for child in children]
+    return [find_change(parent, child, request, profile) for child in children]
 
 
-def change_of(parent: Genes, child: Genes, request: Json, profile: Profile) -> Change:
+def find_change(parent: Genes, child: Genes, request: Json, profile: Profile) -> Change:
     nodes = child.nodes
     links = child.links
     new_nodes = [id for id in nodes if id not in parent.nodes]
@@ -108,7 +114,7 @@ def change_of(parent: Genes, child: Genes, request: Json, profile: Profile) -> C
     if profile.follows("split", "bias_link"):
         for id in new_nodes:
             incoming = [ends for ends in new_links if ends[1] == id]
-            extra = [e for e in incoming if e[0] == bias_input(request, profile)]
+            extra = [e for e in incoming if e[0] == find_bias_input(request, profile)]
             if extra and len(incoming) > 1:
                 new_links.remove(extra[0])
     kept_nodes = [id for id in parent.nodes if id in nodes]
@@ -133,9 +139,9 @@ def require_kept(change: Change, weights: bool) -> None:
     for ends, old in parent.links.items():
         new = child.links.get(ends, old)
         if new.number != old.number or (weights and new.weight != old.weight):
-            message = f"the link {arrow(ends)} has changed"
-            raise Finding("M1", message, parent.text(), child.text())
+            message = f"the link {format_ends(ends)} has changed"
+            raise Finding("M1", message, parent.describe(), child.describe())
     for id, gene in parent.nodes.items():
         if weights and child.nodes.get(id, gene).bias != gene.bias:
             message = f"the bias of node {id} has changed"
-            raise Finding("M1", message, parent.text(), child.text())
+            raise Finding("M1", message, parent.describe(), child.describe())

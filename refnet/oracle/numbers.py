@@ -12,15 +12,15 @@ from refnet.files.fields import Fields
 from refnet.network import Network
 from refnet.oracle.findings import Evidence, Finding
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import Unsupported, graph_of
+from refnet.oracle.requests import Unsupported, read_graph
 
-LARGE = 30.0  # Only the named cases that test for overflow have a larger z.
+LARGE_Z = 30.0  # Only the named cases that test for overflow have a larger z.
 # How many times a loss can magnify an error in an output. Both y - t and the derivative
 # contain the error, and a logarithm divides the error by y.
 LOSS_GAINS = {"squared": 2.0, "cross_entropy": 20.0}
 
 
-def error_of(actual: Any, expected: Any) -> float:
+def measure_error(actual: Any, expected: Any) -> float:
     """Return the largest error in nested lists of numbers.
 
     An error is relative if the expected number is larger than 1, and otherwise
@@ -29,13 +29,13 @@ def error_of(actual: Any, expected: Any) -> float:
     if isinstance(expected, list):
         if len(actual) != len(expected):
             return math.inf
-        return max(map(error_of, actual, expected), default=0.0)
+        return max(map(measure_error, actual, expected), default=0.0)
     if not (math.isfinite(actual) and math.isfinite(expected)):
         return 0.0 if str(actual) == str(expected) else math.inf
     return float(abs(actual - expected) / max(1.0, abs(expected)))
 
 
-def tolerance_of(request: Json, profile: Profile) -> float:
+def compute_tolerance(request: Json, profile: Profile) -> float:
     """Return the error that an answer may have.
 
     This is the rounding error, plus the declared error of the activations as the
@@ -43,7 +43,7 @@ def tolerance_of(request: Json, profile: Profile) -> float:
     """
     if not profile.activation_error or "rows" not in request:
         return profile.rounding
-    graph = graph_of(request)
+    graph = read_graph(request)
     gains = {node["id"]: abs(node["gain"]) for node in graph.nodes}
     magnified = 1.0
     for link in graph.links:
@@ -59,7 +59,7 @@ def tolerance_of(request: Json, profile: Profile) -> float:
     return profile.rounding + profile.activation_error * magnified
 
 
-def find_peak(passes: Iterable[Network]) -> float:
+def find_largest_z(passes: Iterable[Network]) -> float:
     """Return the largest absolute z in some forward passes."""
     largest = 0.0
     # A malformed genome has no z, and training may stop early.
@@ -80,7 +80,7 @@ def read_like(expected: Any, fields: Fields, key: str | int) -> Any:
 def require_agreement(
     request: Json, key: str, actual: Any, expected: Any, tolerance: float
 ) -> None:
-    error = error_of(actual, expected)
+    error = measure_error(actual, expected)
     if error <= tolerance:
         return
     cause = f"the error is above the tolerance of {tolerance:.2g}"
@@ -93,7 +93,7 @@ def require_agreement(
     raise finding
 
 
-def comparing(
+def make_number_judge(
     answer: Callable[[Json, Profile], Json], *held: str
 ) -> Callable[[Json, Fields, Profile], Evidence]:
     """Make a judge that compares a reply with the result of `answer`.
@@ -102,7 +102,7 @@ def comparing(
     """
 
     def compare_reply(request: Json, reply: Fields, profile: Profile) -> Evidence:
-        tolerance = tolerance_of(request, profile)
+        tolerance = compute_tolerance(request, profile)
         for key, expected in answer(request, profile).items():
             actual = read_like(expected, reply, key)
             require_agreement(request, key, actual, expected, tolerance)
@@ -130,7 +130,7 @@ def locate_difference(
         parts += [{"the biases", *layers}] + [{"the weights", *layers}] * len(
             unit["links"]
         )
-    errors = list(map(error_of, actual, expected))
+    errors = list(map(measure_error, actual, expected))
     wrong = [own for own, error in zip(parts, errors) if error > tolerance]
     only = sorted(set.intersection(*wrong) - set.intersection(*parts))
     worst = errors.index(max(errors))

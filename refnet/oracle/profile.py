@@ -46,7 +46,7 @@ class Profile:
     conventions: Json
     settings: Json  # the settings that the implementation cannot change
 
-    def plain(self, preferred: str) -> str:
+    def choose_activation(self, preferred: str) -> str:
         """Choose a declared activation for a unit whose activation is not tested."""
         names = [preferred, "logistic", *self.gains]
         return next(name for name in names if name in self.gains)
@@ -54,7 +54,7 @@ class Profile:
     def follows(self, convention: str, choice: str) -> bool:
         return bool(self.conventions[convention] == choice)
 
-    def declaring(self, more: Json) -> Profile:
+    def with_declaration(self, more: Json) -> Profile:
         """Return a copy of the profile with some more keys of a handshake applied."""
         return replace(
             self,

@@ -20,8 +20,8 @@ from refnet.neat.reproduction import offspring_counts
 from refnet.neat.species import distance, speciate
 from refnet.oracle.handshake import FEATURES
 from refnet.oracle.profile import PROTOCOL, SETTINGS, Json
-from refnet.oracle.requests import network_of, rows_of, samples_of
-from refnet.oracle.rules.continuous import advance_rows, time_constants_of
+from refnet.oracle.requests import build_network, list_samples, read_rows
+from refnet.oracle.rules.continuous import advance_rows, read_time_constants
 from refnet.parameters import parameters
 from refnet.rng import Rng
 from refnet.search.population import Population
@@ -38,18 +38,18 @@ BASE: Json = {
 }
 
 
-def answer(request: Json) -> Json:
+def answer_request(request: Json) -> Json:
     """Return refnet's reply to one request."""
     try:
         require_choice("op", request.get("op"), ["hello", *ANSWERERS])
         if request["op"] == "hello":
-            return hello()
+            return make_handshake()
         return ANSWERERS[request["op"]](request)
     except RefnetError as error:
         return {"refused": str(error)}
 
 
-def hello() -> Json:
+def make_handshake() -> Json:
     return {
         "protocol": PROTOCOL,
         "name": f"refnet {__version__}",
@@ -61,7 +61,7 @@ def hello() -> Json:
     }
 
 
-def settings_of(request: Json) -> Settings:
+def read_settings(request: Json) -> Settings:
     values = BASE | request.get("settings", {})
     for key in ("size", "minimize", "activations"):
         if key in request:
@@ -69,49 +69,49 @@ def settings_of(request: Json) -> Settings:
     return PRESETS["paper"].changed(start_hidden=request.get("hidden", 0), **values)
 
 
-def listed(genomes: list[Genome]) -> Json:
+def genomes_to_json(genomes: list[Genome]) -> Json:
     return {"genomes": [genome_to_json(genome) for genome in genomes]}
 
 
-def genomes_of(request: Json, key: str = "genomes") -> list[Genome]:
+def read_genomes(request: Json, key: str = "genomes") -> list[Genome]:
     return [genome_from_json(entry) for entry in Fields(request).objects(key)]
 
 
-def outputs(request: Json) -> Json:
-    rows = map(network_of(request).activate, rows_of(request))
+def answer_outputs(request: Json) -> Json:
+    rows = map(build_network(request).activate, read_rows(request))
     return {"outputs": [[number_to_json(number) for number in row] for row in rows]}
 
 
-def advance(request: Json) -> Json:
-    continuous = Continuous(network_of(request), time_constants_of(request))
+def answer_advance(request: Json) -> Json:
+    continuous = Continuous(build_network(request), read_time_constants(request))
     return advance_rows(continuous, request)
 
 
-def species(request: Json) -> Json:
-    representatives = genomes_of(request, "representatives")
-    groups = speciate(genomes_of(request), representatives, settings_of(request))
+def answer_speciate(request: Json) -> Json:
+    representatives = read_genomes(request, "representatives")
+    groups = speciate(read_genomes(request), representatives, read_settings(request))
     placed = {index: n for n, members in enumerate(groups) for index in members}
     return {"species": [placed[index] for index in sorted(placed)]}
 
 
-def compatibility(request: Json) -> Json:
-    a, b = genomes_of(request)
-    return {"distance": distance(a, b, settings_of(request))}
+def answer_distance(request: Json) -> Json:
+    a, b = read_genomes(request)
+    return {"distance": distance(a, b, read_settings(request))}
 
 
-def children(request: Json) -> Json:
-    fitter, other = genomes_of(request)
+def answer_crossover(request: Json) -> Json:
+    fitter, other = read_genomes(request)
     if request["fitnesses"][1] > request["fitnesses"][0]:
         fitter, other = other, fitter
-    settings = settings_of(request)
+    settings = read_settings(request)
     rng = Rng(request["seed"])
     samples = range(request["samples"])
-    return listed([crossover(fitter, other, settings, rng) for _ in samples])
+    return genomes_to_json([crossover(fitter, other, settings, rng) for _ in samples])
 
 
-def mutator(name: str, request: Json) -> Callable[[Genome], Genome]:
-    """Make one of the mutations, with the random state and records of one generation."""
-    settings = settings_of(request)
+def make_mutation(name: str, request: Json) -> Callable[[Genome], Genome]:
+    """Make a mutation function whose calls all belong to one generation."""
+    settings = read_settings(request)
     rng = Rng(request["seed"])
     records = Innovations(request.get("next_node", 0), request.get("next_link", 0))
     mutations: dict[str, Callable[[Genome], Genome]] = {
@@ -127,36 +127,36 @@ def mutator(name: str, request: Json) -> Callable[[Genome], Genome]:
     return mutations[name]
 
 
-def mutants(request: Json) -> Json:
+def answer_mutation(request: Json) -> Json:
     genome = genome_from_json(Fields(request["genome"]))
-    mutate = mutator(request["op"], request)
-    return listed([mutate(genome) for _ in range(request["samples"])])
+    mutate = make_mutation(request["op"], request)
+    return genomes_to_json([mutate(genome) for _ in range(request["samples"])])
 
 
-def innovations(request: Json) -> Json:
+def answer_innovation(request: Json) -> Json:
     require_choice("mutation", request["mutation"], ["add_node", "add_link"])
-    mutate = mutator(request["mutation"], request)
-    return listed([mutate(genome) for genome in genomes_of(request)])
+    mutate = make_mutation(request["mutation"], request)
+    return genomes_to_json([mutate(genome) for genome in read_genomes(request)])
 
 
-def population_of(request: Json) -> Population:
+def make_population(request: Json) -> Population:
     return Population(
         request["inputs"],
         request["outputs"],
-        settings=settings_of(request),
+        settings=read_settings(request),
         seed=request["seed"],
     )
 
 
-def generations(request: Json, pause: str = "none") -> list[Json]:
-    population = population_of(request)
+def run_generations(request: Json, pause: str = "none") -> list[Json]:
+    population = make_population(request)
     records = []
     for number, fitnesses in enumerate(request["fitnesses"]):
         if pause != "none" and number == request["after"]:
             saved = json.dumps(to_document(population))
             if pause == "resume":
                 population = from_document(json.loads(saved))
-        record = listed(population.genomes)
+        record = genomes_to_json(population.genomes)
         record["species"] = [each.members for each in population.species]
         if request["op"] == "run" and "row" in request:
             record["outputs"] = [n.activate(request["row"]) for n in population.ask()]
@@ -168,22 +168,22 @@ def generations(request: Json, pause: str = "none") -> list[Json]:
     return records
 
 
-def last_gradient(request: Json) -> Json:
-    network = network_of(request)
+def answer_gradient(request: Json) -> Json:
+    network = build_network(request)
     for _ in range(request["passes"]):
-        result = gradient(network, samples_of(request), request["loss"])
+        result = gradient(network, list_samples(request), request["loss"])
     return {"gradient": result}
 
 
-def trained(request: Json) -> Json:
-    network = network_of(request)
+def answer_train(request: Json) -> Json:
+    network = build_network(request)
     names = ["epochs", "rate", "loss", "optimizer", "batch", "momentum", "decay"]
     options = {name: request[name] for name in names}
-    train(network, samples_of(request), shuffle=False, **options)
+    train(network, list_samples(request), shuffle=False, **options)
     return {"parameters": parameters(network)}
 
 
-def one_split(request: Json) -> Json:
+def answer_fixed_split(request: Json) -> Json:
     times = request.get("times", [])
     if times:
         train, test = splits.ordered_split(range(len(times)), times, request["size"])
@@ -192,7 +192,7 @@ def one_split(request: Json) -> Json:
     return {"train": train, "test": test}
 
 
-def drawn_splits(request: Json) -> Json:
+def answer_random_splits(request: Json) -> Json:
     marks = request.get("labels") or request.get("groups", [])
     rows = range(request.get("count", len(marks)))
     seeds = range(request["seed"], request["seed"] + request.get("samples", 0))
@@ -206,28 +206,34 @@ def drawn_splits(request: Json) -> Json:
 
 
 ANSWERERS: dict[str, Callable[[Json], Json]] = {
-    "forward": outputs,
-    "trace": outputs,
-    "advance": advance,
-    "decode": lambda r: {"network": network_to_json(network_of(r))},
-    "distance": compatibility,
-    "speciate": species,
+    "forward": answer_outputs,
+    "trace": answer_outputs,
+    "advance": answer_advance,
+    "decode": lambda r: {"network": network_to_json(build_network(r))},
+    "distance": answer_distance,
+    "speciate": answer_speciate,
     "offspring": lambda r: {"counts": offspring_counts(r["fitnesses"], r["total"])},
-    "crossover": children,
-    **dict.fromkeys(["mutate_weights", "add_link", "add_node", "enable_link"], mutants),
+    "crossover": answer_crossover,
     **dict.fromkeys(
-        ["delete_link", "delete_node", "mutate_activation", "mutate"], mutants
+        ["mutate_weights", "add_link", "add_node", "enable_link"], answer_mutation
     ),
-    "innovation": innovations,
-    "start": lambda r: listed(population_of(r).genomes),
-    "run": lambda r: {"generations": generations(r)},
-    "replay": lambda r: {"first": generations(r), "second": generations(r, r["pause"])},
-    "predict": outputs,
-    "loss": lambda r: {"loss": mean_loss(network_of(r), samples_of(r), r["loss"])},
-    "gradient": last_gradient,
-    "train": trained,
-    **dict.fromkeys(["ends_split", "ordered_split"], one_split),
     **dict.fromkeys(
-        ["random_split", "stratified_split", "group_split", "k_fold"], drawn_splits
+        ["delete_link", "delete_node", "mutate_activation", "mutate"], answer_mutation
+    ),
+    "innovation": answer_innovation,
+    "start": lambda r: genomes_to_json(make_population(r).genomes),
+    "run": lambda r: {"generations": run_generations(r)},
+    "replay": lambda r: {
+        "first": run_generations(r),
+        "second": run_generations(r, r["pause"]),
+    },
+    "predict": answer_outputs,
+    "loss": lambda r: {"loss": mean_loss(build_network(r), list_samples(r), r["loss"])},
+    "gradient": answer_gradient,
+    "train": answer_train,
+    **dict.fromkeys(["ends_split", "ordered_split"], answer_fixed_split),
+    **dict.fromkeys(
+        ["random_split", "stratified_split", "group_split", "k_fold"],
+        answer_random_splits,
     ),
 }

@@ -13,16 +13,16 @@ from xml.etree.ElementTree import Element
 
 from refnet.oracle.catalog import RULES, is_warning
 from refnet.oracle.findings import Finding
-from refnet.oracle.known import Excuse
+from refnet.oracle.known import KnownDeviation
 from refnet.oracle.profile import Json
 from refnet.oracle.requests import DECLINED
 from refnet.oracle.showing import (
+    drop_defaults,
+    escape_text,
     format_junit,
+    format_row,
     make_element,
-    printable,
-    shown,
-    strict,
-    terse,
+    make_strict,
 )
 
 VERDICTS = {
@@ -95,7 +95,7 @@ class Report:
         results: The result of each case, or of each rule in an audit.
         gaps: Each rule that could have been checked, with the reason to give if it was
             not checked.
-        excuses: The known deviations.
+        deviations: The known deviations.
         declared: The declared operations and features, if all cases were run.
 
     Attributes:
@@ -123,15 +123,15 @@ class Report:
         facts: Json,
         results: list[CaseResult],
         gaps: dict[str, str],
-        excuses: list[Excuse],
+        deviations: list[KnownDeviation],
         declared: Sequence[str] = (),
     ) -> None:
         self.name = name
         self.facts = facts
         self.results = results
-        self.excuses = excuses
+        self.deviations = deviations
         self.rerun: Callable[[str], str | None] = lambda case: None
-        counts = Counter(map(self.status, results))
+        counts = Counter(map(self.classify, results))
         self.passed = counts["passed"]
         self.failed = counts["failed"]
         self.known = counts["known"]
@@ -140,13 +140,13 @@ class Report:
         self.failures: dict[Failure, list[CaseResult]] = {}  # faults and departures
         self.warnings: dict[Failure, list[CaseResult]] = {}
         # How many cases each one excused.
-        self.excused: Counter[Excuse] = Counter()
+        self.excused: Counter[KnownDeviation] = Counter()
         checked: set[str] = set()
         for result in results:
             checked |= result.held | {failure.rule for failure in result.failures}
             for failure in result.failures:
-                self.excused.update(self.excuses_for(result, failure))
-            for failure in self.unexcused(result):
+                self.excused.update(self.find_deviations(result, failure))
+            for failure in self.list_unexcused(result):
                 group = self.warnings if is_warning(failure.rule) else self.failures
                 group.setdefault(failure, []).append(result)
         causes = sorted(
@@ -156,20 +156,26 @@ class Report:
         self.gaps = {rule: why for rule, why in gaps.items() if rule not in checked}
         self.unchecked = list(self.gaps)
         self.unjudged = find_unjudged(declared, results)
-        unused = [e for e in excuses if not self.excused[e] and not is_warning(e.rule)]
+        unused = [
+            e for e in deviations if not self.excused[e] and not is_warning(e.rule)
+        ]
         self.stale = unused if declared else []
         declined = any(why.startswith(DECLINED) for why in self.unjudged.values())
         self.ok = self.passed > 0 and not (self.failed or self.stale or declined)
 
-    def excuses_for(self, result: CaseResult, failure: Failure) -> list[Excuse]:
+    def find_deviations(
+        self, result: CaseResult, failure: Failure
+    ) -> list[KnownDeviation]:
         where = (result.operation, failure.rule, failure.detail)
-        return [excuse for excuse in self.excuses if excuse.covers(*where)]
+        return [deviation for deviation in self.deviations if deviation.covers(*where)]
 
-    def unexcused(self, result: CaseResult) -> list[Failure]:
-        return [each for each in result.failures if not self.excuses_for(result, each)]
+    def list_unexcused(self, result: CaseResult) -> list[Failure]:
+        return [
+            each for each in result.failures if not self.find_deviations(result, each)
+        ]
 
-    def status(self, result: CaseResult) -> str:
-        if any(not is_warning(failure.rule) for failure in self.unexcused(result)):
+    def classify(self, result: CaseResult) -> str:
+        if any(not is_warning(failure.rule) for failure in self.list_unexcused(result)):
             return "failed"
         if any(not is_warning(failure.rule) for failure in result.failures):
             return "known"
@@ -181,8 +187,8 @@ class Report:
     def __repr__(self) -> str:
         """Return the whole text, because pytest shows the repr when a test fails."""
         failures = self.failures | self.warnings
-        blocks = [*map(self.describe, failures), "\n".join(self.summary())]
-        return printable("\n\n".join(blocks))
+        blocks = [*map(self.describe, failures), "\n".join(self.summarize())]
+        return escape_text("\n\n".join(blocks))
 
     def describe(self, failure: Failure) -> str:
         results = (self.failures | self.warnings)[failure]
@@ -196,7 +202,7 @@ class Report:
             "cases": cases if "cases" in self.facts else None,
             "problem": failure.finding.message,
             "differs": failure.finding.note or None,
-            "request": terse(failure.request),
+            "request": drop_defaults(failure.request),
             "expected": failure.finding.expected,
             "actual": failure.finding.actual,
             "hint": hint,
@@ -204,12 +210,14 @@ class Report:
         }
         word = "WARNING" if is_warning(failure.rule) else "FAILED"
         lines = [f"{word} {failure.title()}: {RULES[failure.rule].summarize()}"]
-        lines += [shown(key, value) for key, value in rows.items() if value is not None]
+        lines += [
+            format_row(key, value) for key, value in rows.items() if value is not None
+        ]
         return "\n".join(lines)
 
-    def summary(self) -> list[str]:
+    def summarize(self) -> list[str]:
         lines = []
-        for each in self.excuses:
+        for each in self.deviations:
             label = " ".join(filter(None, [each.rule, each.operation, each.detail]))
             if each in self.stale:
                 lines.append(
@@ -226,14 +234,14 @@ class Report:
         for paragraph in self.describe_gaps():
             lines += textwrap.wrap(paragraph, WIDTH, subsequent_indent="  ")
         counts = Counter(each.verdict for each in self.failures | self.warnings)
-        verdicts = [plural(counts[verdict], verdict) for verdict in VERDICTS]
+        verdicts = [format_count(counts[verdict], verdict) for verdict in VERDICTS]
         if "cases" in self.facts:
             known = f", {self.known} known" if self.known else ""
             scope = f"{self.passed} passed, {self.failed} failed{known}"
             scope += f" (seed {self.facts['seed']})"
         else:
-            scope = f"{plural(self.passed, 'rule')} held over "
-            scope += plural(self.facts["lines"], self.facts["kind"])
+            scope = f"{format_count(self.passed, 'rule')} held over "
+            scope += format_count(self.facts["lines"], self.facts["kind"])
         if not self.passed:
             scope += ". Nothing passed, so the result is a failure"
         return [*lines, f"{self.name}: {', '.join(verdicts)}; {scope}"]
@@ -265,7 +273,9 @@ class Report:
         """
         operations: dict[str, Counter[str]] = {}
         for result in self.results:
-            operations.setdefault(result.operation, Counter())[self.status(result)] += 1
+            operations.setdefault(result.operation, Counter())[
+                self.classify(result)
+            ] += 1
         counts = {
             "ok": self.ok,
             "passed": self.passed,
@@ -273,15 +283,15 @@ class Report:
             "unsupported": self.unsupported,
             "known": self.known,
             "operations": operations,
-            "failures": [self.entry(*each) for each in self.failures.items()],
-            "warnings": [self.entry(*each) for each in self.warnings.items()],
+            "failures": [self.failure_to_json(*each) for each in self.failures.items()],
+            "warnings": [self.failure_to_json(*each) for each in self.warnings.items()],
             "unchecked": self.unchecked,
             "unjudged": self.unjudged,
-            "stale": [excuse._asdict() for excuse in self.stale],
+            "stale": [deviation._asdict() for deviation in self.stale],
         }
         return {"name": self.name} | self.facts | counts
 
-    def entry(self, failure: Failure, results: list[CaseResult]) -> Json:
+    def failure_to_json(self, failure: Failure, results: list[CaseResult]) -> Json:
         return {
             "rule": failure.rule,
             "detail": failure.detail,
@@ -290,9 +300,9 @@ class Report:
             "cases": [result.name for result in results],
             "problem": failure.finding.message,
             "differs": failure.finding.note,
-            "request": strict(failure.request),
-            "expected": strict(failure.finding.expected),
-            "actual": strict(failure.finding.actual),
+            "request": make_strict(failure.request),
+            "expected": make_strict(failure.finding.expected),
+            "actual": make_strict(failure.finding.actual),
             "declare": failure.hint,
             "rerun": self.rerun(failure.case),
         }
@@ -314,7 +324,7 @@ class Report:
         texts = {each: self.describe(each) for each in self.failures | self.warnings}
         for result in self.results:
             elements = []
-            unexcused = self.unexcused(result)
+            unexcused = self.list_unexcused(result)
             if failures := [each for each in unexcused if each in self.failures]:
                 first = min(failures, key=lambda each: each.verdict != "fault")
                 message = f"{first.title()}: {RULES[first.rule].summarize()}"
@@ -322,11 +332,13 @@ class Report:
                 elements = [
                     make_element("failure", text, message=message, type=first.verdict)
                 ]
-            elif self.status(result) == "known":
-                excuse = self.excuses_for(result, result.failures[0]) or self.excuses
+            elif self.classify(result) == "known":
+                deviation = (
+                    self.find_deviations(result, result.failures[0]) or self.deviations
+                )
                 elements = [
                     make_element(
-                        "skipped", message=f"known deviation: {excuse[0].reason}"
+                        "skipped", message=f"known deviation: {deviation[0].reason}"
                     )
                 ]
             elif result.skipped:
@@ -347,7 +359,7 @@ class Report:
             yield "check/passed", [make_element("failure", message="nothing passed")]
 
 
-def plural(count: int, noun: str) -> str:
+def format_count(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 

@@ -12,8 +12,8 @@ from refnet.neat.genome import express
 from refnet.network import Network, input_ids
 from refnet.oracle.profile import Json, Profile
 
-GENOME_OUTPUTS = ("forward", "trace", "advance", "decode")
-NETWORK_OUTPUTS = ("predict", "loss", "gradient", "train")
+GENOME_OPERATIONS = ("forward", "trace", "advance", "decode")
+NETWORK_OPERATIONS = ("predict", "loss", "gradient", "train")
 DECLINED = "the adapter says: "  # the start of a reason that the adapter gave
 
 
@@ -30,7 +30,7 @@ class Graph(NamedTuple):
     recurrent: bool
     softmax: bool
 
-    def free_nodes(self) -> list[Json]:
+    def list_free_nodes(self) -> list[Json]:
         """List the nodes that may have any activation: all but softmax outputs."""
         fixed = self.outputs if self.softmax else []
         return [node for node in self.nodes if node["id"] not in fixed]
@@ -44,25 +44,25 @@ class Graph(NamedTuple):
         return bool(self.count_readers()) or len(self.nodes) > len(self.outputs)
 
 
-def graph_of(request: Json) -> Graph:
+def read_graph(request: Json) -> Graph:
     if "genome" in request:
-        made = request["genome"]
-        nodes = made["nodes"]
-        links = made["links"]
-        outputs = list(range(made["outputs"]))
+        document = request["genome"]
+        nodes = document["nodes"]
+        links = document["links"]
+        outputs = list(range(document["outputs"]))
     else:
-        made = request["network"]
-        nodes = made["units"]
+        document = request["network"]
+        nodes = document["units"]
         links = [
             link | {"target": node["id"], "enabled": True}
             for node in nodes
             for link in node["links"]
         ]
-        outputs = made["outputs"]
-    return Graph(nodes, links, outputs, made["recurrent"], made["softmax"])
+        outputs = document["outputs"]
+    return Graph(nodes, links, outputs, document["recurrent"], document["softmax"])
 
 
-def reachable(starts: Iterable[int], links: Iterable[tuple[int, int]]) -> set[int]:
+def find_reachable(starts: Iterable[int], links: Iterable[tuple[int, int]]) -> set[int]:
     """Find the starts and all nodes that (source, target) links lead to from them."""
     targets: dict[int, list[int]] = {}
     for source, target in links:
@@ -76,22 +76,22 @@ def reachable(starts: Iterable[int], links: Iterable[tuple[int, int]]) -> set[in
     return reached
 
 
-def genomes_in(request: Json) -> list[Json]:
+def list_genomes(request: Json) -> list[Json]:
     one = [request["genome"]] if "genome" in request else []
     return [*one, *request.get("representatives", []), *request.get("genomes", [])]
 
 
-def network_of(request: Json) -> Network:
+def build_network(request: Json) -> Network:
     if "network" in request:
         return network_from_json(Fields(request["network"]))
     return express(genome_from_json(Fields(request["genome"])))
 
 
-def rows_of(request: Json) -> list[list[float]]:
+def read_rows(request: Json) -> list[list[float]]:
     return [[float(number) for number in row] for row in request["rows"]]
 
 
-def samples_of(request: Json) -> list[Any]:
+def list_samples(request: Json) -> list[Any]:
     """List the samples. For a recurrent network, all the rows form one sequence."""
     if request["network"]["recurrent"]:
         return [(request["rows"], request["targets"])]
@@ -100,13 +100,13 @@ def samples_of(request: Json) -> list[Any]:
 
 def run_rows(request: Json, profile: Profile) -> Iterator[Network]:
     """Yield the request's network after the forward pass of each row."""
-    network = network_of(request)
-    for row in rows_of(request):
+    network = build_network(request)
+    for row in read_rows(request):
         network.activate(row)
         yield network
 
 
-def layers_of(network: Json) -> list[int] | None:
+def find_layer_sizes(network: Json) -> list[int] | None:
     """Return a network's layer sizes, the inputs first, or None if it is not dense."""
     layers = [input_ids(network["inputs"])]
     below = None
@@ -132,7 +132,7 @@ def has_nan(request: Json) -> bool:
 
 def is_degenerate(draft: Json) -> bool:
     """Whether a case has a NaN or a genome without links, which real runs seldom do."""
-    return has_nan(draft) or not all(genome["links"] for genome in genomes_in(draft))
+    return has_nan(draft) or not all(genome["links"] for genome in list_genomes(draft))
 
 
 def has_unreachable_target(request: Json) -> bool:
@@ -149,9 +149,9 @@ def has_negative_fitness(request: Json) -> bool:
     return any(fitness != "NaN" and fitness < 0 for row in rows for fitness in row)
 
 
-def needs(request: Json) -> set[str]:
+def list_needs(request: Json) -> set[str]:
     """List the features that an implementation needs to answer a request."""
-    genomes = genomes_in(request)
+    genomes = list_genomes(request)
     numbers = [[link["innovation"] for link in genome["links"]] for genome in genomes]
     unsorted = any(listed != sorted(listed) for listed in numbers)
     through_time = "network" in request and request["network"]["recurrent"]
@@ -176,12 +176,12 @@ def needs(request: Json) -> set[str]:
         "decay": request.get("decay"),
     }
     if "rows" in request:
-        graph = graph_of(request)
+        graph = read_graph(request)
         wanted["softmax"] = graph.softmax
         wanted["response"] = any(node["response"] != 1 for node in graph.nodes)
         time_constants = {node.get("time_constant") for node in graph.nodes}
         wanted["time_constants"] = len(time_constants) > 1
-        for node in graph.free_nodes():
+        for node in graph.list_free_nodes():
             wanted[f"activation:{node['activation']}"] = True
         for node in graph.nodes:
             wanted[f"aggregation:{node['aggregation']}"] = True

@@ -8,22 +8,29 @@ from typing import Any, Callable
 
 from refnet.disk import PathLike
 from refnet.errors import RefnetError, require_choice, require_number
-from refnet.oracle.adapters import HELLO, Channel, Function, Hung, Lost, Process
+from refnet.oracle.adapters import (
+    HELLO,
+    Channel,
+    FunctionChannel,
+    NoReply,
+    ProcessChannel,
+    TimedOut,
+)
 from refnet.oracle.catalog import (
     MAX_QUOTED,
     OPERATIONS,
     RULES,
     SECTIONS,
-    judge,
-    list_held,
+    judge_reply,
+    list_tested_rules,
 )
 from refnet.oracle.explaining import Explainer
 from refnet.oracle.findings import Finding
 from refnet.oracle.handshake import read_profile
-from refnet.oracle.known import Excuse, read_known
+from refnet.oracle.known import KnownDeviation, read_known
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.report import CaseResult, Failure, Report
-from refnet.oracle.requests import Unsupported, needs
+from refnet.oracle.requests import Unsupported, list_needs
 from refnet.oracle.section import Rule
 from refnet.oracle.suite import Prepared, list_suite
 
@@ -34,7 +41,7 @@ TIMEOUT_RANGE = (0.01, 86_400)
 # These limits count requests in a row that got no reply. With the default timeout, a
 # check of an adapter that always hangs ends after 50 seconds, and a single broken
 # operation does not end the check.
-LOSSES_TO_END_OPERATION = 5
+UNANSWERED_TO_END_OPERATION = 5
 HANGS_TO_END_OPERATION = 3
 HANGS_TO_END_CHECK = 5
 
@@ -82,13 +89,17 @@ def check(
     chosen = [only] if isinstance(only, str) else list(only)
     for name in chosen:
         require_choice("operation", name.partition("/")[0], OPERATIONS)
-    excuses = read_known(known)
+    deviations = read_known(known)
 
-    channel = Function(adapter) if callable(adapter) else Process(adapter, timeout)
+    channel = (
+        FunctionChannel(adapter)
+        if callable(adapter)
+        else ProcessChannel(adapter, timeout)
+    )
     results = []
     with closing(channel):
         profile = shake_hands(channel)
-        runner = Runner(channel, profile, excuses)
+        runner = Runner(channel, profile, deviations)
         plan = make_plan(profile, seed, cases, chosen)
         for number, (name, prepare) in enumerate(plan.items(), 1):
             if watch:
@@ -107,7 +118,7 @@ def check(
     facts = {"seed": seed, "cases": cases}
     gaps = {rule: explain_gap(RULES[rule], profile, chosen) for rule in RULES}
     declared = [] if chosen else [*profile.operations, *sorted(profile.features)]
-    report = Report(profile.name, facts, results, gaps, excuses, declared)
+    report = Report(profile.name, facts, results, gaps, deviations, declared)
     report.rerun = lambda case: f"check(adapter, {seed=}, {cases=}, only=[{case!r}])"
     return report
 
@@ -118,7 +129,7 @@ def shake_hands(channel: Channel) -> Profile:
         if "error" in reply:
             raise RefnetError(f"the adapter failed: {reply['error']!s:.{MAX_QUOTED}}")
         return read_profile(reply)
-    except (Lost, RefnetError) as error:
+    except (NoReply, RefnetError) as error:
         raise RefnetError(f"in the handshake: {error}") from None
 
 
@@ -139,14 +150,16 @@ def make_plan(
 
 
 class Runner:
-    """Sends the cases to the adapter, and stops asking an adapter that keeps failing."""
+    """Sends the cases to the adapter, and gives up if the adapter keeps failing."""
 
-    def __init__(self, channel: Channel, profile: Profile, excuses: list[Excuse]):
+    def __init__(
+        self, channel: Channel, profile: Profile, deviations: list[KnownDeviation]
+    ):
         self.channel = channel
         self.profile = profile
-        self.explainer = Explainer(channel, profile, excuses)
+        self.explainer = Explainer(channel, profile, deviations)
         # The latest requests in a row that got no reply, each with its operation.
-        self.losses: list[tuple[str, Lost, Failure]] = []
+        self.unanswered: list[tuple[str, NoReply, Failure]] = []
 
     def try_case(self, name: str, prepare: Callable[[], Prepared]) -> CaseResult:
         op = name.partition("/")[0]
@@ -155,30 +168,32 @@ class Runner:
             if op not in self.profile.operations:
                 raise Unsupported("the operation is not declared")
             case, request = prepare()
-            about = frozenset({op, *needs(request), *case.about})
+            about = frozenset({op, *list_needs(request), *case.about})
             if self.has_given_up(op):
-                _, _, failure = self.losses[-1]
+                _, _, failure = self.unanswered[-1]
                 return CaseResult(name, [failure], "the adapter kept failing")
             reply = self.channel.ask(request)
-            self.losses = []
-            evidence = judge(request, reply, self.profile)
+            self.unanswered = []
+            evidence = judge_reply(request, reply, self.profile)
         except Unsupported as unsupported:
             return CaseResult(name, [], str(unsupported), about=about)
-        except Lost as lost:
+        except NoReply as lost:
             finding = Finding(lost.rule, str(lost))
             failure = self.explainer.record((lost.rule, op), name, request, finding)
             failure.is_degenerate = False
-            self.losses.append((op, lost, failure))
+            self.unanswered.append((op, lost, failure))
             return CaseResult(name, [failure], about=about)
         failures = self.explainer.explain(name, case, request, evidence.findings)
-        held = frozenset(list_held(request, evidence, self.profile))
+        held = frozenset(list_tested_rules(request, evidence, self.profile))
         return CaseResult(name, failures, held=held, about=about)
 
     def has_given_up(self, op: str) -> bool:
-        losses = [lost for where, lost, _ in self.losses if where == op]
-        hangs = [where for where, lost, _ in self.losses if isinstance(lost, Hung)]
+        unanswered = [lost for where, lost, _ in self.unanswered if where == op]
+        hangs = [
+            where for where, lost, _ in self.unanswered if isinstance(lost, TimedOut)
+        ]
         return (
-            len(losses) >= LOSSES_TO_END_OPERATION
+            len(unanswered) >= UNANSWERED_TO_END_OPERATION
             or hangs.count(op) >= HANGS_TO_END_OPERATION
             or len(hangs) >= HANGS_TO_END_CHECK
         )

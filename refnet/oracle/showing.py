@@ -21,46 +21,50 @@ DEFAULTS = [
 ]
 
 
-def strict(value: Any, depth: int = MAX_DEPTH) -> Any:
+def make_strict(value: Any, depth: int = MAX_DEPTH) -> Any:
     """Convert a value to strict JSON, in which NaN and the infinities are strings."""
     if isinstance(value, (dict, list)) and not depth:
         return "..."
     if isinstance(value, dict):
-        return {key: strict(item, depth - 1) for key, item in value.items()}
+        return {key: make_strict(item, depth - 1) for key, item in value.items()}
     if isinstance(value, list):
-        return [strict(item, depth - 1) for item in value]
+        return [make_strict(item, depth - 1) for item in value]
     return number_to_json(value) if isinstance(value, float) else value
 
 
-def terse(value: Any) -> Any:
+def drop_defaults(value: Any) -> Any:
     """Return a request without the optional fields that have their default values."""
     if isinstance(value, dict):
-        return {key: terse(v) for key, v in value.items() if (key, v) not in DEFAULTS}
-    return [terse(item) for item in value] if isinstance(value, list) else value
+        return {
+            key: drop_defaults(v)
+            for key, v in value.items()
+            if (key, v) not in DEFAULTS
+        }
+    return [drop_defaults(item) for item in value] if isinstance(value, list) else value
 
 
-def shown(key: str, value: object) -> str:
+def format_row(key: str, value: object) -> str:
     """Format one labelled row of a failure's description."""
-    text = value if isinstance(value, str) else json.dumps(strict(value))
+    text = value if isinstance(value, str) else json.dumps(make_strict(value))
     if len(text) > MAX_SHOWN:
         text = f"{text[:MAX_SHOWN]}... (--json shows the whole value)"
     label = f"  {key:9}"
     return label + text.replace("\n", "\n" + " " * len(label))
 
 
-def printable(text: str) -> str:
+def escape_text(text: str) -> str:
     """Escape the characters that would disturb a terminal or an XML reader."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 def make_element(tag: str, text: str = "", **attributes: str) -> Element:
-    element = Element(tag, {key: printable(each) for key, each in attributes.items()})
-    element.text = printable(text)
+    element = Element(tag, {key: escape_text(each) for key, each in attributes.items()})
+    element.text = escape_text(text)
     return element
 
 
 def format_junit(name: str, tests: Iterable[tuple[str, list[Element]]]) -> str:
-    suite = Element("testsuite", name=printable(name))
+    suite = Element("testsuite", name=escape_text(name))
     for test, elements in tests:
         group = test.partition("/")[0]
         SubElement(suite, "testcase", classname=group, name=test).extend(elements)

@@ -36,7 +36,7 @@ SIMPLEST_REQUEST = {
 }
 
 
-def shrink(draft: Json, fails: Callable[[Json], bool]) -> Json:
+def shrink_draft(draft: Json, fails: Callable[[Json], bool]) -> Json:
     """Try each simplification in turn, and keep those with which the draft still fails.
 
     Repeat this until a whole round keeps none.
@@ -44,7 +44,7 @@ def shrink(draft: Json, fails: Callable[[Json], bool]) -> Json:
     place = 0
     progress = False
     for _ in range(MAX_TRIES):
-        smaller = next(islice(steps(draft), place, None), None)
+        smaller = next(islice(list_simpler_drafts(draft), place, None), None)
         if smaller is None:
             if not progress:
                 break
@@ -58,46 +58,48 @@ def shrink(draft: Json, fails: Callable[[Json], bool]) -> Json:
     return draft
 
 
-def without(items: Sequence[Any], index: int, count: int = 1) -> list[Any]:
+def remove_items(items: Sequence[Any], index: int, count: int = 1) -> list[Any]:
     return [*items[:index], *items[index + count :]]
 
 
-def replaced(items: Sequence[Any], index: int, item: object) -> list[Any]:
+def replace_item(items: Sequence[Any], index: int, item: object) -> list[Any]:
     return [*items[:index], item, *items[index + 1 :]]
 
 
-def steps(draft: Json) -> Iterator[Json]:
+def list_simpler_drafts(draft: Json) -> Iterator[Json]:
     """Yield each draft that is one step simpler."""
-    yield from shorter_lists(draft)
+    yield from shorten_lists(draft)
     if "genome" in draft:
         genome = draft["genome"]
-        yield from narrower(draft, "outputs", "targets", range(genome["outputs"]))
-        yield from narrower(draft, "inputs", "rows", input_ids(genome["inputs"]))
-        yield from (draft | {"genome": each} for each in smaller_genomes(genome))
-    yield from smaller_families(draft)
+        yield from remove_columns(draft, "outputs", "targets", range(genome["outputs"]))
+        yield from remove_columns(draft, "inputs", "rows", input_ids(genome["inputs"]))
+        yield from (draft | {"genome": each} for each in simplify_genome(genome))
+    yield from simplify_relatives(draft)
     for key, simplest in SIMPLEST_REQUEST.items():
         if draft.get(key, simplest) != simplest:
             yield draft | {key: simplest}
 
 
-def shorter_lists(draft: Json) -> Iterator[Json]:
+def shorten_lists(draft: Json) -> Iterator[Json]:
     op = draft["op"]
 
-    def dropping(keys: Sequence[str], least: int) -> Iterator[Json]:
+    def drop_items(keys: Sequence[str], least: int) -> Iterator[Json]:
         count = len(draft[keys[0]])
         present = [key for key in keys if key in draft]
         size = max(1, count // PARTS)
         for start in reversed(range(0, count if count > least else 0, size)):
-            yield draft | {key: without(draft[key], start, size) for key in present}
+            yield draft | {
+                key: remove_items(draft[key], start, size) for key in present
+            }
 
     if "rows" in draft:
-        yield from dropping(["rows", "targets"], 1)
+        yield from drop_items(["rows", "targets"], 1)
     if op in ("speciate", "innovation"):
-        yield from dropping(["genomes"], 1)
+        yield from drop_items(["genomes"], 1)
     if op == "speciate":
-        yield from dropping(["representatives"], 0)
+        yield from drop_items(["representatives"], 0)
     if op == "offspring":
-        yield from dropping(["fitnesses"], 2)
+        yield from drop_items(["fitnesses"], 2)
         if max(map(len, draft["fitnesses"])) > 1:
             yield draft | {"fitnesses": [group[::2] for group in draft["fitnesses"]]}
     if op in ("run", "replay"):
@@ -110,33 +112,35 @@ def shorter_lists(draft: Json) -> Iterator[Json]:
         yield draft | {"count": draft["count"] - 1}
 
 
-def narrower(draft: Json, side: str, table: str, ids: Sequence[int]) -> Iterator[Json]:
-    """Yield the draft without each input or output, and without its column of numbers."""
+def remove_columns(
+    draft: Json, side: str, table: str, ids: Sequence[int]
+) -> Iterator[Json]:
+    """Yield drafts that lack one input or output, and its column of numbers."""
     for index, id in enumerate(ids if len(ids) > 1 else []):
         moved = dict(zip(ids[index + 1 :], ids[index:]))
-        genome = renumbered(without_node(draft["genome"], id), moved)
+        genome = renumber_nodes(remove_node(draft["genome"], id), moved)
         smaller = draft | {"genome": genome | {side: len(ids) - 1}}
         if table in draft:
-            smaller[table] = [without(row, index) for row in draft[table]]
+            smaller[table] = [remove_items(row, index) for row in draft[table]]
         yield smaller
 
 
-def renumbered(genome: Json, moved: dict[int, int]) -> Json:
-    def changed(gene: Json, *keys: str) -> Json:
+def renumber_nodes(genome: Json, moved: dict[int, int]) -> Json:
+    def renumber_gene(gene: Json, *keys: str) -> Json:
         return gene | {key: moved.get(gene[key], gene[key]) for key in keys}
 
-    nodes = [changed(node, "id") for node in genome["nodes"]]
-    links = [changed(link, "source", "target") for link in genome["links"]]
+    nodes = [renumber_gene(node, "id") for node in genome["nodes"]]
+    links = [renumber_gene(link, "source", "target") for link in genome["links"]]
     return genome | {"nodes": nodes, "links": links}
 
 
-def without_node(genome: Json, id: int) -> Json:
+def remove_node(genome: Json, id: int) -> Json:
     nodes = [node for node in genome["nodes"] if node["id"] != id]
     links = [e for e in genome["links"] if id not in (e["source"], e["target"])]
     return genome | {"nodes": nodes, "links": links}
 
 
-def without_link(genome: Json, number: int) -> Json:
+def remove_link(genome: Json, number: int) -> Json:
     return genome | {"links": [e for e in genome["links"] if e["innovation"] != number]}
 
 
@@ -146,22 +150,22 @@ def set_links(genome: Json, values: Json) -> Json:
 
 def bypass_node(genome: Json, id: int) -> Json:
     """Remove a node, and let the first input feed the nodes that it fed."""
-    rest = without_node(genome, id)
+    rest = remove_node(genome, id)
     fed = {id} | {link["target"] for link in rest["links"] if link["source"] == -1}
     outgoing = [link for link in genome["links"] if link["source"] == id]
     moved = [link | {"source": -1} for link in outgoing if link["target"] not in fed]
     return rest | {"links": rest["links"] + moved}
 
 
-def smaller_genomes(genome: Json) -> Iterator[Json]:
+def simplify_genome(genome: Json) -> Iterator[Json]:
     nodes = genome["nodes"]
     outputs = nodes[: genome["outputs"]]
     hidden = nodes[genome["outputs"] :]
     for node in hidden:
-        yield without_node(genome, node["id"])
+        yield remove_node(genome, node["id"])
         yield bypass_node(genome, node["id"])
     for index in range(len(genome["links"])):
-        yield genome | {"links": without(genome["links"], index)}
+        yield genome | {"links": remove_items(genome["links"], index)}
     for layer in (outputs, hidden):  # A dense network needs one activation in each.
         plainer = [n | {"activation": PLAIN} if n in layer else n for n in nodes]
         if plainer != nodes:
@@ -173,10 +177,10 @@ def smaller_genomes(genome: Json) -> Iterator[Json]:
             for name, value in simplest.items():
                 if gene[name] != value:
                     simpler = gene | {name: value}
-                    yield genome | {key: replaced(genome[key], index, simpler)}
+                    yield genome | {key: replace_item(genome[key], index, simpler)}
 
 
-def smaller_families(draft: Json) -> Iterator[Json]:
+def simplify_relatives(draft: Json) -> Iterator[Json]:
     """Yield the simpler drafts of a request with several related genomes.
 
     The genomes share innovation numbers, so they first lose each gene together. Then
@@ -186,18 +190,18 @@ def smaller_families(draft: Json) -> Iterator[Json]:
     family = [genome for key in keys for genome in draft[key]]
     links = [link for genome in family for link in genome["links"]]
 
-    def each(change: Callable[..., Json], *arguments: object) -> Json:
+    def change_all(change: Callable[..., Json], *arguments: object) -> Json:
         return draft | {k: [change(g, *arguments) for g in draft[k]] for k in keys}
 
     for name, value in SIMPLEST_GENES["links"].items():
         if any(link[name] != value for link in links):
-            yield each(set_links, {name: value})
+            yield change_all(set_links, {name: value})
     for id in sorted({n["id"] for g in family for n in g["nodes"][g["outputs"] :]}):
-        yield each(without_node, id)
+        yield change_all(remove_node, id)
     for number in sorted({link["innovation"] for link in links}):
-        yield each(without_link, number)
+        yield change_all(remove_link, number)
     for key in keys:
         for index, genome in enumerate(draft[key]):
             for link in genome["links"]:
-                smaller = without_link(genome, link["innovation"])
-                yield draft | {key: replaced(draft[key], index, smaller)}
+                smaller = remove_link(genome, link["innovation"])
+                yield draft | {key: replace_item(draft[key], index, smaller)}

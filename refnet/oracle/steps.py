@@ -12,12 +12,12 @@ from refnet.functions import ACTIVATIONS
 from refnet.network import Link, Network, Unit
 from refnet.oracle.catalog import list_traits
 from refnet.oracle.findings import Evidence, Finding, require_count
-from refnet.oracle.numbers import error_of, locate_difference, tolerance_of
+from refnet.oracle.numbers import compute_tolerance, locate_difference, measure_error
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import layers_of, samples_of
+from refnet.oracle.requests import find_layer_sizes, list_samples
 from refnet.oracle.rules.genomes import read_finite
 from refnet.oracle.rules.gradients import find_gradient
-from refnet.oracle.rules.updates import Stepper, diagnose
+from refnet.oracle.rules.updates import Stepper, find_mistakes
 from refnet.parameters import parameters, set_parameters
 
 # The keys that describe the training, with their defaults. A value holds until a later
@@ -61,7 +61,7 @@ class StepJudge:
 
     def read(self, entry: Fields, number: int) -> None:
         self.training |= {key: entry.data[key] for key in TRAINING if key in entry.data}
-        before = finite_numbers(entry, "before")
+        before = read_finite_numbers(entry, "before")
         after = require_count(entry.numbers("after"), len(before), "after")
         self.size = self.size or len(before)
         network = read_network(Fields(self.training), self.profile, before)
@@ -75,7 +75,7 @@ class StepJudge:
         # Every optimizer's step is the rate times a direction.
         self.stepper = self.stepper or Stepper(network, request, self.profile)
         gradient = find_gradient(
-            [], network, samples_of(request), request, self.profile
+            [], network, list_samples(request), request, self.profile
         )
         moved = self.stepper.step(before, gradient)
         direction = [new - old for old, new in zip(before, moved)]
@@ -85,11 +85,11 @@ class StepJudge:
             request["rate"] = read_finite(Fields(self.training), "rate")
         expected = [w + abs(request["rate"]) * d for w, d in zip(before, direction)]
 
-        tolerance = tolerance_of(request, self.profile)
-        if error_of(after, expected) > tolerance:
-            self.blame(request, number, expected, after)
+        tolerance = compute_tolerance(request, self.profile)
+        if measure_error(after, expected) > tolerance:
+            self.report_wrong_step(request, number, expected, after)
         # A step that is smaller than the tolerance is no evidence for any rule.
-        elif error_of(before, expected) > tolerance:
+        elif measure_error(before, expected) > tolerance:
             rules = {rule for rule, _ in list_traits(request, self.profile)}
             self.evidence.held |= rules | {"E2", "B2", "U2"}
             if "B3" in rules:
@@ -119,14 +119,14 @@ class StepJudge:
         rate = self.along / self.length if self.length else math.nan
         return {"rate": rate} if math.isfinite(rate) else {}
 
-    def blame(
+    def report_wrong_step(
         self, request: Json, number: int, expected: list[float], after: list[float]
     ) -> None:
         """Add the findings for a wrong step."""
         rate = request["rate"] = abs(request["rate"])
-        tolerance = tolerance_of(request, self.profile)
+        tolerance = compute_tolerance(request, self.profile)
         note = locate_difference(request, after, expected, tolerance)
-        mistakes = diagnose(request, after, self.profile)
+        mistakes = find_mistakes(request, after, self.profile)
         for mistake in mistakes:
             message = f"step {number} {mistake.describe()}"
             self.evidence.add(
@@ -140,7 +140,10 @@ class StepJudge:
         options = [
             r for r, _ in list_traits(request, self.profile) if r in OPTION_RULES
         ]
-        if len(after) > last and error_of(after[-last:], expected[-last:]) <= tolerance:
+        if (
+            len(after) > last
+            and measure_error(after[-last:], expected[-last:]) <= tolerance
+        ):
             # The last unit is right, so the fault is in passing errors back.
             rule = "B3"
         else:
@@ -152,14 +155,14 @@ class StepJudge:
             message += (
                 " (if the rate changes or there is momentum, write that in the log)"
             )
-        is_small = error_of(after, expected) < SMALL_ERROR
+        is_small = measure_error(after, expected) < SMALL_ERROR
         advice = {"tolerance": SMALL_ERROR} if is_small else None
         self.evidence.add(
             Finding(rule, message, expected, after, advice=advice, note=note)
         )
 
 
-def finite_numbers(fields: Fields, key: str | int) -> list[float]:
+def read_finite_numbers(fields: Fields, key: str | int) -> list[float]:
     items = fields.array(key)
     return [read_finite(items, index) for index in items.data]
 
@@ -169,7 +172,8 @@ def read_table(entry: Fields, key: str, width: int) -> list[list[float]]:
     if not rows.data:
         entry.refuse(key, "one or more rows")
     return [
-        require_count(finite_numbers(rows, i), width, rows.path(i)) for i in rows.data
+        require_count(read_finite_numbers(rows, i), width, rows.path(i))
+        for i in rows.data
     ]
 
 
@@ -182,7 +186,7 @@ def read_request(entry: Fields, training: Fields, network: Network) -> Json:
     return {
         "op": "train",
         "network": document,
-        "layers": None if network.recurrent else layers_of(document),
+        "layers": None if network.recurrent else find_layer_sizes(document),
         "rows": rows,
         "targets": require_count(targets, len(rows), "targets"),
         "loss": training.choice("loss", ["squared", "cross_entropy"]),
@@ -200,12 +204,12 @@ def read_network(training: Fields, profile: Profile, numbers: list[float]) -> Ne
         network = network_from_json(training.object("network"))
         require_differentiable(network)
     else:
-        network = dense_network(training, profile, len(numbers))
+        network = build_dense_network(training, profile, len(numbers))
     set_parameters(network, require_count(numbers, len(parameters(network)), "before"))
     return network
 
 
-def dense_network(training: Fields, profile: Profile, count: int) -> Network:
+def build_dense_network(training: Fields, profile: Profile, count: int) -> Network:
     if training.data["layers"] is None or len(training.array("layers").data) < 2:
         raise RefnetError('a step needs "layers", such as [2, 3, 1], or a "network"')
     layers = training.wholes("layers", 1)

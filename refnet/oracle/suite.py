@@ -11,40 +11,40 @@ from typing import Any, Callable
 
 from refnet.errors import RefnetError
 from refnet.oracle.catalog import OPERATIONS
-from refnet.oracle.numbers import LARGE, error_of, find_peak
+from refnet.oracle.numbers import LARGE_Z, find_largest_z, measure_error
 from refnet.oracle.profile import TOLERANCES, Json, Profile
 from refnet.oracle.requests import Unsupported, is_degenerate
 from refnet.oracle.section import Case
-from refnet.oracle.tailoring import tailor
+from refnet.oracle.tailoring import tailor_draft
 from refnet.rng import Rng
 
 REDRAWS = 30  # attempts to draw a random case that the implementation supports
 SEEDS = 2**31  # Every language can hold the whole numbers below this.
 # A draft with one of these keys has a random answer, so its request gets a seed.
-SEEDED = {"samples", "mutation", "inputs", "k"}
+RANDOM_KEYS = {"samples", "mutation", "inputs", "k"}
 NUDGE = 1e-6  # about ten times the rounding error of a 32-bit float
 # A threshold is nudged this many times further than a weight, because a distance adds
 # up the nudges of many genes.
 THRESHOLD_NUDGE = 100
 # How far a nudge may move an answer. The rest of the tolerance is for real rounding.
-STILL = TOLERANCES[32] / 3
+MAX_DRIFT = TOLERANCES[32] / 3
 LARGE_FOR_LOSS = 6.0  # Beyond this z, ln(1 - y) is too inaccurate in 32 bits.
 
 Prepared = tuple[Case, Json]  # a case and its request
 
 
-def request_of(case: Case, profile: Profile) -> Json:
-    request = tailor(case.draft, profile, case.about)
-    if exceeds(request, profile, profile.conventions["clamp"]):
+def make_request(case: Case, profile: Profile) -> Json:
+    request = tailor_draft(case.draft, profile, case.about)
+    if has_z_above(request, profile, profile.conventions["clamp"]):
         raise Unsupported("needs a z beyond the declared clamp")
     return request
 
 
-def exceeds(request: Json, profile: Profile, limit: float) -> bool:
+def has_z_above(request: Json, profile: Profile, limit: float) -> bool:
     """Whether computing the answer meets a z whose size is above a limit."""
     if limit == math.inf or "rows" not in request:
         return False
-    return find_peak(OPERATIONS[request["op"]].passes(request, profile)) > limit
+    return find_largest_z(OPERATIONS[request["op"]].passes(request, profile)) > limit
 
 
 def list_suite(
@@ -63,10 +63,10 @@ def list_suite(
     def prepare_case(name: str, draft: Json, rng: Rng) -> Prepared:
         draft = {"op": op} | draft
         about = tuple(draft.pop("about", []))
-        if SEEDED & set(draft):
+        if RANDOM_KEYS & set(draft):
             draft["seed"] = int(rng.random() * SEEDS)
         case = Case(name, draft, about)
-        return case, request_of(case, profile)
+        return case, make_request(case, profile)
 
     def draw_case(name: str) -> Prepared:
         rng = make_rng(name)
@@ -99,23 +99,25 @@ def require_stable(request: Json, profile: Profile) -> None:
     answer = OPERATIONS[request["op"]].answer
     if answer is None:
         return
-    if exceeds(request, profile, LARGE_FOR_LOSS if "loss" in request else LARGE):
+    if has_z_above(request, profile, LARGE_FOR_LOSS if "loss" in request else LARGE_Z):
         raise Unsupported(
             "the case has a z so large that rounding would change the answer"
         )
     with suppress(RefnetError):  # A malformed genome has no answer to compare.
         exact = answer(request, profile)
         for size in (NUDGE, -NUDGE):
-            moved = answer(nudge(request, size, Rng(0)), profile)
-            if any(error_of(moved[key], exact[key]) > STILL for key in exact):
+            moved = answer(nudge_numbers(request, size, Rng(0)), profile)
+            if any(measure_error(moved[key], exact[key]) > MAX_DRIFT for key in exact):
                 raise Unsupported("the case is too near to a tie or a threshold")
 
 
-def nudge(value: Any, size: float, rng: Rng, key: str = "") -> Any:
+def nudge_numbers(value: Any, size: float, rng: Rng, key: str = "") -> Any:
     if isinstance(value, dict):
-        return {name: nudge(item, size, rng, name) for name, item in value.items()}
+        return {
+            name: nudge_numbers(item, size, rng, name) for name, item in value.items()
+        }
     if isinstance(value, list):
-        return [nudge(item, size, rng) for item in value]
+        return [nudge_numbers(item, size, rng) for item in value]
     if key in ("weight", "bias"):
         return value + size * rng.within(1.0) * (1.0 + abs(value))
     return value * (1.0 + THRESHOLD_NUDGE * size) if key == "threshold" else value

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from refnet.oracle.catalog import OPERATIONS
-from refnet.oracle.drafts import link
+from refnet.oracle.drafts import make_link
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import (
-    GENOME_OUTPUTS,
-    NETWORK_OUTPUTS,
+    GENOME_OPERATIONS,
+    NETWORK_OPERATIONS,
     Unsupported,
-    genomes_in,
+    find_layer_sizes,
     has_negative_fitness,
-    layers_of,
-    needs,
+    list_genomes,
+    list_needs,
 )
-from refnet.oracle.rules.evaluation import plain_activation
+from refnet.oracle.rules.evaluation import choose_plain_activation
 
 
-def tailor(draft: Json, profile: Profile, about: Iterable[str] = ()) -> Json:
+def tailor_draft(draft: Json, profile: Profile, about: Iterable[str] = ()) -> Json:
     """Return the request for a draft, or raise Unsupported.
 
     The draft is not changed.
@@ -31,19 +31,19 @@ def tailor(draft: Json, profile: Profile, about: Iterable[str] = ()) -> Json:
             name: profile.settings.get(name, asked)
             for name, asked in draft["settings"].items()
         }
-    if op in NETWORK_OUTPUTS:
-        request = as_network(request, profile)
+    if op in NETWORK_OPERATIONS:
+        request = convert_to_network(request, profile)
     elif "genome" in draft:
         request["genome"] = tailor_genome(draft["genome"], profile, "rows" in draft)
     for key in {"genomes", "representatives"} & set(draft):
         request[key] = [tailor_genome(each, profile, False) for each in draft[key]]
 
-    if op in GENOME_OUTPUTS and profile.follows("bias", "input"):
+    if op in GENOME_OPERATIONS and profile.follows("bias", "input"):
         request["rows"] = [[*row, 1.0] for row in draft["rows"]]
     if tailor_further := OPERATIONS[op].tailor:
         tailor_further(request, profile)
     if op in ("add_link", "add_node", "innovation", "mutate"):
-        genomes = genomes_in(request)
+        genomes = list_genomes(request)
         ids = [node["id"] for genome in genomes for node in genome["nodes"]]
         numbers = [each["innovation"] for genome in genomes for each in genome["links"]]
         request["next_node"] = 1 + max(ids)
@@ -59,7 +59,7 @@ def require_supported(request: Json, profile: Profile, about: Iterable[str]) -> 
         raise Unsupported(
             "needs recurrent networks, which are declared by the operation trace"
         )
-    if lacking := sorted({*needs(request), *about} - profile.features):
+    if lacking := sorted({*list_needs(request), *about} - profile.features):
         raise Unsupported(f"needs {lacking[0]}")
     if profile.follows("fitness", "non_negative") and has_negative_fitness(request):
         raise Unsupported("needs negative fitness")
@@ -79,7 +79,7 @@ def tailor_node(node: Json, profile: Profile, plain: str) -> Json:
 
 def tailor_genome(genome: Json, profile: Profile, evaluated: bool) -> Json:
     """Adjust a genome. `evaluated` says whether the request computes its outputs."""
-    plain = plain_activation("forward", profile)
+    plain = choose_plain_activation("forward", profile)
     nodes = [tailor_node(node, profile, plain) for node in genome["nodes"]]
     inputs = genome["inputs"]
     links = list(genome["links"])
@@ -88,14 +88,14 @@ def tailor_genome(genome: Json, profile: Profile, evaluated: bool) -> Json:
         biased = [node for node in nodes if node["bias"] and evaluated]
         first = 1 + max([each["innovation"] for each in links], default=0)
         for number, node in enumerate(biased, first):
-            links.append(link(number, -inputs, node["id"], node["bias"]))
+            links.append(make_link(number, -inputs, node["id"], node["bias"]))
         nodes = [node | {"bias": 0.0} for node in nodes]
     if ("any_order" if evaluated else "unsorted_genes") not in profile.features:
         links.sort(key=lambda each: each["innovation"])
     return genome | {"inputs": inputs, "nodes": nodes, "links": links}
 
 
-def as_network(draft: Json, profile: Profile) -> Json:
+def convert_to_network(draft: Json, profile: Profile) -> Json:
     """Replace a draft's genome by a network: hidden units by id, then the outputs."""
     genome = draft["genome"]
     outputs = list(range(genome["outputs"]))
@@ -107,9 +107,9 @@ def as_network(draft: Json, profile: Profile) -> Json:
         "outputs": outputs,
         "recurrent": genome["recurrent"],
         "softmax": genome["softmax"],
-        "units": [as_unit(node, draft, profile) for node in nodes],
+        "units": [convert_to_unit(node, draft, profile) for node in nodes],
     }
-    layers = None if genome["recurrent"] else layers_of(network)
+    layers = None if genome["recurrent"] else find_layer_sizes(network)
     request = {"op": draft["op"], "network": network, "layers": layers}
     request.update(draft)
     del request["genome"]
@@ -120,10 +120,10 @@ def as_network(draft: Json, profile: Profile) -> Json:
     return request
 
 
-def as_unit(node: Json, draft: Json, profile: Profile) -> Json:
+def convert_to_unit(node: Json, draft: Json, profile: Profile) -> Json:
     genome = draft["genome"]
     is_output = node["id"] < genome["outputs"]
-    unit = tailor_node(node, profile, plain_activation(draft["op"], profile))
+    unit = tailor_node(node, profile, choose_plain_activation(draft["op"], profile))
     if is_output and genome["softmax"]:
         unit |= {"activation": "identity", "gain": 1.0}
     elif is_output and draft.get("loss") == "cross_entropy":

@@ -18,10 +18,10 @@ from refnet.oracle.findings import (
 
 # The share of children whose parents may be misread, as when two random weights are
 # equal.
-DOUBT = 0.01
+MISREAD = 0.01
 # If a rate is not declared, the event must still happen this often.
-TOKEN_RATE = 0.05
-ENOUGH = 50  # the number of children that is needed to measure a rate
+MINIMAL_RATE = 0.05
+MIN_MEASURED = 50  # the number of children that is needed to measure a rate
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Tallies(Evidence):
         self.tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
         self.measures: dict[tuple[str, str], Tally] = defaultdict(Tally)
 
-    def at_least(
+    def require_at_least(
         self,
         rule: str,
         what: str,
@@ -77,18 +77,18 @@ class Tallies(Evidence):
         tally = Tally(
             sum(outcomes), draws, max(rate, 0.0) * draws, max(faulty, 0.0) * draws
         )
-        self.test(rule, what, "at least", tally)
+        self.test_tally(rule, what, "at least", tally)
 
-    def at_most(
+    def require_at_most(
         self, rule: str, what: str, outcomes: Sequence[bool], rate: float
     ) -> None:
         """Require a maximum rate. A typical fault's rate is halfway from it to 1."""
         draws = len(outcomes)
-        expected = min(rate + DOUBT, 1.0) * draws
+        expected = min(rate + MISREAD, 1.0) * draws
         tally = Tally(sum(outcomes), draws, expected, (expected + draws) / 2)
-        self.test(rule, what, "at most", tally)
+        self.test_tally(rule, what, "at most", tally)
 
-    def try_each(
+    def judge_births(
         self,
         rule: str,
         what: str,
@@ -108,20 +108,20 @@ class Tallies(Evidence):
                 broken.append(False)
             except Finding:
                 broken.append(True)
-        self.at_most(rule, what, broken, excused)
+        self.require_at_most(rule, what, broken, excused)
 
-    def test(self, rule: str, what: str, bound: str, more: Tally) -> None:
+    def test_tally(self, rule: str, what: str, bound: str, more: Tally) -> None:
         """Add to a tally, and test it. The bound is "at least" or "at most"."""
         tally = self.tallies[what, bound]
         tally.add(more)
         sign = 1 if bound == "at most" else -1
 
-        def convicts(hits: int) -> bool:
+        def is_violation(hits: int) -> bool:
             return sign * hits > sign * tally.expected and tally.rules_out(hits)
 
-        if convicts(round(tally.faulty)):
+        if is_violation(round(tally.faulty)):
             self.held.add(rule)
-        if convicts(tally.hits):
+        if is_violation(tally.hits):
             detail, _, counted = what.rpartition(": ")
             amount = "too many" if bound == "at most" else "too few"
             message = (
@@ -147,12 +147,12 @@ class Tallies(Evidence):
         """
         rates: dict[str, float] = {}
         for (setting, way), tally in self.measures.items():
-            if not way and tally.expected >= ENOUGH:
+            if not way and tally.expected >= MIN_MEASURED:
                 rates[setting] = min(tally.hits / tally.expected, 1)
         for (setting, way), tally in self.measures.items():
             if way and setting in rates:
                 draws = round(tally.expected)
                 is_close = is_plausible(tally.hits, draws, rates[setting])
-                if draws < ENOUGH or not is_close:
+                if draws < MIN_MEASURED or not is_close:
                     del rates[setting]
         return {name: float(f"{rate:.{RATE_DIGITS}g}") for name, rate in rates.items()}

@@ -4,7 +4,7 @@ import json
 
 from hypothesis import strategies as st
 
-from refnet.oracle.reference import answer
+from refnet.oracle.reference import answer_request
 
 ANY = st.recursive(
     st.none()
@@ -39,12 +39,14 @@ def tampered(edit=None, settings=None, **hello):
 
     def adapter(request):
         if request["op"] == "hello":
-            return {**answer(request), **hello}
+            return {**answer_request(request), **hello}
         asked = {
             **request,
             "settings": {**request.get("settings", {}), **(settings or {})},
         }
-        reply = json.loads(json.dumps(answer(asked)))  # A copy that shares no part.
+        reply = json.loads(
+            json.dumps(answer_request(asked))
+        )  # A copy that shares no part.
         if edit and "refused" not in reply:
             edit(request, reply)
         return reply
@@ -54,7 +56,7 @@ def tampered(edit=None, settings=None, **hello):
 
 def redirected(change):
     """Answers another request than the one that was put."""
-    return lambda request: answer(
+    return lambda request: answer_request(
         request if request["op"] == "hello" else change(request)
     )
 

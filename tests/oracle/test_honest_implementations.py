@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from refnet.oracle import catalog, check
-from refnet.oracle.reference import answer
+from refnet.oracle.reference import answer_request
 from tests.helpers import cli
 from tests.oracle.library import HELLO, Library
 from tests.oracle.tampering import has_formula, tampered
@@ -43,7 +43,7 @@ def test_a_typical_small_library_runs_most_of_the_suite():
     hello = {
         "protocol": 1,
         "precision": 32,
-        "operations": answer({"op": "hello"})["operations"],
+        "operations": answer_request({"op": "hello"})["operations"],
         "activations": {"logistic": 4.9},
         "conventions": {"bias": "input"},
         "settings": fixed,
@@ -67,7 +67,7 @@ def test_a_typical_small_library_runs_most_of_the_suite():
             assert kinds == {("logistic", 4.9, 1)}
             assert {row[-1] for row in request["rows"]} == {1}
             return library(request)
-        return answer(request)
+        return answer_request(request)
 
     report = check(adapter, cases=10)
     assert report.ok, report
@@ -201,7 +201,7 @@ def test_two_conventions_are_suggested_together_if_both_are_needed():
 def test_a_rate_is_whatever_the_implementation_declares():
     rate = {"stay_disabled_rate": 0.5}
     adapter, only = tampered(settings=rate), ["crossover/disabled-in-fitter"]
-    hello = {**answer({"op": "hello"}), "settings": rate}
+    hello = {**answer_request({"op": "hello"}), "settings": rate}
     assert check(lambda r: hello if r["op"] == "hello" else adapter(r), only=only)
     [failure] = check(adapter, only=only).to_json()["failures"]
     suggested = failure["declare"]["settings"]["stay_disabled_rate"]
@@ -224,7 +224,7 @@ def test_a_hint_is_given_only_if_it_holds(library, only, hint):
 
 def test_new_genes_may_have_any_numbers():
     def far_counters(request):
-        return answer({**request, "next_node": 5000, "next_link": 9000})
+        return answer_request({**request, "next_node": 5000, "next_link": 9000})
 
     assert check(far_counters, only=["add_node", "add_link", "innovation"], cases=3)
 

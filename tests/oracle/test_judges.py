@@ -5,22 +5,24 @@ from fractions import Fraction
 
 import pytest
 
-from refnet.oracle.catalog import judge
-from refnet.oracle.drafts import DRAWS, genome, node
+from refnet.oracle.catalog import judge_reply
+from refnet.oracle.drafts import DRAWS, make_genome, make_node
 from refnet.oracle.findings import is_plausible
 from refnet.oracle.handshake import read_profile
 from refnet.oracle.profile import SETTINGS
-from refnet.oracle.reference import hello
+from refnet.oracle.reference import make_handshake
 from refnet.oracle.requests import Unsupported
-from refnet.oracle.tailoring import tailor
+from refnet.oracle.tailoring import tailor_draft
 
 OFF = False
 
 
 def finding(op, request, reply, precision=64, **conventions):
-    declared = {**hello(), "precision": precision, "conventions": conventions}
+    declared = {**make_handshake(), "precision": precision, "conventions": conventions}
     profile = read_profile(declared)
-    findings = judge(tailor({"op": op} | request, profile), reply, profile).findings
+    findings = judge_reply(
+        tailor_draft({"op": op} | request, profile), reply, profile
+    ).findings
     found = findings[0] if findings else None
     assert not found or (found.message and "None" not in found.message)
     return found
@@ -32,7 +34,7 @@ def rule(*arguments, **declared):
 
 
 def genes(wires, *nodes, **more):
-    made = genome(wires, *nodes, **more)
+    made = make_genome(wires, *nodes, **more)
     for each in made["nodes"]:
         each["activation"] = each["activation"].replace("plain", "identity")
     return made
@@ -86,7 +88,7 @@ def test_shapes_refusals_and_nan(wires, x, reply, verdict):
 
 def test_only_a_target_out_of_reach_may_be_refused():
     def verdict(activation, target):
-        made = genome([(-1, 0, 1.0)], node(0, 0.0, activation))
+        made = make_genome([(-1, 0, 1.0)], make_node(0, 0.0, activation))
         request = {"genome": made, "rows": [[1.0]], "targets": [[target]]}
         return rule("loss", request | {"loss": "squared"}, {"refused": "no"})
 
@@ -195,11 +197,15 @@ B = {1: (-1, 0, 2.0), 3: (-3, 0, 2.0)}
 
 
 def mating(a, b, children, fitnesses=(2, 1), **conventions):
-    parents = [genes(a, node(0, 1.0), inputs=3), genes(b, node(0, 2.0), inputs=3)]
+    parents = [
+        genes(a, make_node(0, 1.0), inputs=3),
+        genes(b, make_node(0, 2.0), inputs=3),
+    ]
     request = {"genomes": parents, "fitnesses": fitnesses, "samples": len(children)}
     request["settings"] = {"stay_disabled_rate": 0.75}
     made = [
-        child if "nodes" in child else genes(child, node(0, 1.0)) for child in children
+        child if "nodes" in child else genes(child, make_node(0, 1.0))
+        for child in children
     ]
     return rule("crossover", request, {"genomes": made}, **conventions)
 
@@ -212,13 +218,13 @@ def mating(a, b, children, fitnesses=(2, 1), **conventions):
         ({**A, **B}, "X1", "X1", None),
         ({1: A[1]}, "X1", "X1", None),
         ({2: A[2]}, "X1", "X1", "X5"),
-        (genes(A, node(0, 1.0), node(1)), "X1", "X1", "X5"),
+        (genes(A, make_node(0, 1.0), make_node(1)), "X1", "X1", "X5"),
         ({**A, 1: B[1]}, None, "X1", None),
         ({**A, 1: (-1, 0, 1.5)}, "X2", "X1", "X2"),
         ({**A, 2: (-2, 0, 2.0)}, "X2", "X1", "X2"),
         ({1: A[1], 7: A[2]}, "X2", "X1", "X2"),
-        (genes(A, node(0, 2.0)), None, "X1", None),
-        (genes(A, node(0, 1.5)), "X2", "X1", "X2"),
+        (genes(A, make_node(0, 2.0)), None, "X1", None),
+        (genes(A, make_node(0, 1.5)), "X2", "X1", "X2"),
         ({**A, 2: (-2, 0, 1.0, OFF)}, "X4", "X1", "X4"),
     ],
 )
@@ -330,7 +336,7 @@ IN, OUT, OTHER = (-1, 1, 1.0), (1, 0, 0.5), (-2, 0, 2.0)
         ("enable_link", [LINK], [LINK], None),
         ("delete_link", [LINK, OTHER], [LINK], None),
         ("delete_link", [LINK, IN], [LINK], None),
-        ("delete_link", genes([LINK], node(1)), [], "M9"),
+        ("delete_link", genes([LINK], make_node(1)), [], "M9"),
         ("delete_link", [LINK], [LINK], "M9"),
         ("delete_link", [], [], None),
         ("delete_node", [LINK, IN, OUT], [LINK], None),
@@ -361,10 +367,13 @@ def test_activations_and_choices():
     def verdict(*children, names=("identity", "tanh")):
         return mutation("mutate_activation", genes([OUT]), *children, activations=names)
 
-    same, one = genes([OUT]), genes([OUT], node(1, 0.0, "tanh"))
+    same, one = genes([OUT]), genes([OUT], make_node(1, 0.0, "tanh"))
     assert verdict(one) is verdict(same) is verdict(one, names=["tanh"]) is None
-    assert verdict(genes([OUT], node(1, 0.0, "relu"))) == "M11"
-    assert verdict(genes([OUT], node(0, 0.0, "tanh"), node(1, 0.0, "tanh"))) == "M11"
+    assert verdict(genes([OUT], make_node(1, 0.0, "relu"))) == "M11"
+    assert (
+        verdict(genes([OUT], make_node(0, 0.0, "tanh"), make_node(1, 0.0, "tanh")))
+        == "M11"
+    )
     assert verdict(*[one] * 200) == "M13"
     assert verdict(*[one] * 199) is verdict(*[one] * 199, same) is None
     assert verdict(*[same] * 200, names=["identity"]) is None
@@ -561,7 +570,9 @@ def test_champions():
     def broken(*copies):
         new = generation([*copies, *NEW][:6], 6.5, 6, [[0], [1, 2, 3, 4, 5]])
         request = {"op": "run"} | run_request(champion_size=1)
-        evidence = judge(request, {"generations": [old, new]}, read_profile(hello()))
+        evidence = judge_reply(
+            request, {"generations": [old, new]}, read_profile(make_handshake())
+        )
         return [each.rule for each in evidence.findings]
 
     assert "R5" in broken(6.5, 2.5)

@@ -6,7 +6,7 @@ import pytest
 
 from refnet.oracle import check
 from refnet.oracle.catalog import RULES
-from refnet.oracle.reference import answer
+from refnet.oracle.reference import answer_request
 from tests.oracle.elman import Elman
 from tests.oracle.library import Library
 from tests.oracle.tampering import redirected, rules, tampered
@@ -88,7 +88,7 @@ def each_generation(change, key="generations"):
 def counts_by(shares):
     def edit(request, reply):
         earned = [[share] for share in shares(request["fitnesses"])]
-        reply.update(answer({**request, "fitnesses": earned}))
+        reply.update(answer_request({**request, "fitnesses": earned}))
 
     return tampered(edit)
 
@@ -131,10 +131,10 @@ def enable_all(genome, *_):
 
 def split_any_link(request):
     if request["op"] == "hello":
-        return answer(request)
+        return answer_request(request)
     parent = request["genome"]
     on = {**parent, "links": [{**link, "enabled": True} for link in parent["links"]]}
-    reply = answer({**request, "genome": on})
+    reply = answer_request({**request, "genome": on})
     for child in reply["genomes"]:
         for link, old in zip(child["links"], parent["links"]):
             link["enabled"] &= old["enabled"]
@@ -150,7 +150,7 @@ def own_records(offset):
                 key: request[key] + offset * index for key in ("next_node", "next_link")
             }
             alone = {**request, **counters, "genomes": [genome], "seed": index}
-            reply["genomes"][index] = answer(alone)["genomes"][0]
+            reply["genomes"][index] = answer_request(alone)["genomes"][0]
 
     return tampered(edit)
 
@@ -190,7 +190,7 @@ def drift_after_pause(pause, drift):
 
 
 def reseed(request, run):
-    other = answer({**request, "seed": request["seed"] + 1})["first"]
+    other = answer_request({**request, "seed": request["seed"] + 1})["first"]
     start = 0 if request["pause"] == "none" else request["after"] + 1
     run[start:] = other[start:]
 
@@ -220,12 +220,12 @@ def keep_links(child, parent):
 
 def nan_wins(request):
     if request["op"] == "hello":
-        return answer(request)
+        return answer_request(request)
     rows = [
         [99.0 if fitness == "NaN" else fitness for fitness in row]
         for row in request["fitnesses"]
     ]
-    return answer({**request, "fitnesses": rows})
+    return answer_request({**request, "fitnesses": rows})
 
 
 ONE_DISABLED = "crossover/disabled-in-fitter"

@@ -124,12 +124,12 @@ def test_a_hang_is_ended_with_all_that_it_started(adapter, deed, monkeypatch):
 
 
 def test_an_adapter_that_never_reads_cannot_block_the_oracle(adapter):
-    process = adapters.Process(
+    process = adapters.ProcessChannel(
         adapter(hello=f"print(json.dumps(reply), flush=True); {HANG}"), 30
     )
     process.ask(adapters.HELLO)
     process.timeout = 0.1
-    with pytest.raises(adapters.Lost, match="no reply"):
+    with pytest.raises(adapters.NoReply, match="no reply"):
         process.ask({"op": "forward", "rows": "x" * 1_000_000})
 
 

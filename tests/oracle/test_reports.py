@@ -16,7 +16,7 @@ from refnet.oracle import check, profile
 from refnet.oracle.catalog import CONVENTIONS, OPERATIONS, RULES
 from refnet.oracle.handshake import FEATURES
 from refnet.oracle.known import read_known
-from refnet.oracle.reference import answer
+from refnet.oracle.reference import answer_request
 from tests.helpers import ROOT
 from tests.oracle import spec_tables
 from tests.oracle.library import Library
@@ -77,7 +77,7 @@ def test_a_bad_handshake_is_refused_with_its_cause(hello, words):
 )
 def test_bad_options_are_refused(options):
     with pytest.raises(RefnetError):
-        check(answer, **options)
+        check(answer_request, **options)
 
 
 def test_a_run_in_which_nothing_passed_is_no_success():
@@ -287,7 +287,7 @@ def test_shrinking_keeps_to_one_bug_and_degenerate_cases_come_last():
 
 def test_progress_counts_the_cases():
     lines = []
-    check(answer, only=["forward/one-link", "k_fold/even"], watch=lines.append)
+    check(answer_request, only=["forward/one-link", "k_fold/even"], watch=lines.append)
     assert lines == ["case 1 of 2: forward/one-link", "case 2 of 2: k_fold/even"]
 
 
@@ -343,7 +343,11 @@ NUMBERS = st.sampled_from([0, 1, 5e-324, 1e-9, 0.5, 3, 1e6, 1e30, 1e308])
     st.none() | st.tuples(st.lists(st.integers(0, 9), max_size=3), ANY),
 )
 def test_any_handshake_gives_a_verdict_or_a_refusal(fixed, limits, damage):
-    hello = {**answer({"op": "hello"}), "settings": fixed, "conventions": limits}
+    hello = {
+        **answer_request({"op": "hello"}),
+        "settings": fixed,
+        "conventions": limits,
+    }
     hello = spoil(hello, *damage) if damage else hello
     only = [
         "speciate/near",
@@ -357,7 +361,9 @@ def test_any_handshake_gives_a_verdict_or_a_refusal(fixed, limits, damage):
     try:
         render(
             check(
-                lambda r: hello if r["op"] == "hello" else answer(r), cases=1, only=only
+                lambda r: hello if r["op"] == "hello" else answer_request(r),
+                cases=1,
+                only=only,
             )
         )
     except RefnetError as error:

@@ -8,7 +8,7 @@ from statistics import median
 
 import pytest
 
-from refnet.oracle.vectors import ANSWERS, file_text
+from refnet.oracle.vectors import ANSWERS, format_file
 from tests.helpers import ROOT
 from tests.oracle.library import HELLO, Library
 
@@ -38,7 +38,7 @@ def test_there_is_a_file_for_each_deterministic_operation_and_500_cases():
 
 @pytest.mark.parametrize("op", ANSWERS)
 def test_the_vectors_have_not_drifted_from_the_code(op):
-    fresh, kept = json.loads(file_text(op)), committed(op)
+    fresh, kept = json.loads(format_file(op)), committed(op)
     assert {**fresh, "cases": len(fresh["cases"])} == {
         **kept,
         "cases": len(kept["cases"]),

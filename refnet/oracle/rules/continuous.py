@@ -11,18 +11,18 @@ from refnet.files.fields import Fields
 from refnet.network import Network
 from refnet.oracle.drafts import (
     PLAIN,
-    genome,
-    large_genome,
-    node,
-    random_genome,
-    table,
-    whole,
+    draw_genome,
+    draw_large_genome,
+    draw_table,
+    draw_whole,
+    make_genome,
+    make_node,
 )
 from refnet.oracle.findings import Evidence, Finding
 from refnet.oracle.mistakes import Mistake
-from refnet.oracle.numbers import comparing, error_of, tolerance_of
+from refnet.oracle.numbers import compute_tolerance, make_number_judge, measure_error
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import Graph, needs, network_of, rows_of
+from refnet.oracle.requests import Graph, build_network, list_needs, read_rows
 from refnet.oracle.section import DEPTH, OPTION, Candidate, Cases, Convention, Operation
 from refnet.rng import Rng
 from refnet.variants.continuous import Continuous
@@ -41,7 +41,7 @@ DTS = [1 / 16, 1 / 8, 1 / 4]
 TIME_CONSTANTS = [0.5, 1.0, 2.0]
 # With a steeper activation, a wrong step could overflow, and the report would blame the
 # overflow instead of the step.
-TAME = [PLAIN, "logistic", "tanh"]
+GENTLE_ACTIVATIONS = [PLAIN, "logistic", "tanh"]
 LAG = Mistake(
     "E14",
     "lagging",
@@ -49,11 +49,11 @@ LAG = Mistake(
     "one step late",
 )
 # With fewer steps than this, other faults give the same answer as LAG.
-LAG_SHOWS = 3
+MIN_LAG_STEPS = 3
 
 
 def make_timed(
-    made: Json,
+    genome: Json,
     rows: list[list[float]],
     time_constants: list[float],
     steps: int = 4,
@@ -62,64 +62,66 @@ def make_timed(
     """Make a draft for `advance`, in which the nodes get the time constants in turn."""
     nodes = [
         each | {"time_constant": time_constants[place % len(time_constants)]}
-        for place, each in enumerate(made["nodes"])
+        for place, each in enumerate(genome["nodes"])
     ]
-    made = made | {"nodes": nodes, "recurrent": True}
-    return {"genome": made, "rows": rows, "steps": steps, "dt": dt}
+    genome = genome | {"nodes": nodes, "recurrent": True}
+    return {"genome": genome, "rows": rows, "steps": steps, "dt": dt}
 
 
 def list_timed_cases(op: str, profile: Profile) -> Cases:
-    follower = genome([(-1, 0, 1.0)])
+    follower = make_genome([(-1, 0, 1.0)])
     changing = [[1.0], [0.0], [-0.5]]
     chain = [(-1, 1, 0.5), (1, 0, -0.75)]
     steady = partial(make_timed, rows=[[1.0]], time_constants=[1.0])
     rng = Rng(1)
-    large = large_genome(rng, recurrent=True)
+    large = draw_large_genome(rng, recurrent=True)
     return {
         # With identity, the result is within 1% of the exact solution, 1 - 1/e.
         "one-time-constant": steady(follower, steps=64, dt=1 / 64),
         "slow-unit": steady(follower, time_constants=[2.0]),
         "input-changes": make_timed(follower, changing, [1.0]),
         "single-steps": make_timed(follower, changing, [1.0], steps=1),
-        "logistic": steady(genome([(-1, 0, 0.5)], node(0, 0.25, "logistic"))),
+        "logistic": steady(make_genome([(-1, 0, 0.5)], make_node(0, 0.25, "logistic"))),
         "disabled-link": steady(
-            genome([(-1, 0, 0.5), (-1, 1, 1.0), (1, 0, 2.0, False)])
+            make_genome([(-1, 0, 0.5), (-1, 1, 1.0), (1, 0, 2.0, False)])
         ),
-        "hidden-unit": steady(genome(chain, node(1, 0.25))),
-        "self-loop": steady(genome([(-1, 0, 0.5), (0, 0, -0.75)])),
-        "loop-of-two": steady(genome([*chain, (0, 1, 1.0)])),
+        "hidden-unit": steady(make_genome(chain, make_node(1, 0.25))),
+        "self-loop": steady(make_genome([(-1, 0, 0.5), (0, 0, -0.75)])),
+        "loop-of-two": steady(make_genome([*chain, (0, 1, 1.0)])),
         "unit-without-source": steady(
-            genome([(-1, 0, 1.0), (1, 0, 2.0)], node(1, 0.5))
+            make_genome([(-1, 0, 1.0), (1, 0, 2.0)], make_node(1, 0.5))
         ),
-        "own-time-constants": steady(genome(chain), time_constants=[0.5, 2.0]),
-        "hundred-genes": make_timed(large, table(rng, 2, large["inputs"]), [0.5]),
+        "own-time-constants": steady(make_genome(chain), time_constants=[0.5, 2.0]),
+        "hundred-genes": make_timed(large, draw_table(rng, 2, large["inputs"]), [0.5]),
     }
 
 
 def draw_timed_case(op: str, profile: Profile, rng: Rng) -> Json:
-    made = random_genome(rng, profile, recurrent=True)
-    for unit in made["nodes"]:
-        unit["activation"] = rng.choice(TAME)
-    rows = table(rng, whole(rng, 2, 5), made["inputs"])
-    count = len(made["nodes"]) if "time_constants" in profile.features else 1
+    genome = draw_genome(rng, profile, recurrent=True)
+    for unit in genome["nodes"]:
+        unit["activation"] = rng.choice(GENTLE_ACTIVATIONS)
+    rows = draw_table(rng, draw_whole(rng, 2, 5), genome["inputs"])
+    count = len(genome["nodes"]) if "time_constants" in profile.features else 1
     time_constants = [rng.choice(TIME_CONSTANTS) for _ in range(count)]
-    return make_timed(made, rows, time_constants, whole(rng, 2, 4), rng.choice(DTS))
+    return make_timed(
+        genome, rows, time_constants, draw_whole(rng, 2, 4), rng.choice(DTS)
+    )
 
 
-def time_constants_of(request: Json) -> dict[int, float]:
+def read_time_constants(request: Json) -> dict[int, float]:
     return {node["id"]: node["time_constant"] for node in request["genome"]["nodes"]}
 
 
-def continuous_of(request: Json, profile: Profile) -> Continuous:
+def build_continuous(request: Json, profile: Profile) -> Continuous:
     """Build the request's network in continuous time.
 
     An exponential step equals an Euler step with a slightly longer time constant.
     """
-    taus = time_constants_of(request)
+    taus = read_time_constants(request)
     dt = request["dt"]
     if profile.follows("integration", "exponential"):
         taus = {id: dt / (1 - math.exp(-dt / tau)) for id, tau in taus.items()}
-    return Continuous(network_of(request), taus)
+    return Continuous(build_network(request), taus)
 
 
 def advance_rows(continuous: Continuous, request: Json) -> Json:
@@ -131,12 +133,12 @@ def advance_rows(continuous: Continuous, request: Json) -> Json:
 
 
 def compute_advance(request: Json, profile: Profile) -> Json:
-    return advance_rows(continuous_of(request, profile), request)
+    return advance_rows(build_continuous(request, profile), request)
 
 
 def run_steps(request: Json, profile: Profile) -> Iterator[Network]:
-    continuous = continuous_of(request, profile)
-    for row in rows_of(request):
+    continuous = build_continuous(request, profile)
+    for row in read_rows(request):
         for _ in range(request["steps"]):
             continuous.advance(row, request["dt"], request["dt"])
             yield continuous.network
@@ -144,7 +146,7 @@ def run_steps(request: Json, profile: Profile) -> Iterator[Network]:
 
 def judge_advance(request: Json, reply: Fields, profile: Profile) -> Evidence:
     try:
-        return comparing(compute_advance)(request, reply, profile)
+        return make_number_judge(compute_advance)(request, reply, profile)
     except Finding as finding:
         if is_lagging(request, finding.actual, profile):
             finding.rule = LAG.rule
@@ -154,16 +156,16 @@ def judge_advance(request: Json, reply: Fields, profile: Profile) -> Evidence:
 
 
 def is_lagging(request: Json, actual: object, profile: Profile) -> bool:
-    if len(request["rows"]) * request["steps"] < LAG_SHOWS:
+    if len(request["rows"]) * request["steps"] < MIN_LAG_STEPS:
         return False
-    lagging = Lagging(network_of(request), time_constants_of(request))
+    lagging = Lagging(build_network(request), read_time_constants(request))
     lagged = advance_rows(lagging, request)["outputs"]
-    return error_of(actual, lagged) <= tolerance_of(request, profile)
+    return measure_error(actual, lagged) <= compute_tolerance(request, profile)
 
 
 def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
     if request["op"] == "advance":
-        yield OPTION, "E14", "time constants", "time_constants" in needs(request)
+        yield OPTION, "E14", "time constants", "time_constants" in list_needs(request)
         yield DEPTH, "E14", "", True
 
 

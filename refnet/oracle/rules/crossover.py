@@ -9,22 +9,28 @@ from typing import NamedTuple
 from refnet.files.fields import Fields
 from refnet.oracle.drafts import (
     DRAWS,
-    FEW,
+    FEW_SAMPLES,
     ONE_SPECIES,
-    deal_run,
-    fan,
-    genome,
-    large_genome,
-    random_genome,
-    relative,
-    settings,
+    draw_genome,
+    draw_large_genome,
+    draw_relative,
+    draw_whole,
+    make_fan,
+    make_genome,
+    make_run,
+    make_settings,
     shuffle_fitnesses,
-    whole,
 )
-from refnet.oracle.findings import MANY, Evidence, Finding, RateFinding
+from refnet.oracle.findings import MANY_SAMPLES, Evidence, Finding, RateFinding
 from refnet.oracle.lineage import Breeding
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.rules.genomes import Ends, Genes, arrow, read_genomes, read_given
+from refnet.oracle.rules.genomes import (
+    Ends,
+    Genes,
+    format_ends,
+    read_genomes,
+    read_request_genes,
+)
 from refnet.oracle.section import Cases, Convention, Operation
 from refnet.rng import Rng
 
@@ -65,9 +71,12 @@ class Birth(NamedTuple):
 
 
 def make_mating(
-    a: Json, b: Json, fitnesses: Sequence[float] = (2.0, 1.0), samples: int = FEW
+    a: Json,
+    b: Json,
+    fitnesses: Sequence[float] = (2.0, 1.0),
+    samples: int = FEW_SAMPLES,
 ) -> Json:
-    values = settings("stay_disabled_rate")
+    values = make_settings("stay_disabled_rate")
     return {
         "genomes": [a, b],
         "fitnesses": list(fitnesses),
@@ -77,51 +86,58 @@ def make_mating(
 
 
 def list_crossover_cases(op: str, profile: Profile) -> Cases:
-    a = fan([1, 2, 4])
-    b = fan([1, 3, 5, 6], -1.0)
+    a = make_fan([1, 2, 4])
+    b = make_fan([1, 3, 5, 6], -1.0)
     frame = {0: (-1, 1, 1.0), 1: (-1, 2, 1.0), 2: (1, 0, 1.0), 3: (2, 0, 1.0)}
-    up = genome(frame | {4: (1, 2, 1.0)})
-    down = genome(frame | {5: (2, 1, 1.0)})
-    on = fan(range(1, 21), inputs=20)
-    off = fan(range(1, 21), -1.0, False, inputs=20)
+    up = make_genome(frame | {4: (1, 2, 1.0)})
+    down = make_genome(frame | {5: (2, 1, 1.0)})
+    on = make_fan(range(1, 21), inputs=20)
+    off = make_fan(range(1, 21), -1.0, False, inputs=20)
     rng = Rng(1)
-    large = large_genome(rng)
+    large = draw_large_genome(rng)
     return {
         "first-is-fitter": make_mating(a, b),
         "second-is-fitter": make_mating(a, b, (1.0, 2.0)),
         "negative-fitness": make_mating(a, b, (-1.0, -2.0)),
         "tie": make_mating(a, b, (1.0, 1.0)),
-        "fitter-is-empty": make_mating(fan([]), b),
-        "tie-could-close-a-cycle": make_mating(up, down, (1.0, 1.0), 5 * FEW),
-        "unsorted": make_mating(fan([4, 1, 2]), fan([2, 5, 1], -1.0)),
+        "fitter-is-empty": make_mating(make_fan([]), b),
+        "tie-could-close-a-cycle": make_mating(up, down, (1.0, 1.0), 5 * FEW_SAMPLES),
+        "unsorted": make_mating(make_fan([4, 1, 2]), make_fan([2, 5, 1], -1.0)),
         "nearly-a-tie": make_mating(a, b, (1.0, 1.0 + 1 / 1024)),
         "fitness-of-two-digits": make_mating(a, b, (9.0, 10.0)),
         "disabled-in-fitter": make_mating(off, on, samples=DRAWS // 20),
         "disabled-in-other": make_mating(on, off, samples=DRAWS // 20),
         "disabled-in-both": make_mating(off, off, samples=DRAWS // 100),
         "disabled-unmatched": make_mating(
-            off, fan([], inputs=20), samples=DRAWS // 100
+            off, make_fan([], inputs=20), samples=DRAWS // 100
         ),
-        "hundred-genes": make_mating(large, relative(rng, large), samples=4 * FEW),
+        "hundred-genes": make_mating(
+            large, draw_relative(rng, large), samples=4 * FEW_SAMPLES
+        ),
     }
 
 
 def draw_crossover(op: str, profile: Profile, rng: Rng) -> Json:
-    ancestor = random_genome(rng, profile)
-    fitnesses = [float(whole(rng, 1, 4)) for _ in range(2)]
+    ancestor = draw_genome(rng, profile)
+    fitnesses = [float(draw_whole(rng, 1, 4)) for _ in range(2)]
     return make_mating(
-        relative(rng, ancestor), relative(rng, ancestor), fitnesses, FEW // 2
+        draw_relative(rng, ancestor),
+        draw_relative(rng, ancestor),
+        fitnesses,
+        FEW_SAMPLES // 2,
     )
 
 
 def list_runs(rng: Rng, profile: Profile) -> Cases:
     fitnesses = shuffle_fitnesses(rng, 100, 5, trend=1.0)
-    draft = deal_run(fitnesses, 5, threshold=ONE_SPECIES, weight_rate=0.375)
+    draft = make_run(fitnesses, 5, threshold=ONE_SPECIES, weight_rate=0.375)
     return {"inheritance": draft}
 
 
 def judge_crossover(request: Json, reply: Fields, profile: Profile) -> Evidence:
-    fitter, other = (read_given(genome, profile) for genome in request["genomes"])
+    fitter, other = (
+        read_request_genes(genome, profile) for genome in request["genomes"]
+    )
     first, second = request["fitnesses"]
     if second > first:
         fitter, other = other, fitter
@@ -140,7 +156,7 @@ def judge_crossover(request: Json, reply: Fields, profile: Profile) -> Evidence:
         return Evidence("G1", "G2", "G3", "X4", "X5")
 
     evidence = Evidence("G1", "G2", "G3", "X1", "X2", "X4")
-    if len(children) >= MANY:
+    if len(children) >= MANY_SAMPLES:
         evidence.held.add("X3")
     judge_sources(births, profile, evidence)
     judge_flags(births, request["settings"]["stay_disabled_rate"], profile, evidence)
@@ -167,32 +183,32 @@ def judge_breeding(breeding: Breeding) -> None:
             disabled += [is_off for kind, _, is_off in flags if kind == ONE_PARENT]
     if not profile.follows("inheritance", "single_point"):
         what = "children with a gene that only the less fit parent had"
-        tallies.try_each("X1", what, unequal, require_no_foreign_gene)
+        tallies.judge_births("X1", what, unequal, require_no_foreign_gene)
 
     setting = "stay_disabled_rate"
     tallies.measure(setting, sum(disabled), len(disabled))
     if setting in settings:
-        rate = disabled_rate(settings[setting], profile)
+        rate = compute_disabled_rate(settings[setting], profile)
         what = f"disabled genes among those that were disabled in {ONE_PARENT}"
-        tallies.at_most("X3", what, disabled, rate + TOGGLED)
+        tallies.require_at_most("X3", what, disabled, rate + TOGGLED)
         # The mutation that adds a link may enable a disabled link instead, but that is
         # only one of its choices.
         enabled_later = TOGGLED + settings.get("add_link_rate", 0.0) / 2
-        tallies.at_least("X3", what, disabled, rate - enabled_later)
+        tallies.require_at_least("X3", what, disabled, rate - enabled_later)
 
 
 def require_no_foreign_gene(birth: Birth) -> None:
     fitter, _, child = birth
     if child.links.keys() - fitter.links or child.nodes.keys() - fitter.nodes:
         message = "a child has a gene that the fitter parent lacks"
-        raise Finding("X1", message, fitter.text(), child.text())
+        raise Finding("X1", message, fitter.describe(), child.describe())
 
 
 def require_every_gene(birth: Birth) -> None:
     fitter, _, child = birth
     if fitter.links.keys() - child.links or fitter.nodes.keys() - child.nodes:
         message = "a child lacks a gene of the fitter parent"
-        raise Finding("X1", message, fitter.text(), child.text())
+        raise Finding("X1", message, fitter.describe(), child.describe())
 
 
 def require_from_both(birth: Birth, rule: str) -> None:
@@ -201,32 +217,34 @@ def require_from_both(birth: Birth, rule: str) -> None:
     links_fit = matching <= child.links.keys() <= a.links.keys() | b.links
     if not (links_fit and child.nodes.keys() <= a.nodes.keys() | b.nodes):
         message = "a child lacks a matching gene, or has a gene that neither parent has"
-        raise Finding(rule, message, actual=child.text())
+        raise Finding(rule, message, actual=child.describe())
 
 
 def require_inherited(child: Genes, parents: Sequence[Genes], profile: Profile) -> None:
     blend = profile.follows("inheritance", "blend")
 
-    def inherited(value: float, choices: list[float]) -> bool:
+    def is_inherited(value: float, choices: list[float]) -> bool:
         return min(choices) <= value <= max(choices) if blend else value in choices
 
     for id, node in child.nodes.items():
         biases = [parent.nodes[id].bias for parent in parents if id in parent.nodes]
-        if not inherited(node.bias, biases):
+        if not is_inherited(node.bias, biases):
             message = f"the bias of node {id} does not come from a parent"
             raise Finding("X2", message, biases, node.bias)
     for ends, link in child.links.items():
         links = [parent.links[ends] for parent in parents if ends in parent.links]
         weights = [each.weight for each in links]
-        if not inherited(link.weight, weights):
-            message = f"the weight of {arrow(ends)} does not come from a parent"
+        if not is_inherited(link.weight, weights):
+            message = f"the weight of {format_ends(ends)} does not come from a parent"
             raise Finding("X2", message, weights, link.weight)
         if link.number != links[0].number:
-            message = f"{arrow(ends)} has a new innovation number"
+            message = f"{format_ends(ends)} has a new innovation number"
             raise Finding("X2", message, links[0].number, link.number)
         if not link.enabled and all(each.enabled for each in links):
-            message = f"{arrow(ends)} is disabled in a child, but in neither parent"
-            raise Finding("X4", message, actual=child.text())
+            message = (
+                f"{format_ends(ends)} is disabled in a child, but in neither parent"
+            )
+            raise Finding("X4", message, actual=child.describe())
 
 
 def judge_sources(births: list[Birth], profile: Profile, evidence: Evidence) -> None:
@@ -242,11 +260,11 @@ def judge_sources(births: list[Birth], profile: Profile, evidence: Evidence) -> 
         judge_draws(evidence, "X2", "came from the fitter parent", columns, 0.5)
     elif profile.follows("inheritance", "single_point"):
         cuts = [len(list(groupby(row))) - 1 for row in zip(*columns.values())]
-        never_cuts = len(cuts) >= MANY and len(columns) > 1 and not any(cuts)
+        never_cuts = len(cuts) >= MANY_SAMPLES and len(columns) > 1 and not any(cuts)
         if max(cuts, default=0) > 1 or never_cuts:
             message = "the children do not switch between parents at a single point"
             evidence.add(RateFinding("X2", message))
-    elif columns and len(births) >= MANY:
+    elif columns and len(births) >= MANY_SAMPLES:
         pairs = [(birth, ends) for birth in births for ends in columns]
         if all(
             b.child.links[e].weight in (fitter.links[e].weight, other.links[e].weight)
@@ -275,7 +293,7 @@ def judge_draws(
     evidence.judge_rate(rule, f"genes that {what}", every, *rates, setting=setting)
     for ends, column in columns.items():
         evidence.judge_rate(
-            rule, f"children in which {arrow(ends)} {what}", column, *rates
+            rule, f"children in which {format_ends(ends)} {what}", column, *rates
         )
     if len(lists) > 1:
         differ = [a != b for a, b in zip(lists[0], lists[1])]
@@ -284,7 +302,7 @@ def judge_draws(
         evidence.judge_rate(rule, pair, differ, *chances)
 
 
-def disabled_rate(stay_disabled_rate: float, profile: Profile) -> float:
+def compute_disabled_rate(stay_disabled_rate: float, profile: Profile) -> float:
     """Return the chance that a gene disabled in one parent is disabled in the child."""
     if profile.follows("disabling", "inherited_first"):
         return 0.5 + 0.5 * stay_disabled_rate
@@ -321,7 +339,7 @@ def judge_flags(
     for kind, columns in kinds.items():
         what = f"stayed disabled after being disabled in {kind}"
         if kind == ONE_PARENT:
-            due = disabled_rate(rate, profile)
+            due = compute_disabled_rate(rate, profile)
             judge_draws(
                 evidence, "X3", what, columns, due, setting="stay_disabled_rate"
             )

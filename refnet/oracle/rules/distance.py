@@ -7,16 +7,16 @@ from itertools import combinations
 from typing import Any
 
 from refnet.oracle.drafts import (
-    fan,
-    large_genome,
-    random_genome,
-    relative,
-    settings,
-    whole,
+    draw_genome,
+    draw_large_genome,
+    draw_relative,
+    draw_whole,
+    make_fan,
+    make_settings,
 )
-from refnet.oracle.numbers import comparing
+from refnet.oracle.numbers import make_number_judge
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import genomes_in
+from refnet.oracle.requests import list_genomes
 from refnet.oracle.section import BASIC, SHAPE, Candidate, Cases, Convention, Operation
 from refnet.rng import Rng
 
@@ -44,47 +44,53 @@ Weights = dict[Any, float]  # by innovation number, or by ends
 
 
 def list_distance_cases(op: str, profile: Profile) -> Cases:
-    def draft(a: Json, b: Json, **changes: float) -> Json:
-        values = settings(*DISTANCE, c1=2.0, c2=0.75) | changes
+    def make_draft(a: Json, b: Json, **changes: float) -> Json:
+        values = make_settings(*DISTANCE, c1=2.0, c2=0.75) | changes
         return {"genomes": [a, b], "settings": values}
 
     cases = {
-        "one-weight": draft(fan([1]), fan([1], -1.0)),
-        "two-weights": draft(fan([1, 2]), fan([1, 2], -1.0)),
-        "same-genome": draft(fan([1, 2]), fan([1, 2])),
-        "excess-in-first": draft(fan([1, 2]), fan([1])),
-        "excess-in-second": draft(fan([1]), fan([1, 2])),
-        "disjoint": draft(fan([1, 2, 3]), fan([1, 3])),
-        "disjoint-in-both": draft(fan([1, 4]), fan([2, 3, 4], 1.0)),
-        "no-match": draft(fan([1]), fan([2])),
-        "one-empty": draft(fan([]), fan([1, 2])),
-        "both-empty": draft(fan([]), fan([])),
+        "one-weight": make_draft(make_fan([1]), make_fan([1], -1.0)),
+        "two-weights": make_draft(make_fan([1, 2]), make_fan([1, 2], -1.0)),
+        "same-genome": make_draft(make_fan([1, 2]), make_fan([1, 2])),
+        "excess-in-first": make_draft(make_fan([1, 2]), make_fan([1])),
+        "excess-in-second": make_draft(make_fan([1]), make_fan([1, 2])),
+        "disjoint": make_draft(make_fan([1, 2, 3]), make_fan([1, 3])),
+        "disjoint-in-both": make_draft(make_fan([1, 4]), make_fan([2, 3, 4], 1.0)),
+        "no-match": make_draft(make_fan([1]), make_fan([2])),
+        "one-empty": make_draft(make_fan([]), make_fan([1, 2])),
+        "both-empty": make_draft(make_fan([]), make_fan([])),
         # If the numbers were sorted as text, 10 would come before 2 and 9.
-        "two-digits": draft(fan([2, 10], inputs=11), fan([10], -1.0, inputs=11)),
-        "excess-of-two-digits": draft(fan([9], inputs=11), fan([9, 10], inputs=11)),
-        "unsorted": draft(fan([3, 1]), fan([2, 1])),
-        "far-apart": draft(fan([1, 2], 40.0), fan([1, 2], -25.0)),
-        "disabled": draft(fan([1, 2], enabled=False), fan([1], -1.0)),
-        "always-divided": draft(fan([1, 2, 3]), fan([1]), small_genome=0),
+        "two-digits": make_draft(
+            make_fan([2, 10], inputs=11), make_fan([10], -1.0, inputs=11)
+        ),
+        "excess-of-two-digits": make_draft(
+            make_fan([9], inputs=11), make_fan([9, 10], inputs=11)
+        ),
+        "unsorted": make_draft(make_fan([3, 1]), make_fan([2, 1])),
+        "far-apart": make_draft(make_fan([1, 2], 40.0), make_fan([1, 2], -25.0)),
+        "disabled": make_draft(make_fan([1, 2], enabled=False), make_fan([1], -1.0)),
+        "always-divided": make_draft(
+            make_fan([1, 2, 3]), make_fan([1]), small_genome=0
+        ),
     }
     for size in (19, 20, 21):
-        longer = fan(range(1, size + 1), inputs=size)
-        cases[f"{size}-genes"] = draft(longer, fan([1, 3], 1.0, inputs=size))
+        longer = make_fan(range(1, size + 1), inputs=size)
+        cases[f"{size}-genes"] = make_draft(longer, make_fan([1, 3], 1.0, inputs=size))
     rng = Rng(1)
-    large = large_genome(rng)
+    large = draw_large_genome(rng)
     for number in range(1, 4):
-        cases[f"hundred-genes-{number}"] = draft(
-            relative(rng, large), relative(rng, large)
+        cases[f"hundred-genes-{number}"] = make_draft(
+            draw_relative(rng, large), draw_relative(rng, large)
         )
     return cases
 
 
 def draw_distance(op: str, profile: Profile, rng: Rng, count: int = 2) -> Json:
     most = rng.choice([2, 4, 6]) if count == 2 else 2
-    ancestor = random_genome(rng, profile, most=most)
-    values = {name: whole(rng, 1, 8) / 4 for name in ("c1", "c2", "c3")}
+    ancestor = draw_genome(rng, profile, most=most)
+    values = {name: draw_whole(rng, 1, 8) / 4 for name in ("c1", "c2", "c3")}
     return {
-        "genomes": [relative(rng, ancestor) for _ in range(count)],
+        "genomes": [draw_relative(rng, ancestor) for _ in range(count)],
         "settings": {**values, "small_genome": rng.choice([0, 20])},
     }
 
@@ -95,7 +101,7 @@ def tailor_distance(request: Json, profile: Profile) -> None:
     if profile.follows("excess", "disjoint"):
         settings["c1"] = settings["c2"] = profile.settings.get("c1", settings["c2"])
     if profile.follows("distance_genes", "all"):
-        genomes = genomes_in(request)
+        genomes = list_genomes(request)
         nodes = {node["id"]: node for genome in genomes for node in genome["nodes"]}
         for genome in genomes:
             genome["nodes"] = [nodes[id] | {"bias": 0.0} for id in sorted(nodes)]
@@ -129,7 +135,7 @@ def compute_distance(request: Json, profile: Profile) -> Json:
 
 
 def list_distance_traits(request: Json, profile: Profile) -> list[Candidate]:
-    genomes = genomes_in(request)
+    genomes = list_genomes(request)
     numbers = list_weights(genomes)
     pairs = list(combinations(numbers, 2))
     unmatched = any(a.keys() != b.keys() for a, b in pairs)
@@ -152,7 +158,7 @@ OPERATIONS = {
     "distance": Operation(
         list_distance_cases,
         draw_distance,
-        comparing(compute_distance),
+        make_number_judge(compute_distance),
         "D1",
         "distances",
         compute_distance,

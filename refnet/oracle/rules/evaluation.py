@@ -14,28 +14,33 @@ from refnet.functions import ACTIVATIONS, AGGREGATIONS
 from refnet.oracle.drafts import (
     SWEEP,
     Wire,
-    genome,
-    large_genome,
-    node,
-    random_genome,
-    sixteenths,
-    table,
-    whole,
+    draw_genome,
+    draw_large_genome,
+    draw_sixteenths,
+    draw_table,
+    draw_whole,
+    make_genome,
+    make_node,
 )
 from refnet.oracle.findings import Evidence, Finding, require_count
-from refnet.oracle.numbers import LARGE, comparing, find_peak, require_agreement
+from refnet.oracle.numbers import (
+    LARGE_Z,
+    find_largest_z,
+    make_number_judge,
+    require_agreement,
+)
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import (
-    NETWORK_OUTPUTS,
+    NETWORK_OPERATIONS,
     Graph,
     Unsupported,
+    build_network,
+    find_reachable,
     has_nan,
-    network_of,
-    reachable,
-    rows_of,
+    read_rows,
     run_rows,
 )
-from refnet.oracle.rules.genomes import bias_input
+from refnet.oracle.rules.genomes import find_bias_input
 from refnet.oracle.section import (
     BASIC,
     DEPTH,
@@ -88,9 +93,9 @@ CONVENTIONS = {
 GUESSES: list[tuple[str, Json]] = [("E L B U", {"precision": 32})]
 # These are the logistic's gains in textbooks, in the paper and in some tutorials.
 GUESSES += [("E1 E2 U1 R17", {"activations": {"logistic": g}}) for g in (1, 4.9, 5)]
-ONE: list[Wire] = [(-1, 0, 0.5)]
+ONE_LINK: list[Wire] = [(-1, 0, 0.5)]
 # Next to a weight this large, the order of the terms decides the result of a sum.
-ORDER_SHOWS = 2.0**53
+HUGE_WEIGHT = 2.0**53
 
 
 def make_genome_draft(
@@ -102,57 +107,65 @@ def make_genome_draft(
     **more: Any,
 ) -> Json:
     more.setdefault("recurrent", op == "trace")
-    made = genome(wires, *nodes, **more)
-    row = [1.0, -0.5, 0.25][: made["inputs"]]
-    steps = 3 if made["recurrent"] and len(made["nodes"]) > 1 else 1
-    return {"genome": made, "rows": rows or [row] * steps, "about": about}
+    genome = make_genome(wires, *nodes, **more)
+    row = [1.0, -0.5, 0.25][: genome["inputs"]]
+    steps = 3 if genome["recurrent"] and len(genome["nodes"]) > 1 else 1
+    return {"genome": genome, "rows": rows or [row] * steps, "about": about}
 
 
 def list_genome_cases(op: str, profile: Profile) -> Cases:
     draft = partial(make_genome_draft, op)
     sourceless = [(-1, 0, 1.0), (1, 0, 2.0)]
     cases = {
-        "one-link": draft(ONE, node(0, 0.25)),
-        "two-inputs": draft([*ONE, (-2, 0, -0.75)], node(0, 0.25)),
-        "two-rows": draft(ONE, rows=[[1.0], [-0.5]]),
-        "two-outputs": draft([*ONE, (-1, 1, -0.75)], outputs=2),
-        "response": draft(ONE, node(0, 0.25, response=0.5), about=["response"]),
-        "gain": draft(ONE, node(0, 0.25, gain=2.0)),
-        "disabled-link": draft([*ONE, (-2, 0, 2.0, False)]),
-        "hidden-unit": draft([(-1, 1, 0.5), (1, 0, -0.75)], node(1, 0.25)),
-        "short-and-long-path": draft([*ONE, (-1, 2, 1.0), (2, 1, -0.5), (1, 0, 0.75)]),
-        "dead-end": draft([*ONE, (-1, 1, 1.0)]),
-        "unit-without-source": draft(sourceless, node(0, 0.25), node(1, 0.5)),
+        "one-link": draft(ONE_LINK, make_node(0, 0.25)),
+        "two-inputs": draft([*ONE_LINK, (-2, 0, -0.75)], make_node(0, 0.25)),
+        "two-rows": draft(ONE_LINK, rows=[[1.0], [-0.5]]),
+        "two-outputs": draft([*ONE_LINK, (-1, 1, -0.75)], outputs=2),
+        "response": draft(
+            ONE_LINK, make_node(0, 0.25, response=0.5), about=["response"]
+        ),
+        "gain": draft(ONE_LINK, make_node(0, 0.25, gain=2.0)),
+        "disabled-link": draft([*ONE_LINK, (-2, 0, 2.0, False)]),
+        "hidden-unit": draft([(-1, 1, 0.5), (1, 0, -0.75)], make_node(1, 0.25)),
+        "short-and-long-path": draft(
+            [*ONE_LINK, (-1, 2, 1.0), (2, 1, -0.5), (1, 0, 0.75)]
+        ),
+        "dead-end": draft([*ONE_LINK, (-1, 1, 1.0)]),
+        "unit-without-source": draft(sourceless, make_node(0, 0.25), make_node(1, 0.5)),
         "unit-without-source-or-bias": draft([(-1, 0, -0.75), (1, 0, 2.0)]),
-        "output-without-links": draft([], node(0, 0.25)),
-        "only-link-disabled": draft([(-1, 0, 1.0, False)], node(0, 0.25)),
+        "output-without-links": draft([], make_node(0, 0.25)),
+        "only-link-disabled": draft([(-1, 0, 1.0, False)], make_node(0, 0.25)),
         **list_large_genomes(op),
     }
     if op == "decode":
-        loops = [*ONE, (0, 0, -0.75), (0, 1, 1.0), (1, 0, 0.5)]
+        loops = [*ONE_LINK, (0, 0, -0.75), (0, 1, 1.0), (1, 0, 0.5)]
         return cases | {
             "recurrent": draft(loops, recurrent=True),
-            "recurrent-without-source": draft(sourceless, node(1, 0.5), recurrent=True),
+            "recurrent-without-source": draft(
+                sourceless, make_node(1, 0.5), recurrent=True
+            ),
         }
     for name in ACTIVATIONS:
         about = [f"activation:{name}"]
-        cases[name] = draft([(-1, 0, 1.0)], node(0, 0.0, name), rows=SWEEP, about=about)
+        cases[name] = draft(
+            [(-1, 0, 1.0)], make_node(0, 0.0, name), rows=SWEEP, about=about
+        )
     for name in AGGREGATIONS:
-        unit = node(0, 0.125, aggregation=name)
+        unit = make_node(0, 0.125, aggregation=name)
         about = [f"aggregation:{name}"]
         cases |= {
             f"{name}-of-three": draft(
-                [*ONE, (-2, 0, 1.5), (-3, 0, 0.5)], unit, about=about
+                [*ONE_LINK, (-2, 0, 1.5), (-3, 0, 0.5)], unit, about=about
             ),
-            f"{name}-of-two": draft([*ONE, (-2, 0, 0.5)], unit, about=about),
+            f"{name}-of-two": draft([*ONE_LINK, (-2, 0, 0.5)], unit, about=about),
             f"{name}-of-none": draft([], unit, about=about),
         }
     for name in ("logistic", "tanh"):
-        unit = node(0, 0.0, name)
+        unit = make_node(0, 0.0, name)
         about = [f"activation:{name}"]
         cases |= {
-            f"{name}-far-below": draft(ONE, unit, rows=[[-2000.0]], about=about),
-            f"{name}-far-above": draft(ONE, unit, rows=[[2000.0]], about=about),
+            f"{name}-far-below": draft(ONE_LINK, unit, rows=[[-2000.0]], about=about),
+            f"{name}-far-above": draft(ONE_LINK, unit, rows=[[2000.0]], about=about),
         }
     return cases
 
@@ -160,20 +173,22 @@ def list_genome_cases(op: str, profile: Profile) -> Cases:
 def list_forward_cases(op: str, profile: Profile) -> Cases:
     draft = partial(make_genome_draft, op)
     chain = [(-1, 1, 1.0), (1, 2, 1.0), (2, 0, 1.0)]
-    lacking = genome([*ONE, (1, 0, 1.0)]) | {"nodes": [node(0)]}
+    lacking = make_genome([*ONE_LINK, (1, 0, 1.0)]) | {"nodes": [make_node(0)]}
     # Both outputs have the same terms, whose sum is 0 or 1 depending on their order.
     weights = {-1: 2.0**60, -2: 1.0, -3: -(2.0**60)}
     wires = {3 * to - id: (id, to, weights[id]) for to in (0, 1) for id in weights}
-    listed = genome({number: wires[number] for number in (1, 2, 3, 4, 6, 5)}, outputs=2)
+    listed = make_genome(
+        {number: wires[number] for number in (1, 2, 3, 4, 6, 5)}, outputs=2
+    )
     return list_genome_cases(op, profile) | {
         "output-feeds-output": draft([(-1, 1, 0.5), (1, 0, -0.75)], outputs=2),
         "long-chain": draft([(-1, 30, 0.5)] + [(i + 1, i, -1.0) for i in range(30)]),
         "cycle-by-disabled-link": draft([*chain, (2, 1, 1.0, False)]),
-        "nan-input": draft(ONE, node(0, 0.0, "logistic"), rows=[["NaN"]]),
-        "nan-into-relu": draft(ONE, node(0, 0.0, "relu"), rows=[["NaN"]]),
+        "nan-input": draft(ONE_LINK, make_node(0, 0.0, "logistic"), rows=[["NaN"]]),
+        "nan-into-relu": draft(ONE_LINK, make_node(0, 0.0, "relu"), rows=[["NaN"]]),
         "cycle": draft([*chain, (2, 1, 1.0)]),
         "self-loop": draft([*chain, (1, 1, 1.0)]),
-        "repeated-link": draft(ONE * 2, about=["validation"]),
+        "repeated-link": draft(ONE_LINK * 2, about=["validation"]),
         "missing-unit": {"genome": lacking, "rows": [[1.0]], "about": ["validation"]},
         "order-of-links": {
             "genome": listed,
@@ -187,24 +202,26 @@ def list_large_genomes(op: str) -> Cases:
     rng = Rng(1)
     recurrent = op == "trace"
 
-    def draw(made: Json, rows: int = 2) -> Json:
-        inputs = table(rng, rows, made["inputs"], 1.0)
-        return {"genome": made | {"recurrent": recurrent}, "rows": inputs}
+    def draw(genome: Json, rows: int = 2) -> Json:
+        inputs = draw_table(rng, rows, genome["inputs"], 1.0)
+        return {"genome": genome | {"recurrent": recurrent}, "rows": inputs}
 
     def draw_weight() -> float:
-        return sixteenths(rng, 0.25) or 0.0625
+        return draw_sixteenths(rng, 0.25) or 0.0625
 
-    opposed = genome([(-1, 0, 40.0), (-2, 0, -0.125)], recurrent=recurrent)
+    opposed = make_genome([(-1, 0, 40.0), (-2, 0, -0.125)], recurrent=recurrent)
     cases = {
-        "many-inputs": draw(genome([(-n, 0, draw_weight()) for n in range(1, 41)])),
+        "many-inputs": draw(
+            make_genome([(-n, 0, draw_weight()) for n in range(1, 41)])
+        ),
         "many-outputs": draw(
-            genome([(-1, id, draw_weight()) for id in range(12)], outputs=12)
+            make_genome([(-1, id, draw_weight()) for id in range(12)], outputs=12)
         ),
         "large-numbers": {"genome": opposed, "rows": [[0.5, 158.0]]},
-        "hundred-genes": draw(large_genome(rng, recurrent), rows=4),
+        "hundred-genes": draw(draw_large_genome(rng, recurrent), rows=4),
     }
     if recurrent:
-        cases["many-steps"] = draw(genome([*ONE, (0, 0, -0.5)]), rows=40)
+        cases["many-steps"] = draw(make_genome([*ONE_LINK, (0, 0, -0.5)]), rows=40)
     return cases
 
 
@@ -214,35 +231,38 @@ def make_sweep(op: str, activation: str) -> Json:
     The inputs are not round numbers, at which a lookup table would be exact.
     """
     rows = [[step * 67 / 1024] for step in range(-100, 101)]
-    made = genome([(-1, 0, 1.0)], node(0, 0.0, activation))
-    return {"op": op, "genome": made, "rows": rows}
+    genome = make_genome([(-1, 0, 1.0)], make_node(0, 0.0, activation))
+    return {"op": op, "genome": genome, "rows": rows}
 
 
 def draw_genome_case(op: str, profile: Profile, rng: Rng) -> Json:
     recurrent = op == "trace" or (op == "decode" and rng.chance(0.5))
-    made = random_genome(rng, profile, recurrent)
+    genome = draw_genome(rng, profile, recurrent)
     kinds = [rng.choice(list(profile.gains)) for _ in range(2)]
-    for unit in made["nodes"]:
+    for unit in genome["nodes"]:
         unit["activation"] = rng.choice(kinds)
         if rng.chance(0.2):
             unit["gain"] = rng.choice([0.5, 2.5, 5.0])
         if rng.chance(0.2):
-            unit["response"] = sixteenths(rng)
+            unit["response"] = draw_sixteenths(rng)
         if rng.chance(0.2):
             unit["aggregation"] = rng.choice(profile.aggregations)
-    return {"genome": made, "rows": table(rng, whole(rng, 2, 5), made["inputs"])}
+    return {
+        "genome": genome,
+        "rows": draw_table(rng, draw_whole(rng, 2, 5), genome["inputs"]),
+    }
 
 
 def compute_outputs(request: Json, profile: Profile) -> Json:
-    network = network_of(request)
-    rows = rows_of(request)
+    network = build_network(request)
+    rows = read_rows(request)
     return {"outputs": [network.activate(row) for row in rows]}
 
 
 def find_flaw(request: Json) -> str | None:
     """Say why the request's genome is malformed, or return None if it is valid."""
     try:
-        network_of(request)
+        build_network(request)
     except RefnetError as error:
         return str(error)
     return None
@@ -258,13 +278,13 @@ def judge_malformed(flaw: str, reply: Json, profile: Profile) -> Evidence:
     return Evidence("E13")
 
 
-def hangs_on_order(request: Json) -> bool:
-    return any(link["weight"] >= ORDER_SHOWS for link in request["genome"]["links"])
+def depends_on_order(request: Json) -> bool:
+    return any(link["weight"] >= HUGE_WEIGHT for link in request["genome"]["links"])
 
 
 def judge_forward(request: Json, reply: Fields, profile: Profile) -> Evidence:
-    if not hangs_on_order(request):
-        return comparing(compute_outputs, "E2")(request, reply, profile)
+    if not depends_on_order(request):
+        return make_number_judge(compute_outputs, "E2")(request, reply, profile)
     # Any order of adding is allowed, as long as it is the same for both outputs.
     first, second = require_count(reply.array("outputs").numbers(0), 2, "outputs[0]")
     if first != second:
@@ -279,7 +299,7 @@ def judge_decoding(request: Json, reply: Fields, profile: Profile) -> Evidence:
     exported = reply.object("network")
     try:
         network = network_from_json(exported)
-        actual = [network.activate(row) for row in rows_of(request)]
+        actual = [network.activate(row) for row in read_rows(request)]
     except RefnetError as error:
         raise Finding("G4", str(error), actual=exported.data) from None
     expected = compute_outputs(request, profile)["outputs"]
@@ -289,23 +309,25 @@ def judge_decoding(request: Json, reply: Fields, profile: Profile) -> Evidence:
     return Evidence("G4")
 
 
-def plain_activation(op: str, profile: Profile) -> str:
+def choose_plain_activation(op: str, profile: Profile) -> str:
     """Choose the activation that stands for PLAIN.
 
     Identity is the easiest to check by hand, but in backprop it would hide a missing
     derivative.
     """
-    return profile.plain("logistic" if op in NETWORK_OUTPUTS else "identity")
+    return profile.choose_activation(
+        "logistic" if op in NETWORK_OPERATIONS else "identity"
+    )
 
 
 def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
     yield EXTREME, "E11", "", has_nan(request)
-    yield EXTREME, "E10", "", find_peak(run_rows(request, profile)) > LARGE
+    yield EXTREME, "E10", "", find_largest_z(run_rows(request, profile)) > LARGE_Z
     yield SHAPE, "E9", "", graph.softmax
     for name in sorted({unit["aggregation"] for unit in graph.nodes} - {"sum"}):
         yield SHAPE, "E3", name, True
     yield SHAPE, "E4", "", not all(link["enabled"] for link in graph.links)
-    yield SHAPE, "E5", "", has_sourceless(graph, request, profile)
+    yield SHAPE, "E5", "", has_unreachable_unit(graph, request, profile)
     for name in list_functions(graph, request["op"], profile):
         yield FUNCTION, "E1" if name == "response" else "E2", name, True
     yield DEPTH, "E6", "", not graph.recurrent and graph.has_depth()
@@ -317,18 +339,20 @@ def list_functions(graph: Graph, op: str, profile: Profile) -> list[str]:
     """List the activations other than the plain one, then "gain" and "response" if
     used.
     """
-    nodes = graph.free_nodes()
-    names = {node["activation"] for node in nodes} - {plain_activation(op, profile)}
+    nodes = graph.list_free_nodes()
+    names = {node["activation"] for node in nodes} - {
+        choose_plain_activation(op, profile)
+    }
     steep = any(n["gain"] != (profile.gains.get(n["activation"]) or 1) for n in nodes)
     responds = any(node["response"] != 1 for node in graph.nodes)
     return sorted(names) + ["gain"] * steep + ["response"] * responds
 
 
-def has_sourceless(graph: Graph, request: Json, profile: Profile) -> bool:
-    """Whether some unit has no path of enabled links from an input other than the bias."""
+def has_unreachable_unit(graph: Graph, request: Json, profile: Profile) -> bool:
+    """Whether some unit has no enabled path from any input except the bias input."""
     links = [(e["source"], e["target"]) for e in graph.links if e["enabled"]]
-    bias = bias_input(request, profile) if "genome" in request else None
-    reached = reachable([a for a, _ in links if a < 0 and a != bias], links)
+    bias = find_bias_input(request, profile) if "genome" in request else None
+    reached = find_reachable([a for a, _ in links if a < 0 and a != bias], links)
     return any(node["id"] not in reached for node in graph.nodes)
 
 

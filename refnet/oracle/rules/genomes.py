@@ -47,24 +47,24 @@ class Genes(NamedTuple):
     nodes: dict[int, SeenNode]
     links: dict[Ends, SeenLink]
 
-    def frozen(self) -> Hashable:
+    def freeze(self) -> Hashable:
         return frozenset(self.nodes.items()), frozenset(self.links.items())
 
-    def text(self) -> str:
+    def describe(self) -> str:
         nodes = [f"{id} (bias {n.bias:g})" for id, n in sorted(self.nodes.items())]
         links = []
         for ends, link in self.links.items():
             number = "" if link.number is None else f"#{link.number} "
             state = "" if link.enabled else ", disabled"
-            links.append(f"{number}{arrow(ends)} ({link.weight:g}{state})")
+            links.append(f"{number}{format_ends(ends)} ({link.weight:g}{state})")
         return f"nodes {', '.join(nodes)}; links {', '.join(links) or 'none'}"
 
 
-def arrow(ends: Ends) -> str:
+def format_ends(ends: Ends) -> str:
     return f"{ends[0]} -> {ends[1]}"
 
 
-def spans(id: int, links: Collection[Ends]) -> list[Ends]:
+def list_spans(id: int, links: Collection[Ends]) -> list[Ends]:
     """List the (source, target) pairs that these links connect through a node."""
     sources = [source for source, target in links if target == id]
     targets = [target for source, target in links if source == id]
@@ -118,7 +118,7 @@ def parse_genes(genome: Fields, numbered: bool, profile: Profile) -> Genes:
     links = read_links(genome, numbered)
     if "nodes" not in genome.data:
         return Genes({target: SeenNode(0.0, "") for _, target in links}, links)
-    plain = profile.plain("identity")
+    plain = profile.choose_activation("identity")
     nodes = {}
     for node in genome.objects("nodes"):
         bias = read_finite(node, "bias", 0.0)
@@ -126,7 +126,7 @@ def parse_genes(genome: Fields, numbered: bool, profile: Profile) -> Genes:
     return Genes(nodes, links)
 
 
-def require_sound(genes: Genes, written: Json, shape: Json, profile: Profile) -> None:
+def require_valid(genes: Genes, written: Json, shape: Json, profile: Profile) -> None:
     """Require G1 to G3.
 
     `shape` has the genome's `inputs`, `outputs` and `recurrent`.
@@ -139,15 +139,15 @@ def require_sound(genes: Genes, written: Json, shape: Json, profile: Profile) ->
     if len(numbers) < len(genes.links) and None not in numbers:
         raise Finding("G2", "two links have the same innovation number", actual=written)
     if "nodes" in written:
-        require_whole(genes, shape["inputs"], shape["outputs"])
+        require_nodes(genes, shape["inputs"], shape["outputs"])
     if not shape.get("recurrent") and profile.follows("cycles", "refused"):
         require_acyclic(genes)
 
 
-def require_whole(genes: Genes, inputs: int, outputs: int) -> None:
+def require_nodes(genes: Genes, inputs: int, outputs: int) -> None:
     for id in range(outputs):
         if id not in genes.nodes:
-            raise Finding("G1", f"output {id} has no node", actual=genes.text())
+            raise Finding("G1", f"output {id} has no node", actual=genes.describe())
     for source, target in genes.links:
         has_source = -inputs <= source < 0 or source in genes.nodes
         if not has_source or target not in genes.nodes:
@@ -155,7 +155,7 @@ def require_whole(genes: Genes, inputs: int, outputs: int) -> None:
                 f"the link {source} -> {target} starts or ends at a node that does "
                 "not exist"
             )
-            raise Finding("G1", message, actual=genes.text())
+            raise Finding("G1", message, actual=genes.describe())
 
 
 def require_acyclic(genes: Genes) -> None:
@@ -171,18 +171,20 @@ def require_acyclic(genes: Genes) -> None:
         sorter.prepare()
     except CycleError as error:
         cycle = " -> ".join(map(str, error.args[1]))
-        raise Finding("G3", f"there is a cycle: {cycle}", actual=genes.text()) from None
+        raise Finding(
+            "G3", f"there is a cycle: {cycle}", actual=genes.describe()
+        ) from None
 
 
 def read_genes(genome: Fields, shape: Json, profile: Profile) -> Genes:
     """Read a genome of a reply, and require G1 to G3."""
     genome.array("nodes")  # Only a log may leave the nodes out.
     genes = parse_genes(genome, profile.follows("genes", "innovation"), profile)
-    require_sound(genes, genome.data, shape, profile)
+    require_valid(genes, genome.data, shape, profile)
     return genes
 
 
-def read_given(genome: Json, profile: Profile) -> Genes:
+def read_request_genes(genome: Json, profile: Profile) -> Genes:
     """Read a genome of a request."""
     return read_genes(Fields(genome), genome, profile)
 
@@ -194,7 +196,7 @@ def read_genomes(
     return [read_genes(entry, shape, profile) for entry in entries]
 
 
-def bias_input(request: Json, profile: Profile) -> int | None:
+def find_bias_input(request: Json, profile: Profile) -> int | None:
     """Return the id of the request's bias input, or None if there is no bias input."""
     shape = request.get("genome") or request["genomes"][0]
     return -shape["inputs"] if profile.follows("bias", "input") else None

@@ -10,7 +10,7 @@ from refnet.backprop.losses import get_loss
 from refnet.functions.basic import add_up
 from refnet.network import Network
 from refnet.oracle.layers import (
-    dense,
+    draw_dense,
     draw_layered_case,
     list_layered_cases,
     make_small_draft,
@@ -26,11 +26,11 @@ from refnet.oracle.mistakes import (
     Mistake,
     run_backward,
 )
-from refnet.oracle.numbers import comparing
+from refnet.oracle.numbers import make_number_judge
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import Graph, network_of, samples_of
+from refnet.oracle.requests import Graph, build_network, list_samples
 from refnet.oracle.rules.evaluation import list_functions
-from refnet.oracle.rules.losses import loss_factor
+from refnet.oracle.rules.losses import compute_loss_factor
 from refnet.oracle.rules.through_time import list_sequence_cases, run_through_time
 from refnet.oracle.section import (
     BASIC,
@@ -58,12 +58,12 @@ B5* standard: Each backward pass starts from zero. Nothing is left over from the
 def list_gradient_cases(op: str, profile: Profile) -> Cases:
     return {
         **list_layered_cases(op, profile),
-        "second-pass": make_small_draft(op, dense([1, 1], Rng(1)), passes=2),
+        "second-pass": make_small_draft(op, draw_dense([1, 1], Rng(1)), passes=2),
         **list_sequence_cases(op),
     }
 
 
-def bias_flags(network: Network) -> list[bool]:
+def mark_biases(network: Network) -> list[bool]:
     """Say for each parameter whether it is a bias."""
     return [i == 0 for unit in network.units for i in range(1 + len(unit.links))]
 
@@ -79,8 +79,8 @@ def find_gradient(
     rows = len(request["rows"] if network.recurrent else batch)
     size = rows if network.recurrent else request.get("batch", rows)
     if SUMMED_OUTPUTS in mistakes:
-        profile = profile.declaring({"conventions": {"over_outputs": "sum"}})
-    factor = loss_factor(request, network, rows, profile)
+        profile = profile.with_declaration({"conventions": {"over_outputs": "sum"}})
+    factor = compute_loss_factor(request, network, rows, profile)
     if not mistakes and not network.recurrent:
         _, gradient = mean_gradient(network, batch, get_loss(request["loss"], network))
         return [factor * g for g in gradient]
@@ -100,7 +100,7 @@ def find_gradient(
             for each in batch
         ]
     gradient = list(map(add_up, zip(*parts)))
-    for index, is_bias in enumerate(bias_flags(network)):
+    for index, is_bias in enumerate(mark_biases(network)):
         if is_bias and FROZEN_BIASES in mistakes:
             gradient[index] = 0.0
         if is_bias and BIAS_SIGN in mistakes:
@@ -111,10 +111,10 @@ def find_gradient(
 def compute_gradient(
     request: Json, profile: Profile, mistakes: Collection[Mistake] = ()
 ) -> Json:
-    network = network_of(request)
+    network = build_network(request)
     for _ in range(request["passes"] if mistakes else 1):
         gradient = find_gradient(
-            mistakes, network, samples_of(request), request, profile
+            mistakes, network, list_samples(request), request, profile
         )
     return {"gradient": gradient}
 
@@ -135,7 +135,7 @@ OPERATIONS = {
     "gradient": Operation(
         list_gradient_cases,
         draw_layered_case,
-        comparing(compute_gradient, "B2"),
+        make_number_judge(compute_gradient, "B2"),
         "B1",
         "networks",
         compute_gradient,

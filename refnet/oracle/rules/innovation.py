@@ -6,13 +6,26 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 
 from refnet.files.fields import Fields
 from refnet.network import input_ids
-from refnet.oracle.drafts import fan, genome, node, random_genome, relative, whole
+from refnet.oracle.drafts import (
+    draw_genome,
+    draw_relative,
+    draw_whole,
+    make_fan,
+    make_genome,
+    make_node,
+)
 from refnet.oracle.findings import Evidence, Finding, RateFinding
 from refnet.oracle.lineage import Breeding
-from refnet.oracle.mutants import change_of
+from refnet.oracle.mutants import find_change
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import Unsupported
-from refnet.oracle.rules.genomes import Ends, Genes, arrow, read_genomes, read_given
+from refnet.oracle.rules.genomes import (
+    Ends,
+    Genes,
+    format_ends,
+    read_genomes,
+    read_request_genes,
+)
 from refnet.oracle.rules.structure import find_split
 from refnet.oracle.section import Cases, Convention, Operation
 from refnet.rng import Rng
@@ -37,33 +50,35 @@ W3* ours: The weights of the first generation lack variety. Either all the genom
 CONVENTIONS = {"node_ids": Convention("shared per_genome")}
 # With this many first genomes, an outcome with a chance of one half almost certainly
 # occurs in one of them.
-CROWD = 40
+MANY_GENOMES = 40
 
 # A child, its new nodes and its new links.
 Growth = tuple[Genes, Collection[int], Collection[Ends]]
 
 
 def list_innovation_cases(op: str, profile: Profile) -> Cases:
-    def draft(mutation: str, genomes: list[Json]) -> Json:
+    def make_draft(mutation: str, genomes: list[Json]) -> Json:
         return {"mutation": mutation, "genomes": genomes}
 
-    older = genome({2: (-2, 1, 0.5), 3: (1, 0, 0.5)}, inputs=6)
-    crowded = genome([], *map(node, range(1, 15)), inputs=2)
+    older = make_genome({2: (-2, 1, 0.5), 3: (1, 0, 0.5)}, inputs=6)
+    crowded = make_genome([], *map(make_node, range(1, 15)), inputs=2)
     return {
-        "same-split": draft("add_node", [fan([1]), fan([1], -1.0)]),
-        "different-splits": draft("add_node", [fan([1]), fan([2])]),
-        "ids-of-another-genome": draft("add_node", [fan([1]), older]),
+        "same-split": make_draft("add_node", [make_fan([1]), make_fan([1], -1.0)]),
+        "different-splits": make_draft("add_node", [make_fan([1]), make_fan([2])]),
+        "ids-of-another-genome": make_draft("add_node", [make_fan([1]), older]),
         # There are more genomes than free pairs, so some must add the same link.
-        "same-link": draft("add_link", [fan([1], inputs=4)] * 12),
-        "both-directions": draft("add_link", [genome([], node(1), node(2))] * 30),
+        "same-link": make_draft("add_link", [make_fan([1], inputs=4)] * 12),
+        "both-directions": make_draft(
+            "add_link", [make_genome([], make_node(1), make_node(2))] * 30
+        ),
         # The links 1 -> 12 and 11 -> 2 look the same if their ids are joined as text.
-        "ids-of-two-digits": draft("add_link", [crowded] * 300),
+        "ids-of-two-digits": make_draft("add_link", [crowded] * 300),
     }
 
 
 def draw_innovation(op: str, profile: Profile, rng: Rng) -> Json:
-    ancestor = random_genome(rng, profile, most=2)
-    genomes = [relative(rng, ancestor) for _ in range(whole(rng, 3, 8))]
+    ancestor = draw_genome(rng, profile, most=2)
+    genomes = [draw_relative(rng, ancestor) for _ in range(draw_whole(rng, 3, 8))]
     return {"mutation": rng.choice(["add_node", "add_link"]), "genomes": genomes}
 
 
@@ -76,11 +91,11 @@ def list_start_cases(op: str, profile: Profile) -> Cases:
 
 
 def draw_start(op: str, profile: Profile, rng: Rng) -> Json:
-    shape = {"inputs": whole(rng, 2, 4), "outputs": whole(rng, 1, 3)}
-    return shape | {"hidden": 0, "size": whole(rng, 2, 20)}
+    shape = {"inputs": draw_whole(rng, 2, 4), "outputs": draw_whole(rng, 1, 3)}
+    return shape | {"hidden": 0, "size": draw_whole(rng, 2, 20)}
 
 
-def require_one_each(
+def require_one_value(
     pairs: Iterable[tuple[Hashable, Hashable]], rule: str, message: str
 ) -> None:
     """Require that each key has only one value.
@@ -103,7 +118,9 @@ def require_one_meaning(genomes: Iterable[Genes], meanings: dict[int, Ends]) -> 
         for ends, (number, _, _) in genome.links.items():
             if number is not None and meanings.setdefault(number, ends) != ends:
                 message = f"innovation number {number} is used for two different links"
-                raise Finding("I2", message, arrow(meanings[number]), arrow(ends))
+                raise Finding(
+                    "I2", message, format_ends(meanings[number]), format_ends(ends)
+                )
 
 
 def require_markings(growths: Sequence[Growth], where: str = "") -> int:
@@ -114,22 +131,22 @@ def require_markings(growths: Sequence[Growth], where: str = "") -> int:
     splits = []
     numbers = []
     for genes, new_nodes, new_links in growths:
-        numbers += [(arrow(ends), genes.links[ends].number) for ends in new_links]
+        numbers += [(format_ends(ends), genes.links[ends].number) for ends in new_links]
         if found := find_split(new_nodes, new_links):
             id, ends = found
             # A second split of the same link needs its own node, so it is skipped. A
             # link with the same ends but a different number may also get its own node.
             if ends in genes.links and count_detours(genes, ends) == 1:
-                splits.append((id, arrow(ends), genes.links[ends].number))
+                splits.append((id, format_ends(ends), genes.links[ends].number))
     by_link = [((ends, number), id) for id, ends, number in splits]
-    require_one_each(
+    require_one_value(
         by_link, "I1", where + "two splits of {0[0]} gave different node ids"
     )
     by_id = [(id, ends) for id, ends, _ in splits]
-    require_one_each(
+    require_one_value(
         by_id, "I2", where + "splits of two different links both gave node {}"
     )
-    require_one_each(
+    require_one_value(
         numbers, "I1", where + "two new links {} got different innovation numbers"
     )
     return len(splits)
@@ -142,11 +159,11 @@ def count_detours(genes: Genes, ends: Ends) -> int:
 
 
 def judge_innovation(request: Json, reply: Fields, profile: Profile) -> Evidence:
-    parents = [read_given(genome, profile) for genome in request["genomes"]]
+    parents = [read_request_genes(genome, profile) for genome in request["genomes"]]
     children = read_genomes(reply, len(parents), request["genomes"][0], profile)
     if profile.follows("node_ids", "per_genome") and request["mutation"] == "add_node":
         raise Unsupported("node ids are declared to count within each genome")
-    changes = [change_of(*pair, request, profile) for pair in zip(parents, children)]
+    changes = [find_change(*pair, request, profile) for pair in zip(parents, children)]
     for change in changes:
         for id in change.new_nodes:
             in_use = any(id in parent.nodes for parent in parents)
@@ -181,15 +198,17 @@ def judge_start(request: Json, reply: Fields, profile: Profile) -> Evidence:
         if sorted(genes.nodes) != ids:
             message = "two genomes of the first generation have different node ids"
             raise Finding("I3", message, ids, sorted(genes.nodes))
-    numbers = [(arrow(e), link.number) for g in genomes for e, link in g.links.items()]
-    require_one_each(numbers, "I3", "the link {} has two innovation numbers")
+    numbers = [
+        (format_ends(e), link.number) for g in genomes for e, link in g.links.items()
+    ]
+    require_one_value(numbers, "I3", "the link {} has two innovation numbers")
     require_one_meaning(genomes, {})
 
     evidence = Evidence("I2", "I3")
     judge_variety(genomes, evidence)
     linked = {id for genome in genomes for ends in genome.links for id in ends}
     left_out = [id for id in input_ids(request["inputs"]) + ids if id not in linked]
-    if linked and left_out and len(genomes) >= CROWD:
+    if linked and left_out and len(genomes) >= MANY_GENOMES:
         message = (
             "no genome of the first generation has a link at "
             f"{', '.join(map(str, left_out))}"
@@ -203,20 +222,20 @@ def judge_variety(genomes: Sequence[Genes], evidence: Evidence) -> None:
     weights = {link.weight for genome in genomes for link in genome.links.values()}
     if len(genomes) < 2 or not weights:
         return
-    evidence.held |= {"W2", "W3"} if len(genomes) >= CROWD else {"W3"}
+    evidence.held |= {"W2", "W3"} if len(genomes) >= MANY_GENOMES else {"W3"}
     evidence.judge_signs("first weights", weights)
     if all(genome.links == genomes[0].links for genome in genomes):
         message = (
             f"all {len(genomes)} genomes of the first generation have the same weights"
         )
-        evidence.add(RateFinding("W3", message, actual=genomes[0].text()))
+        evidence.add(RateFinding("W3", message, actual=genomes[0].describe()))
     own = [[link.weight for link in genome.links.values()] for genome in genomes]
     if all(len(weights) > 1 == len(set(weights)) for weights in own):
         message = (
             "each genome of the first generation has the same weight on all of its "
             "links"
         )
-        evidence.add(RateFinding("W3", message, actual=genomes[0].text()))
+        evidence.add(RateFinding("W3", message, actual=genomes[0].describe()))
 
 
 OPERATIONS = {

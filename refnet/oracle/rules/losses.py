@@ -8,11 +8,11 @@ from refnet.backprop.batches import average_loss
 from refnet.backprop.losses import get_loss
 from refnet.network import Network
 from refnet.oracle.layers import draw_layered_case, list_layered_cases
-from refnet.oracle.numbers import comparing
+from refnet.oracle.numbers import make_number_judge
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import Graph, network_of
+from refnet.oracle.requests import Graph, build_network
 from refnet.oracle.rules.evaluation import compute_outputs
-from refnet.oracle.rules.through_time import list_sequence_cases, unroll
+from refnet.oracle.rules.through_time import list_sequence_cases, unroll_network
 from refnet.oracle.section import (
     BASIC,
     OPTION,
@@ -46,8 +46,10 @@ def list_loss_cases(op: str, profile: Profile) -> Cases:
     return list_layered_cases(op, profile) | list_sequence_cases(op)
 
 
-def loss_factor(request: Json, network: Network, rows: int, profile: Profile) -> float:
-    """Return the factor by which the conventions multiply refnet's loss of `rows` rows."""
+def compute_loss_factor(
+    request: Json, network: Network, rows: int, profile: Profile
+) -> float:
+    """Return the factor by which the conventions multiply refnet's loss."""
     squared = request["loss"] == "squared"
     factor = float(rows) if profile.follows("over_rows", "sum") else 1.0
     if squared and profile.follows("squared_error", "whole"):
@@ -63,13 +65,15 @@ def loss_factor(request: Json, network: Network, rows: int, profile: Profile) ->
 
 
 def compute_loss(request: Json, profile: Profile) -> Json:
-    network = network_of(request)
+    network = build_network(request)
     rows = request["rows"]
     if network.recurrent:
-        network, rows = unroll(network, rows, [0.0] * len(network.units), profile)
+        network, rows = unroll_network(
+            network, rows, [0.0] * len(network.units), profile
+        )
     samples = list(zip(rows, request["targets"]))
     value = average_loss(network, samples, get_loss(request["loss"], network))
-    return {"loss": value * loss_factor(request, network, len(rows), profile)}
+    return {"loss": value * compute_loss_factor(request, network, len(rows), profile)}
 
 
 def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
@@ -88,7 +92,7 @@ OPERATIONS = {
     "predict": Operation(
         list_layered_cases,
         draw_layered_case,
-        comparing(compute_outputs, "E2"),
+        make_number_judge(compute_outputs, "E2"),
         "E1",
         "networks",
         compute_outputs,
@@ -96,7 +100,7 @@ OPERATIONS = {
     "loss": Operation(
         list_loss_cases,
         draw_layered_case,
-        comparing(compute_loss),
+        make_number_judge(compute_loss),
         "L1",
         "networks",
         compute_loss,

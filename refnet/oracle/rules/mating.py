@@ -9,14 +9,14 @@ from refnet.oracle.drafts import (
     ONE_SPECIES,
     OWN_SPECIES,
     UNCHANGED,
-    deal_run,
+    make_run,
     shuffle_fitnesses,
 )
 from refnet.oracle.findings import RateFinding
 from refnet.oracle.lineage import Breeding, Child, ScoredGeneration
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.section import Cases, Convention
-from refnet.oracle.tallies import TOKEN_RATE, Tally
+from refnet.oracle.tallies import MINIMAL_RATE, Tally
 from refnet.rng import Rng
 
 RULES = """
@@ -47,10 +47,10 @@ Couple = tuple[int, int]  # indices of genomes
 
 
 def list_runs(rng: Rng, profile: Profile) -> Cases:
-    """List runs with large first generations, in which each weight identifies a parent."""
+    """List short runs of many genomes, in which each weight identifies a parent."""
 
     def draw(size: int, inputs: int, **changes: float) -> Json:
-        return deal_run(shuffle_fitnesses(rng, size, 2), inputs, **UNCHANGED, **changes)
+        return make_run(shuffle_fitnesses(rng, size, 2), inputs, **UNCHANGED, **changes)
 
     return {
         "no-mutation": draw(40, 3, threshold=ONE_SPECIES, crossover_rate=0.0),
@@ -73,19 +73,19 @@ def judge_mating(breeding: Breeding) -> None:
     what = "crossover: unmutated children that mix two parents' weights"
     if profile.follows("inheritance", "either"):
         seen = Tally()
-        due = TOKEN_RATE if rate is None else SAFETY * rate
+        due = MINIMAL_RATE if rate is None else SAFETY * rate
         bred = [child for child in traced if not child.is_champion]
         for child, couple in guess_couples(old, bred).items():
-            chance = chance_to_mix(old, child, couple)
+            chance = estimate_mix_chance(old, child, couple)
             mixed = not child.lone_parents
             if not child.maybe_elite:
                 seen.add(Tally(mixed, 1, due * chance, due * chance / 2))
-        tallies.test("R11", what, "at least", seen)
+        tallies.test_tally("R11", what, "at least", seen)
     # With exclusive mutations, a child of crossover may be more likely to stay
     # unmutated.
     if rate is not None and profile.follows("mutations", "independent"):
         every = [not child.lone_parents for child in traced]
-        tallies.at_most("R11", what, every, rate)
+        tallies.require_at_most("R11", what, every, rate)
 
     foreign = [not child.lone_species for child in traced if not child.lone_parents]
     if len(old.species) > 1:
@@ -93,12 +93,12 @@ def judge_mating(breeding: Breeding) -> None:
     if (rate := settings.get("interspecies_rate")) is not None:
         what = "interspecies: children whose parents are from two species"
         every = [not child.lone_species for child in traced]
-        tallies.at_most("R11", what, every, rate)
-        homes = [min(child.possible_species) for child in traced]
-        largest = max(map(homes.count, set(homes)), default=0)
-        elsewhere = 1 - largest / len(homes) if homes else 0.0
+        tallies.require_at_most("R11", what, every, rate)
+        species = [min(child.possible_species) for child in traced]
+        largest = max(map(species.count, set(species)), default=0)
+        elsewhere = 1 - largest / len(species) if species else 0.0
         least = FOREIGN * elsewhere * rate
-        tallies.at_least("R11", what, foreign, least)
+        tallies.require_at_least("R11", what, foreign, least)
 
 
 def guess_couples(
@@ -123,20 +123,20 @@ def guess_couples(
     }
 
 
-def chance_to_mix(old: ScoredGeneration, child: Child, couple: Couple) -> float:
+def estimate_mix_chance(old: ScoredGeneration, child: Child, couple: Couple) -> float:
     """Return a lower bound on the chance that crossover would be visible in a child.
 
     If the parents differ in k genes, the child takes all of them from one parent in 2
     of 2^k cases. A relative of the parents may have the same mix, so only the weights
     that no other genome has are counted.
     """
-    hers, his = (old.genomes[parent].links for parent in couple)
-    theirs_alone = 0
-    for ends in child.inherited.keys() & hers.keys() & his.keys():
-        weights = {hers[ends].weight, his[ends].weight}
+    mother_links, mate_links = (old.genomes[parent].links for parent in couple)
+    unique_genes = 0
+    for ends in child.inherited.keys() & mother_links.keys() & mate_links.keys():
+        weights = {mother_links[ends].weight, mate_links[ends].weight}
         if len(weights) == 2:
-            theirs_alone += all(len(old.owners[ends, w]) == 1 for w in weights)
-    return max(0.0, 1 - 2 * 0.5**theirs_alone)
+            unique_genes += all(len(old.owners[ends, w]) == 1 for w in weights)
+    return max(0.0, 1 - 2 * 0.5**unique_genes)
 
 
 def judge_parents(breeding: Breeding) -> None:
@@ -151,7 +151,7 @@ def judge_parents(breeding: Breeding) -> None:
 
         pool = math.floor(parent_share * len(members))
         if pool >= LARGE_POOL:
-            brood = [child for child in traced if child.sure_species() == place]
+            brood = [child for child in traced if child.get_sure_species() == place]
             parents = set().union(*(child.possible_parents for child in brood))
             if len(brood) >= BROOD * pool and len(parents) < pool / BROOD:
                 message = (
@@ -163,4 +163,4 @@ def judge_parents(breeding: Breeding) -> None:
         traced = [child for child in traced if not child.maybe_elite]
     outside = [any(map(eligible.isdisjoint, c.inherited.values())) for c in traced]
     what = "children of a parent that was not among the best of its species"
-    tallies.at_most("R6", what, outside, 0.0)
+    tallies.require_at_most("R6", what, outside, 0.0)

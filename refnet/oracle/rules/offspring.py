@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from statistics import fmean
 
 from refnet.files.fields import Fields
-from refnet.oracle.drafts import whole
+from refnet.oracle.drafts import draw_whole
 from refnet.oracle.findings import Evidence, Finding, require_count
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.section import Cases, Convention, Operation
@@ -58,10 +58,10 @@ def list_offspring_cases(op: str, profile: Profile) -> Cases:
 def draw_offspring(op: str, profile: Profile, rng: Rng) -> Json:
     floor = rng.choice([0, 0, 0, -10])
     groups = []
-    for _ in range(whole(rng, 2, 5)):
-        level = floor + whole(rng, 0, 8)
-        size = whole(rng, 5, 50)
-        groups.append([level + whole(rng, 1, 16) / 16 for _ in range(size)])
+    for _ in range(draw_whole(rng, 2, 5)):
+        level = floor + draw_whole(rng, 0, 8)
+        size = draw_whole(rng, 5, 50)
+        groups.append([level + draw_whole(rng, 1, 16) / 16 for _ in range(size)])
     return {"fitnesses": groups}
 
 
@@ -103,7 +103,7 @@ def find_rank(value: float, ordered: list[float]) -> float:
     return (bisect_left(ordered, value) + bisect_right(ordered, value) + 1) / 2
 
 
-def room_for_rounding(species: int, profile: Profile) -> float:
+def compute_rounding_room(species: int, profile: Profile) -> float:
     """Return how far a count may be from its quota.
 
     Each count is rounded by less than 1, or raised to the minimum. One species may
@@ -126,12 +126,12 @@ def judge_offspring(request: Json, reply: Fields, profile: Profile) -> Evidence:
     if lowest == max(map(max, groups)):
         return Evidence("O1")
 
-    room = room_for_rounding(len(groups), profile)
+    room = compute_rounding_room(len(groups), profile)
     tables = list_quotas(groups, [0.0, lowest], profile)
     if lowest < 0 and not profile.follows("offspring", "rank"):
         # There is no standard baseline for negative fitness, so only the order is
         # judged.
-        plain = profile.declaring({"conventions": {"offspring": "quota"}})
+        plain = profile.with_declaration({"conventions": {"offspring": "quota"}})
         [shifted] = list_quotas(groups, [lowest], plain)
         aims = counts
         # Undoing the halving doubles the rounding error.

@@ -5,8 +5,14 @@ from __future__ import annotations
 from functools import partial
 
 from refnet.files.fields import Fields
-from refnet.oracle.drafts import DRAWS, ONE_SPECIES, deal_run, genome, shuffle_fitnesses
-from refnet.oracle.findings import MANY, Evidence
+from refnet.oracle.drafts import (
+    DRAWS,
+    ONE_SPECIES,
+    make_genome,
+    make_run,
+    shuffle_fitnesses,
+)
+from refnet.oracle.findings import MANY_SAMPLES, Evidence
 from refnet.oracle.lineage import Breeding, Child
 from refnet.oracle.mutants import (
     EVERY_PLACE,
@@ -19,7 +25,7 @@ from refnet.oracle.mutants import (
 )
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.section import Cases, Convention, Operation
-from refnet.oracle.tallies import DOUBT, TOKEN_RATE
+from refnet.oracle.tallies import MINIMAL_RATE, MISREAD
 from refnet.rng import Rng
 
 RULES = """
@@ -36,11 +42,11 @@ CONVENTIONS = {
     "mutations": Convention("independent exclusive", explains="M12 R10"),
 }
 # The lowest allowed `add_node_rate` if none is declared. The paper's rate is 0.03.
-TOKEN_NODE_RATE = 0.002
+MINIMAL_NODE_RATE = 0.002
 # This share of the searches for a new link must succeed, if the genome has room for
 # one.
-FOUND = 0.1
-FAIR_PART = 0.2  # at least this share of new links must have a negative weight
+MIN_FOUND = 0.1
+MIN_NEGATIVE = 0.2  # at least this share of new links must have a negative weight
 MUTATED = {  # the children that each rate counts
     "weight_rate": "children with mutated weights",
     "add_node_rate": "children with a new node",
@@ -49,7 +55,7 @@ MUTATED = {  # the children that each rate counts
 
 
 def list_rate_cases(op: str, profile: Profile) -> Cases:
-    draft = partial(make_mutation, op, profile, genome([(-1, 0, 0.5)], inputs=3))
+    draft = partial(make_mutation, op, profile, make_genome([(-1, 0, 0.5)], inputs=3))
     high = {"weight_rate": 0.5, "add_node_rate": 0.4, "add_link_rate": 0.6}
     return list_mutation_cases(op, profile) | {
         "rates": draft(DRAWS),
@@ -59,11 +65,11 @@ def list_rate_cases(op: str, profile: Profile) -> Cases:
 
 def list_runs(rng: Rng, profile: Profile) -> Cases:
     fitnesses = shuffle_fitnesses(rng, 500, 2)
-    return {"mutation-rates": deal_run(fitnesses, 4, threshold=ONE_SPECIES)}
+    return {"mutation-rates": make_run(fitnesses, 4, threshold=ONE_SPECIES)}
 
 
-def mutation_chances(settings: Json, profile: Profile) -> dict[str, float]:
-    """Return, for each declared rate, the share of all offspring that get its mutation."""
+def compute_chances(settings: Json, profile: Profile) -> dict[str, float]:
+    """For each declared rate, return the share of offspring that get its mutation."""
     chances: dict[str, float] = {}
     left = 1.0
     for name in ("add_node_rate", "add_link_rate", "weight_rate"):
@@ -90,9 +96,9 @@ def judge_rates(request: Json, reply: Fields, profile: Profile) -> Evidence:
     for change in results:
         require_kept(change, weights=False)
     evidence = Evidence("M1")
-    if len(results) < MANY:
+    if len(results) < MANY_SAMPLES:
         return evidence
-    chances = mutation_chances(request["settings"], profile)
+    chances = compute_chances(request["settings"], profile)
 
     linked = [len(c.new_links) > 2 * len(c.new_nodes) for c in results]
     mutated = {"add_node_rate": [bool(change.new_nodes) for change in results]}
@@ -116,7 +122,7 @@ def judge_breeding(breeding: Breeding) -> None:
     mutation are tested against an upper bound, and the children that possibly have it
     are tested against a lower bound.
     """
-    chances = mutation_chances(breeding.settings, breeding.profile)
+    chances = compute_chances(breeding.settings, breeding.profile)
     judge_new_weights(breeding, chances.get("weight_rate"))
     judge_new_nodes(breeding, chances.get("add_node_rate"))
     judge_new_links(breeding, chances.get("add_link_rate"))
@@ -128,14 +134,14 @@ def judge_new_weights(breeding: Breeding, rate: float | None) -> None:
     what = f"weights: {MUTATED['weight_rate']}"
     bred = [not child.traced for child in children if not child.maybe_elite]
     if rate is not None and profile.follows("weights_changed", "all"):
-        tallies.at_least("R10", what, bred, rate - DOUBT)
+        tallies.require_at_least("R10", what, bred, rate - MISREAD)
         if profile.follows("inheritance", "either"):
             every = [not child.traced for child in children]
-            tallies.at_most("R10", what, every, rate + DOUBT)
+            tallies.require_at_most("R10", what, every, rate + MISREAD)
     else:
         changed = [bool(child.mutated) for child in children if not child.maybe_elite]
-        token = TOKEN_RATE if rate is None else TOKEN_RATE * rate
-        tallies.at_least("R10", what, changed, token)
+        token = MINIMAL_RATE if rate is None else MINIMAL_RATE * rate
+        tallies.require_at_least("R10", what, changed, token)
     champions = sum(child.is_champion for child in children)
     tallies.measure("weight_rate", sum(bred), len(children) - champions)
 
@@ -153,10 +159,10 @@ def judge_new_nodes(breeding: Breeding, rate: float | None) -> None:
     possibly = [may_have_split(child) for child in children if not child.maybe_elite]
     surely = [bool(child.new_nodes) for child in children]
     if rate is None:
-        tallies.at_least("R10", what, possibly, TOKEN_NODE_RATE)
+        tallies.require_at_least("R10", what, possibly, MINIMAL_NODE_RATE)
     else:
-        tallies.at_least("R10", what, possibly, rate * (1 - DOUBT))
-        tallies.at_most("R10", what, surely, rate)
+        tallies.require_at_least("R10", what, possibly, rate * (1 - MISREAD))
+        tallies.require_at_most("R10", what, surely, rate)
     champions = sum(child.is_champion for child in children)
     tallies.measure("add_node_rate", sum(surely), len(children) - champions)
     # A new node may get an id that other genomes already use, so measure the rate again
@@ -198,18 +204,20 @@ def judge_new_links(breeding: Breeding, rate: float | None) -> None:
     what = f"links: {MUTATED['add_link_rate']}"
     if rate is not None and profile.follows("mutations", "independent"):
         surely = [bool(child.new_links) for child in unsplit]
-        tallies.at_most("R10", what, surely, rate)
+        tallies.require_at_most("R10", what, surely, rate)
     if rate is not None and profile.follows("link_search", "thorough"):
-        tallies.at_least("R10", what, possibly, FOUND * rate)
+        tallies.require_at_least("R10", what, possibly, MIN_FOUND * rate)
     tallies.measure("add_link_rate", unlike, len(possibly))
     what = "add_link: children with a second link from an input into a hidden node"
-    least = TOKEN_RATE if rate is None else min(rate, TOKEN_RATE)
-    tallies.at_least("W1", what, into_hidden, FOUND * least)
+    least = MINIMAL_RATE if rate is None else min(rate, MINIMAL_RATE)
+    tallies.require_at_least("W1", what, into_hidden, MIN_FOUND * least)
     # Only traced children count, because a later weight mutation could change the sign.
     traced = [child for child in unsplit if child.traced]
     weights = {c.genes.links[ends].weight for c in traced for ends in c.new_links}
     what = "new links: new links whose weight is negative"
-    tallies.at_least("W2", what, [weight < 0 for weight in weights], FAIR_PART)
+    tallies.require_at_least(
+        "W2", what, [weight < 0 for weight in weights], MIN_NEGATIVE
+    )
 
 
 OPERATIONS = {"mutate": Operation(list_rate_cases, draw_mutation, judge_rates, "M12")}

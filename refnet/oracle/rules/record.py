@@ -6,7 +6,7 @@ import math
 from typing import Callable
 
 from refnet.files.fields import Fields
-from refnet.oracle.drafts import COPIES, ONE_SPECIES, deal_run, shuffle_fitnesses
+from refnet.oracle.drafts import COPIES, ONE_SPECIES, make_run, shuffle_fitnesses
 from refnet.oracle.findings import Evidence, Finding
 from refnet.oracle.lineage import ScoredGeneration
 from refnet.oracle.profile import Profile
@@ -25,8 +25,8 @@ CONVENTIONS = {"best": Convention("recorded none")}
 
 
 def list_runs(rng: Rng, profile: Profile) -> Cases:
-    copies = deal_run(shuffle_fitnesses(rng, 40, 3), 3, threshold=ONE_SPECIES, **COPIES)
-    with_nan = deal_run(shuffle_fitnesses(rng, 10, 2))
+    copies = make_run(shuffle_fitnesses(rng, 40, 3), 3, threshold=ONE_SPECIES, **COPIES)
+    with_nan = make_run(shuffle_fitnesses(rng, 10, 2))
     with_nan["fitnesses"][0][0] = "NaN"
     return {"minimize": copies | {"minimize": True}, "nan-fitness": with_nan}
 
@@ -53,7 +53,7 @@ class RecordJudge:
                 self.top = score
                 self.winners = set()
             if score == self.top and best:
-                self.winners.add(hash(genome.frozen()))
+                self.winners.add(hash(genome.freeze()))
         if not self.is_due and "best_fitness" not in entry.data:
             return
         self.evidence.held.add(self.rule)
@@ -63,8 +63,8 @@ class RecordJudge:
             self.evidence.add(
                 Finding(self.rule, f"the best fitness {when} is wrong", due, given)
             )
-        elif best and hash(best.frozen()) not in self.winners:
+        elif best and hash(best.freeze()) not in self.winners:
             message = (
                 f"the best genome {when} is not a genome that had the best fitness"
             )
-            self.evidence.add(Finding(self.rule, message, actual=best.text()))
+            self.evidence.add(Finding(self.rule, message, actual=best.describe()))

@@ -10,12 +10,12 @@ from typing import Callable
 from refnet.files.fields import Fields
 from refnet.files.networks import network_from_json
 from refnet.network import Network
-from refnet.oracle.drafts import SWEEP, node
-from refnet.oracle.numbers import comparing
+from refnet.oracle.drafts import SWEEP, make_node
+from refnet.oracle.numbers import make_number_judge
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import Graph, Unsupported, reachable, rows_of
+from refnet.oracle.requests import Graph, Unsupported, find_reachable, read_rows
 from refnet.oracle.rules.evaluation import (
-    ONE,
+    ONE_LINK,
     compute_outputs,
     draw_genome_case,
     list_genome_cases,
@@ -37,15 +37,19 @@ CONVENTIONS = {
 def list_trace_cases(op: str, profile: Profile) -> Cases:
     draft = partial(make_genome_draft, op)
     return list_genome_cases(op, profile) | {
-        "self-loop": draft([*ONE, (0, 0, -0.75)], rows=[[1.0], [0.0], [0.0], [-0.5]]),
-        "loop-of-two": draft([*ONE, (0, 1, 1.0), (1, 0, -0.75)], rows=SWEEP),
-        "loop-without-source": draft([*ONE, (1, 1, 0.5), (1, 0, 1.0)], node(1, 0.5)),
+        "self-loop": draft(
+            [*ONE_LINK, (0, 0, -0.75)], rows=[[1.0], [0.0], [0.0], [-0.5]]
+        ),
+        "loop-of-two": draft([*ONE_LINK, (0, 1, 1.0), (1, 0, -0.75)], rows=SWEEP),
+        "loop-without-source": draft(
+            [*ONE_LINK, (1, 1, 0.5), (1, 0, 1.0)], make_node(1, 0.5)
+        ),
     }
 
 
 def compute_trace(request: Json, profile: Profile) -> Json:
     genome = request["genome"]
-    rows = rows_of(request)
+    rows = read_rows(request)
     if profile.follows("recurrence", "sequential"):
         ids = [node["id"] for node in genome["nodes"]]
         order = sorted(ids, key=lambda id: (id < genome["outputs"], id))
@@ -68,7 +72,7 @@ def order_forward(genome: Json) -> list[int]:
     onward = [(a, b) for a, b in links if a != b and (a < 0 or a in hidden)]
     unclear = Unsupported("it is ambiguous which links lead backward")
     for source, target in set(links) - set(onward):
-        if source not in reachable([target], onward):
+        if source not in find_reachable([target], onward):
             raise unclear
     sorter = TopologicalSorter[int]({node["id"]: [] for node in genome["nodes"]})
     for source, target in onward:
@@ -145,7 +149,7 @@ OPERATIONS = {
     "trace": Operation(
         list_trace_cases,
         draw_genome_case,
-        comparing(compute_trace),
+        make_number_judge(compute_trace),
         "E1",
         "genomes",
         compute_trace,

@@ -8,9 +8,9 @@ from functools import partial
 from types import ModuleType
 
 from refnet.files.fields import LARGEST_WHOLE, Fields
-from refnet.oracle.drafts import deal_run, shuffle_fitnesses, whole
+from refnet.oracle.drafts import draw_whole, make_run, shuffle_fitnesses
 from refnet.oracle.findings import Evidence, Finding, require_count
-from refnet.oracle.lineage import Breeding, Child, ScoredGeneration, children_of
+from refnet.oracle.lineage import Breeding, Child, ScoredGeneration, trace_children
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.rules import (
     crossover,
@@ -24,7 +24,7 @@ from refnet.oracle.rules import (
     species,
     structure,
 )
-from refnet.oracle.rules.genomes import Ends, Genes, parse_genes, require_sound
+from refnet.oracle.rules.genomes import Ends, Genes, parse_genes, require_valid
 from refnet.oracle.rules.innovation import judge_variety, require_one_meaning
 from refnet.oracle.rules.selection import OffspringJudge
 from refnet.oracle.rules.species import judge_species
@@ -52,16 +52,16 @@ def list_run_cases(op: str, profile: Profile) -> Cases:
     rng = Rng(1)
     draw = partial(shuffle_fitnesses, rng)
     cases = {
-        "rising-fitness": deal_run(draw(20, 4, 0.5)),
-        "falling-fitness": deal_run(draw(20, 4, -0.5)),
-        "negative-fitness": deal_run(draw(20, 4, -8.0)),
-        "growth": deal_run(draw(20, 12, 0.25), add_node_rate=0.5, add_link_rate=1.0),
+        "rising-fitness": make_run(draw(20, 4, 0.5)),
+        "falling-fitness": make_run(draw(20, 4, -0.5)),
+        "negative-fitness": make_run(draw(20, 4, -8.0)),
+        "growth": make_run(draw(20, 12, 0.25), add_node_rate=0.5, add_link_rate=1.0),
         # This is long enough for all species to stagnate, and for disabled links to be
         # enabled again.
-        "stagnation": deal_run(
+        "stagnation": make_run(
             draw(30, 30, -0.125), add_link_rate=1.0, parent_share=1.0
         ),
-        "all-negative": deal_run([[x - 16 for x in row] for row in draw(20, 2)]),
+        "all-negative": make_run([[x - 16 for x in row] for row in draw(20, 2)]),
     }
     for section in [sharing, record, *BREEDING, selection]:
         if hasattr(section, "list_runs"):
@@ -70,7 +70,7 @@ def list_run_cases(op: str, profile: Profile) -> Cases:
 
 
 def list_replay_cases(op: str, profile: Profile) -> Cases:
-    draft = deal_run(shuffle_fitnesses(Rng(1), 20, 5, trend=-0.25))
+    draft = make_run(shuffle_fitnesses(Rng(1), 20, 5, trend=-0.25))
     return {
         "same-seed": draft | {"pause": "none", "after": 2},
         "save": draft | {"pause": "save", "after": 2},
@@ -81,14 +81,14 @@ def list_replay_cases(op: str, profile: Profile) -> Cases:
 def draw_run(op: str, profile: Profile, rng: Rng) -> Json:
     threshold = rng.choice([1.0, 3.0])
     fitnesses = shuffle_fitnesses(
-        rng, whole(rng, 10, 30), 5, rng.choice([-0.5, 0.0, 0.5])
+        rng, draw_whole(rng, 10, 30), 5, rng.choice([-0.5, 0.0, 0.5])
     )
-    draft = deal_run(fitnesses, threshold=threshold)
+    draft = make_run(fitnesses, threshold=threshold)
     if op == "replay":
         saving = "saving" in profile.features
         draft["pause"] = rng.choice(["save", "resume"]) if saving else "none"
-        draft["after"] = whole(rng, 1, 3)
-    return draft | {"outputs": whole(rng, 1, 2)}
+        draft["after"] = draw_whole(rng, 1, 3)
+    return draft | {"outputs": draw_whole(rng, 1, 2)}
 
 
 class RunJudge:
@@ -136,13 +136,13 @@ class RunJudge:
             entry.refuse("genomes", "one or more genomes")
         genomes = list(map(self.parse, written))
         old = self.last if self.last and self.last.number == number - 1 else None
-        children = children_of(old, genomes) if old else []
+        children = trace_children(old, genomes) if old else []
         # This comes first, because shared genes can make a generation break G1 to G3.
         sharing.judge_sharing(children, self.profile, self.evidence)
         fitnesses = require_count(entry.numbers("fitnesses"), len(genomes), "fitnesses")
         try:
             for genes, genome in zip(genomes, written):
-                require_sound(genes, genome.data, self.shape, self.profile)
+                require_valid(genes, genome.data, self.shape, self.profile)
             groups, ids = read_species(entry, len(genomes))
         except Finding as finding:
             finding.message = f"in generation {number}, {finding.message}"
@@ -201,7 +201,7 @@ class RunJudge:
                 self.offspring.judge(old, new, children)
         self.judge_numbers(new)
         if self.offspring:
-            self.offspring.follow(new)
+            self.offspring.update_standings(new)
         self.last = new
 
     def judge_numbers(self, new: ScoredGeneration) -> None:
@@ -247,9 +247,9 @@ def read_generations(reply: Fields, key: str, count: int, rule: str) -> list[Fie
 
 def judge_run(request: Json, reply: Fields, profile: Profile) -> Evidence:
     judge = RunJudge(request, profile)
-    dealt = request["fitnesses"]
-    entries = read_generations(reply, "generations", len(dealt), "R1")
-    for number, (entry, fitnesses) in enumerate(zip(entries, dealt), 1):
+    given_fitnesses = request["fitnesses"]
+    entries = read_generations(reply, "generations", len(given_fitnesses), "R1")
+    for number, (entry, fitnesses) in enumerate(zip(entries, given_fitnesses), 1):
         if (size := len(entry.array("genomes").data)) != request["size"]:
             message = f"generation {number} has the wrong number of genomes"
             judge.evidence.add(Finding("R1", message, request["size"], size))
@@ -271,7 +271,7 @@ def judge_replay(request: Json, reply: Fields, profile: Profile) -> Evidence:
         for index, (ours, theirs) in enumerate(zip(*genomes)):
             if ours != theirs:
                 message = f"the runs differ in genome {index} of generation {number}"
-                raise Finding(broken, message, ours.text(), theirs.text())
+                raise Finding(broken, message, ours.describe(), theirs.describe())
         if profile.follows("best", "recorded"):
             a, b = ((parse(e.object("best")), e.number("best_fitness")) for e in pair)
             if a != b:

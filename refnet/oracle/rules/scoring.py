@@ -11,9 +11,9 @@ from refnet.functions.basic import add_up
 from refnet.network import input_ids
 from refnet.oracle.findings import Evidence, Finding, require_count
 from refnet.oracle.lineage import ScoredGeneration
-from refnet.oracle.numbers import error_of
+from refnet.oracle.numbers import measure_error
 from refnet.oracle.profile import Profile
-from refnet.oracle.rules.genomes import Genes, arrow
+from refnet.oracle.rules.genomes import Genes, format_ends
 
 RULES = """
 R17* ours: Each genome is scored on the network that its current genes describe. This is
@@ -45,18 +45,19 @@ def judge_networks(
             continue
         actual = rows.numbers(index)
         evidence.held.add("R17")
-        if error_of(actual, expected) > tolerance:
+        if measure_error(actual, expected) > tolerance:
             message = (
                 f"the outputs of genome {index} of generation {new.number} do not "
-                f"match its genes: {genes.text()}"
+                f"match its genes: {genes.describe()}"
             )
             finding = Finding("R17", message, expected, actual)
             for ends in genes.links:
                 rest = {e: link for e, link in genes.links.items() if e != ends}
                 without = evaluate(Genes(genes.nodes, rest))
-                if without is not None and error_of(actual, without) <= tolerance:
+                if without is not None and measure_error(actual, without) <= tolerance:
                     finding.note = (
-                        f"the outputs would be right if the link {arrow(ends)} did "
+                        f"the outputs would be right if the link {format_ends(ends)} "
+                        "did "
                         "not exist"
                     )
             evidence.add(finding)
@@ -77,17 +78,17 @@ def evaluate_genes(
         if link.enabled:
             incoming.setdefault(target, {})[source] = link.weight
 
-    def value_of(id: int) -> float:
+    def compute_value(id: int) -> float:
         if id not in values:
             weights = incoming.pop(id)  # After a cycle, this raises KeyError.
-            total = add_up([w * value_of(source) for source, w in weights.items()])
+            total = add_up([w * compute_value(source) for source, w in weights.items()])
             bias, name = genes.nodes[id]
-            name = name or profile.plain("identity")
+            name = name or profile.choose_activation("identity")
             gain = profile.gains[name] or 1.0
             values[id] = ACTIVATIONS[name](gain * (bias + total))
         return values[id]
 
     try:
-        return [value_of(id) for id in outputs]
+        return [compute_value(id) for id in outputs]
     except (KeyError, RecursionError):
         return None

@@ -1,4 +1,4 @@
-"""Checks that each species gets the offspring that it has earned, until it stagnates."""
+"""Checks that each species gets the offspring it has earned, until it stagnates."""
 
 from __future__ import annotations
 
@@ -12,15 +12,15 @@ from refnet.oracle.drafts import (
     COPIES,
     ONE_SPECIES,
     OWN_SPECIES,
-    deal_run,
+    make_run,
     shuffle_fitnesses,
 )
 from refnet.oracle.findings import Finding, RateFinding
 from refnet.oracle.lineage import Child, ScoredGeneration
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.rules.offspring import list_quotas, room_for_rounding
+from refnet.oracle.rules.offspring import compute_rounding_room, list_quotas
 from refnet.oracle.section import Cases, Convention
-from refnet.oracle.tallies import DOUBT, Tallies, Tally
+from refnet.oracle.tallies import MISREAD, Tallies, Tally
 from refnet.rng import Rng
 
 RULES = """
@@ -67,7 +67,7 @@ ROUNDED_OFF = 0.5
 SAFETY = 0.9
 
 
-def deal_lines(
+def make_line_run(
     generations: int, fitness: Callable[[int, int], float], **more: float
 ) -> Json:
     """Make the draft of a run with a few species, each of copies of one genome.
@@ -82,7 +82,7 @@ def deal_lines(
     for number in range(1, generations):
         rows.append([fitness(number, place // LINE_SIZE) for place in places])
         rows[-1][rows[-1].index(max(rows[-1]))] = 0.0
-    return deal_run(rows, 2, threshold=OWN_SPECIES, **COPIES, **more) | {"outputs": 2}
+    return make_run(rows, 2, threshold=OWN_SPECIES, **COPIES, **more) | {"outputs": 2}
 
 
 def list_runs(rng: Rng, profile: Profile) -> Cases:
@@ -107,12 +107,12 @@ def list_runs(rng: Rng, profile: Profile) -> Cases:
         return rise_in_time(number) if line >= LINES - 3 else 7.0 + number / 64
 
     return {
-        "smallest-with-a-champion": deal_run(
+        "smallest-with-a-champion": make_run(
             fitnesses, threshold=ONE_SPECIES, weight_rate=1.0
         ),
-        "shared-fitness": deal_lines(5, alternate),
-        "some-stagnate": deal_lines(generations, stay_level, stagnation=limit),
-        "some-recover": deal_lines(generations, recover, stagnation=limit),
+        "shared-fitness": make_line_run(5, alternate),
+        "some-stagnate": make_line_run(generations, stay_level, stagnation=limit),
+        "some-recover": make_line_run(generations, recover, stagnation=limit),
     }
 
 
@@ -147,10 +147,10 @@ class OffspringJudge:
         self.limit = settings.get("stagnation", 1)
         self.slack = profile.conventions["stagnation_slack"]
 
-    def follow(self, new: ScoredGeneration) -> None:
+    def update_standings(self, new: ScoredGeneration) -> None:
         """Bring each species' standing up to date."""
         before = dict(zip(self.keys, self.standings))
-        self.keys = new.species_ids or clone_keys(new)
+        self.keys = new.species_ids or list_clone_keys(new)
         newcomer = NEWBORN
         if new.number > 1 and not new.species_ids:
             age = new.number - 1
@@ -174,18 +174,18 @@ class OffspringJudge:
         if declared and self.profile.follows("stagnant", "barren"):
             self.judge_stagnant(old, children)
         bred = [child for child in children if not child.maybe_elite]
-        breeding = {child.sure_species() for child in bred} - {None}
+        breeding = {child.get_sure_species() for child in bred} - {None}
         if self.whole.idle >= min(REFOCUS, self.limit) and len(breeding) <= TOP_SPECIES:
             return
-        tables = self.quota_tables(old)
+        tables = self.list_quota_tables(old)
         earned = {place: min(each[place] for each in tables) for place in tables[0]}
-        if declared and min(old.scores) >= 0 and self.traces_fairly():
+        if declared and min(old.scores) >= 0 and self.is_tracing_fair():
             self.judge_broods(old, children, earned)
-            self.judge_kinds(old, children, tables)
+            self.judge_groups(old, children, tables)
         if "champion_size" in self.settings:
             self.judge_champions(old, new, children, earned)
 
-    def quota_tables(self, old: ScoredGeneration) -> list[dict[int, float]]:
+    def list_quota_tables(self, old: ScoredGeneration) -> list[dict[int, float]]:
         """For each likely baseline, give the quota of each species that must breed."""
         groups = [[old.scores[index] for index in members] for members in old.species]
         limit = max(1, self.limit - self.slack)
@@ -196,11 +196,11 @@ class OffspringJudge:
         tables = list_quotas(groups, floors, self.profile)
         return [{place: exact[place] for place in fertile} for exact in tables]
 
-    def room(self, old: ScoredGeneration) -> float:
+    def compute_room(self, old: ScoredGeneration) -> float:
         elites: float = self.profile.conventions["elites"]
-        return room_for_rounding(len(old.species), self.profile) + elites
+        return compute_rounding_room(len(old.species), self.profile) + elites
 
-    def traces_fairly(self) -> bool:
+    def is_tracing_fair(self) -> bool:
         """Whether a child of one species is as likely to be traced as any other."""
         unmutated = self.settings.get("weight_rate") == 0
         unmated = self.settings.get("crossover_rate") == 0
@@ -215,27 +215,27 @@ class OffspringJudge:
         earned: dict[int, float],
     ) -> None:
         """Judge R5, for the species that can be seen to have had offspring."""
-        bred = {child.sure_species() for child in children}
+        bred = {child.get_sure_species() for child in children}
         is_alone = len(old.species) == 1
         for place, quota in earned.items():
             members = old.species[place]
             size: float = len(members)
             if self.profile.follows("champions", "by_offspring"):
-                size = quota if is_alone else quota - self.room(old)
+                size = quota if is_alone else quota - self.compute_room(old)
             if (
                 size >= self.settings["champion_size"]
                 and quota >= SURE_QUOTA
                 and (is_alone or place in bred)
             ):
                 self.tallies.held.add("R5")
-                champions = old.champions_of(members)
+                champions = old.find_champions(members)
                 if not any(old.genomes[index] in new.genomes for index in champions):
                     message = (
                         f"genome {champions[0]} of generation {old.number} was the "
                         f"champion of a species of {len(members)}, but is not in the "
                         "next generation"
                     )
-                    text = old.genomes[champions[0]].text()
+                    text = old.genomes[champions[0]].describe()
                     self.tallies.add(Finding("R5", message, text))
 
     def judge_stagnant(self, old: ScoredGeneration, children: Sequence[Child]) -> None:
@@ -250,7 +250,7 @@ class OffspringJudge:
             return
         if self.profile.conventions["elites"]:
             children = [child for child in children if not child.maybe_elite]
-        broods = Counter(child.sure_species() for child in children)
+        broods = Counter(child.get_sure_species() for child in children)
         breeding = [place for place in stagnant if broods[place] >= SURE_BROOD]
         self.tallies.held.add("R14")
         if len(breeding) > spared:
@@ -270,21 +270,25 @@ class OffspringJudge:
 
         Only traced children can be assigned to a species, so they serve as a sample.
         """
-        bred = [child for child in children if child.has_evidence and not child.maybe_elite]
+        bred = [
+            child for child in children if child.has_evidence and not child.maybe_elite
+        ]
         if not bred:
             return
         sampled = sum(child.traced for child in bred) / len(bred)
         if sampled < 1:
             sampled *= SAFETY
-        untold = sum(not child.has_evidence for child in children)
+        without_evidence = sum(not child.has_evidence for child in children)
         scale = min(1.0, len(children) / len(old.genomes))
-        homes = Counter(frozenset(child.possible_species) for child in children)
+        origins = Counter(frozenset(child.possible_species) for child in children)
 
         for place, quota in earned.items():
-            least = math.floor(scale * quota - self.room(old)) - untold
+            least = (
+                math.floor(scale * quota - self.compute_room(old)) - without_evidence
+            )
             if least <= 0:
                 continue
-            seen = sum(count for home, count in homes.items() if place in home)
+            seen = sum(count for origin, count in origins.items() if place in origin)
             own = Tally(seen, least, sampled * least)
             standing = self.standings[place]
             is_old = self.is_old(place)
@@ -304,7 +308,7 @@ class OffspringJudge:
         """Whether a species would be stagnant by now if it had never improved."""
         return bool(self.standings[place].age >= self.limit - self.slack)
 
-    def judge_kinds(
+    def judge_groups(
         self,
         old: ScoredGeneration,
         children: Sequence[Child],
@@ -318,15 +322,15 @@ class OffspringJudge:
         elites = self.profile.conventions["elites"]
         # These are traced at any mutation rate.
         copies: Counter[int | None] = Counter()
-        homes = []
+        origins = []
         for child in children:
             if child.is_champion or (elites and child.maybe_elite):
-                copies[child.sure_species()] += 1
+                copies[child.get_sure_species()] += 1
             elif not child.possible_species.isdisjoint(tables[0]):
-                homes.append(child.possible_species)
+                origins.append(child.possible_species)
         minimums = len(old.species) * self.profile.conventions["min_offspring"]
 
-        def least_part(places: list[int]) -> float:
+        def compute_least_share(places: list[int]) -> float:
             """Return the smallest share of the bred children that these species should
             get.
 
@@ -354,13 +358,17 @@ class OffspringJudge:
             ("R13", "smaller", by_size[:half]),
         ]:
             if 0 < len(places) < len(fertile):
-                outcomes = [not home.isdisjoint(places) for home in homes]
+                outcomes = [not origin.isdisjoint(places) for origin in origins]
                 what = f"traced children that come from the {kind} species"
                 # If offspring go to the wrong species, each species gets about the same
                 # number.
-                astray = len(places) / len(fertile) if rule == "R13" else None
-                self.tallies.at_least(
-                    rule, what, outcomes, least_part(places) - DOUBT, astray
+                even_share = len(places) / len(fertile) if rule == "R13" else None
+                self.tallies.require_at_least(
+                    rule,
+                    what,
+                    outcomes,
+                    compute_least_share(places) - MISREAD,
+                    even_share,
                 )
 
 
@@ -370,12 +378,12 @@ def update_standing(standing: Standing, score: float) -> Standing:
     return standing._replace(idle=standing.idle + 1, age=standing.age + 1)
 
 
-def clone_keys(generation: ScoredGeneration) -> list[Hashable]:
-    """If every species consists of copies of one genome, return those genomes as keys."""
+def list_clone_keys(generation: ScoredGeneration) -> list[Hashable]:
+    """If each species is made of copies of one genome, return those genomes."""
     keys = []
     for members in generation.species:
         first = generation.genomes[members[0]]
         if any(generation.genomes[index] != first for index in members):
             return []
-        keys.append(first.frozen())
+        keys.append(first.freeze())
     return keys

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from refnet.oracle.drafts import ONE_SPECIES, deal_run, shuffle_fitnesses
+from refnet.oracle.drafts import ONE_SPECIES, make_run, shuffle_fitnesses
 from refnet.oracle.lineage import Child
 from refnet.oracle.profile import Profile
 from refnet.oracle.rules.genomes import Ends
@@ -22,7 +22,7 @@ def list_runs(rng: Rng, profile: Profile) -> Cases:
     cases = {}
     for name, rate in [("copies", 0.0), ("matings", 1.0)]:
         values = {"threshold": ONE_SPECIES, "crossover_rate": rate, "weight_rate": 1.0}
-        cases[f"mutated-{name}"] = deal_run(shuffle_fitnesses(rng, 60, 2), 4, **values)
+        cases[f"mutated-{name}"] = make_run(shuffle_fitnesses(rng, 60, 2), 4, **values)
     return cases
 
 
@@ -36,10 +36,12 @@ def judge_sharing(children: list[Child], profile: Profile, tallies: Tallies) -> 
         counts = Counter(allele for child in children for allele in child.mutated)
         twins = [is_twin(child, counts) for child in children if child.has_evidence]
         what = "children that have the same newly mutated weights as a sibling"
-        tallies.at_most("R16", what, twins, 0.0)
+        tallies.require_at_most("R16", what, twins, 0.0)
     grown = [child for child in children if child.new_nodes]
     orphans = [bool(child.new_nodes.difference(*child.new_links)) for child in grown]
-    tallies.at_most("R16", "children with a new node but no link to it", orphans, 0.0)
+    tallies.require_at_most(
+        "R16", "children with a new node but no link to it", orphans, 0.0
+    )
 
 
 def is_twin(child: Child, counts: Counter[tuple[Ends, float]]) -> bool:

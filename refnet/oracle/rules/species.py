@@ -11,11 +11,11 @@ from refnet.neat.settings import NeatSettings
 from refnet.oracle.drafts import (
     COPIES,
     OWN_SPECIES,
-    deal_run,
-    fan,
-    settings,
+    draw_whole,
+    make_fan,
+    make_run,
+    make_settings,
     shuffle_fitnesses,
-    whole,
 )
 from refnet.oracle.findings import Evidence, Finding
 from refnet.oracle.lineage import Breeding, ScoredGeneration
@@ -66,37 +66,37 @@ MOST_COMPARED = 50  # At most this many species of generation 1 are compared in 
 
 
 def list_species_cases(op: str, profile: Profile) -> Cases:
-    values = settings(*DISTANCE, c3=1.0, threshold=1.0) | profile.settings
+    values = make_settings(*DISTANCE, c3=1.0, threshold=1.0) | profile.settings
     # Two genomes whose weights differ by this much are exactly at the threshold.
     unit = values["threshold"] / (values["c3"] or 1.0)
 
-    def draft(representatives: Sequence[float], genomes: Sequence[float]) -> Json:
+    def make_draft(representatives: Sequence[float], genomes: Sequence[float]) -> Json:
         return {
-            "representatives": [fan([1], x * unit) for x in representatives],
-            "genomes": [fan([1], x * unit) for x in genomes],
+            "representatives": [make_fan([1], x * unit) for x in representatives],
+            "genomes": [make_fan([1], x * unit) for x in genomes],
             "settings": {name: values[name] for name in (*DISTANCE, "threshold")},
         }
 
     return {
-        "near": draft([0], [0.875]),
-        "far": draft([0], [1.125]),
-        "no-species-yet": draft([], [0, 2]),
-        "species-left-empty": draft([0, 4], [4.25]),
-        "first-is-not-nearest": draft([0, 1.25], [0.75]),
-        "first-is-nearest": draft([0, 1.25], [0.5]),
-        "founder-represents": draft([0], [3, 3.5]),
-        "member-does-not-represent": draft([0], [0.75, 1.5]),
-        "many-species": draft(range(0, 60, 2), [57.75, 0.25, 30.25, 70, 70.5]),
+        "near": make_draft([0], [0.875]),
+        "far": make_draft([0], [1.125]),
+        "no-species-yet": make_draft([], [0, 2]),
+        "species-left-empty": make_draft([0, 4], [4.25]),
+        "first-is-not-nearest": make_draft([0, 1.25], [0.75]),
+        "first-is-nearest": make_draft([0, 1.25], [0.5]),
+        "founder-represents": make_draft([0], [3, 3.5]),
+        "member-does-not-represent": make_draft([0], [0.75, 1.5]),
+        "many-species": make_draft(range(0, 60, 2), [57.75, 0.25, 30.25, 70, 70.5]),
     }
 
 
 def draw_species(op: str, profile: Profile, rng: Rng) -> Json:
-    made = draw_distance(op, profile, rng, count=whole(rng, 4, 7))
-    old = whole(rng, 0, 2)
+    draft = draw_distance(op, profile, rng, count=draw_whole(rng, 4, 7))
+    old = draw_whole(rng, 0, 2)
     return {
-        "representatives": made["genomes"][:old],
-        "genomes": made["genomes"][old:],
-        "settings": {**made["settings"], "threshold": whole(rng, 8, 64) / 16},
+        "representatives": draft["genomes"][:old],
+        "genomes": draft["genomes"][old:],
+        "settings": {**draft["settings"], "threshold": draw_whole(rng, 8, 64) / 16},
     }
 
 
@@ -106,10 +106,10 @@ def list_runs(rng: Rng, profile: Profile) -> Cases:
     # A few close relatives soon move far from their founder, but not from each other.
     drifting: Json = COPIES | {"add_node_rate": 0.75, "c3": 0.0, "small_genome": 1000}
     return {
-        "many-species": deal_run(draw(30, 3), threshold=OWN_SPECIES),
-        "narrow-species": deal_run(draw(60, 5, 1.0), threshold=0.125, **by_weight),
-        "wide-species": deal_run(draw(60, 5, 1.0), threshold=0.25, **by_weight),
-        "drift": deal_run(draw(4, 20, 1.0), threshold=8.5, **drifting),
+        "many-species": make_run(draw(30, 3), threshold=OWN_SPECIES),
+        "narrow-species": make_run(draw(60, 5, 1.0), threshold=0.125, **by_weight),
+        "wide-species": make_run(draw(60, 5, 1.0), threshold=0.25, **by_weight),
+        "drift": make_run(draw(4, 20, 1.0), threshold=8.5, **drifting),
     }
 
 
@@ -186,24 +186,24 @@ class Ruler:
         self.profile = profile
         self.by_ends = by_ends
 
-    def weights(self, genomes: Iterable[Genes]) -> list[Weights]:
+    def list_weights(self, genomes: Iterable[Genes]) -> list[Weights]:
         if self.by_ends:
             return [{e: link.weight for e, link in g.links.items()} for g in genomes]
         return [
             {link.number: link.weight for link in g.links.values()} for g in genomes
         ]
 
-    def distance(self, a: Weights, b: Weights) -> float:
+    def measure(self, a: Weights, b: Weights) -> float:
         return measure_distance(a, b, self.settings, self.profile)
 
     def may_be_near(self, a: Weights, b: Weights) -> bool:
-        return bool(self.distance(a, b) <= self.settings["threshold"] * (1 + MARGIN))
+        return bool(self.measure(a, b) <= self.settings["threshold"] * (1 + MARGIN))
 
     def may_be_far(self, a: Weights, b: Weights) -> bool:
         # Nodes may add any amount.
         if self.profile.follows("distance_genes", "all"):
             return True
-        return bool(self.distance(a, b) >= self.settings["threshold"] * (1 - MARGIN))
+        return bool(self.measure(a, b) >= self.settings["threshold"] * (1 - MARGIN))
 
     def could_represent(self, candidate: Weights, members: list[Weights]) -> bool:
         """Whether a candidate is near enough to all the members of a species.
@@ -263,15 +263,13 @@ def find_problem(
     old: ScoredGeneration | None, new: ScoredGeneration, ruler: Ruler
 ) -> str | None:
     """Describe what is wrong with the species, with the distance that shows it."""
-    before = ruler.weights(old.genomes if old else [])
-    genomes = ruler.weights(new.genomes)
+    before = ruler.list_weights(old.genomes if old else [])
+    genomes = ruler.list_weights(new.genomes)
     groups = [[genomes[index] for index in members] for members in new.species]
     for group in groups:
         members = list(group)
         if not any(ruler.could_represent(each, members) for each in group + before):
-            reach = min(
-                max(ruler.distance(a, b) for b in group) for a in group + before
-            )
+            reach = min(max(ruler.measure(a, b) for b in group) for a in group + before)
             return (
                 f"a species of {len(group)} members has no possible representative: "
                 f"every genome is at least {reach:.6g} from one of the members"
@@ -280,12 +278,12 @@ def find_problem(
         if not have_distant_founders(a, b, ruler):
             return (
                 "the founders of two species are only "
-                f"{ruler.distance(a[0], b[0]):.6g} apart"
+                f"{ruler.measure(a[0], b[0]):.6g} apart"
             )
     if old and len(new.species) > len(old.species):
         everyone = before + genomes
         if not any(ruler.may_be_far(a, b) for a, b in product(genomes, everyone)):
-            widest = max(ruler.distance(a, b) for a, b in product(genomes, everyone))
+            widest = max(ruler.measure(a, b) for a, b in product(genomes, everyone))
             return (
                 f"a species was founded although all genomes are within {widest:.6g} "
                 "of each other, which suggests that a representative is never "
@@ -297,14 +295,14 @@ def find_problem(
 def have_distant_founders(
     first: Sequence[Weights], second: Sequence[Weights], ruler: Ruler
 ) -> bool:
-    def founders(group: Sequence[Weights]) -> Iterable[Weights]:
+    def list_founders(group: Sequence[Weights]) -> Iterable[Weights]:
         members = list(group)
         return (each for each in group if ruler.could_represent(each, members))
 
     # The first members are usually the founders.
     if ruler.may_be_far(first[0], second[0]):
         return True
-    pairs = product(founders(first), founders(second))
+    pairs = product(list_founders(first), list_founders(second))
     return any(ruler.may_be_far(a, b) for a, b in pairs)
 
 

@@ -6,7 +6,7 @@ import math
 from functools import partial
 
 from refnet.files.fields import Fields
-from refnet.oracle.drafts import DRAWS, whole
+from refnet.oracle.drafts import DRAWS, draw_whole
 from refnet.oracle.findings import Evidence, Finding, require_count
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.section import Cases, Operation
@@ -59,21 +59,21 @@ SPLIT_CASES: dict[str, Cases] = {
 
 
 def draw_split(op: str, profile: Profile, rng: Rng) -> Json:
-    count = whole(rng, 6, 40)
+    count = draw_whole(rng, 6, 40)
     if op == "k_fold":
-        return {"count": count, "k": whole(rng, 2, 6)}
-    size = whole(rng, 3, count - 3)
+        return {"count": count, "k": draw_whole(rng, 2, 6)}
+    size = draw_whole(rng, 3, count - 3)
     if op == "stratified_split":
         # Each label occurs at least twice, so that both parts can have it.
         labels = [0, 1, 2] * 2 + [rng.choice([0, 0, 0, 1, 2]) for _ in range(count - 6)]
         return {"labels": rng.shuffled(labels), "size": size, "samples": 5}
     marks = rng.shuffled(
-        [0, 1, 2] + [whole(rng, 0, count // 2) for _ in range(count - 3)]
+        [0, 1, 2] + [draw_whole(rng, 0, count // 2) for _ in range(count - 3)]
     )
     if op == "group_split":
         return {
             "groups": marks,
-            "size": whole(rng, 1, len(set(marks)) - 1),
+            "size": draw_whole(rng, 1, len(set(marks)) - 1),
             "samples": 5,
         }
     if op == "ordered_split":

@@ -8,8 +8,8 @@ from typing import Callable, NamedTuple
 
 from refnet.files.fields import Fields
 from refnet.network import input_ids
-from refnet.oracle.drafts import genome
-from refnet.oracle.findings import MANY, Evidence, Finding, RateFinding
+from refnet.oracle.drafts import make_genome
+from refnet.oracle.findings import MANY_SAMPLES, Evidence, Finding, RateFinding
 from refnet.oracle.lineage import Breeding
 from refnet.oracle.mutants import (
     CHAIN,
@@ -22,10 +22,16 @@ from refnet.oracle.mutants import (
     require_kept,
 )
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import reachable
-from refnet.oracle.rules.genomes import Ends, Genes, arrow, bias_input, spans
+from refnet.oracle.requests import find_reachable
+from refnet.oracle.rules.genomes import (
+    Ends,
+    Genes,
+    find_bias_input,
+    format_ends,
+    list_spans,
+)
 from refnet.oracle.section import Cases, Convention, Operation
-from refnet.oracle.tallies import DOUBT
+from refnet.oracle.tallies import MISREAD
 
 RULES = """
 M1 ours: A mutation changes only what its rule describes. If the genome has nothing that
@@ -84,11 +90,11 @@ def list_link_cases(op: str, profile: Profile) -> Cases:
     side_by_side = [(-1, 2, 0.5), (2, 0, 1.0), (-2, 3, 0.5), (3, 1, 1.0)]
     long_chain = [(-1, 6, 0.5)] + [(id + 1, id, 1.0) for id in range(6)]
     cases = list_mutation_cases(op, profile) | {
-        "every-pair": draft(genome(side_by_side, outputs=2), EVERY_PLACE),
-        "long-chain": draft(genome(long_chain), MANY - 1),
+        "every-pair": draft(make_genome(side_by_side, outputs=2), EVERY_PLACE),
+        "long-chain": draft(make_genome(long_chain), MANY_SAMPLES - 1),
     }
     if "trace" in profile.operations:
-        cases["every-loop"] = draft(genome(CHAIN, recurrent=True), EVERY_PLACE)
+        cases["every-loop"] = draft(make_genome(CHAIN, recurrent=True), EVERY_PLACE)
     return cases
 
 
@@ -102,21 +108,23 @@ def judge_structure(request: Json, reply: Fields, profile: Profile) -> Evidence:
     evidence = Evidence("G1", "G2", "G3", "M1", *rules)
     first_only = op == "enable_link" and profile.follows("enabling", "first")
     no_choice = op == "mutate_activation" and len(request["activations"]) < 2
-    if len(results) < MANY or no_choice:
+    if len(results) < MANY_SAMPLES or no_choice:
         return evidence
 
     evidence.held |= {"M13", "W1"}
-    chosen = [place_of(change) for change in results]
+    chosen = [describe_place(change) for change in results]
     if first_only and len(set(chosen)) == 1:
         return evidence
     if len(set(chosen)) == 1:
         message = f"all {len(results)} samples made the same choice"
-        raise RateFinding("M13", message, actual=results[0].child.text())
-    places = possible_places(request, results[0].parent, profile)
-    made = [place for place in chosen if place]
-    never = [place for place in places if place not in made]
-    if never and len(made) >= CHANGES_PER_PLACE * len(places):
-        message = f"in {len(made):,} changes, {op} never chose {', '.join(never)}"
+        raise RateFinding("M13", message, actual=results[0].child.describe())
+    places = list_places(request, results[0].parent, profile)
+    chosen_places = [place for place in chosen if place]
+    never = [place for place in places if place not in chosen_places]
+    if never and len(chosen_places) >= CHANGES_PER_PLACE * len(places):
+        message = (
+            f"in {len(chosen_places):,} changes, {op} never chose {', '.join(never)}"
+        )
         evidence.add(RateFinding("W1", message, detail=op))
     if op == "add_link":
         evidence.held.add("W2")
@@ -128,39 +136,42 @@ def judge_structure(request: Json, reply: Fields, profile: Profile) -> Evidence:
     return evidence
 
 
-def place_of(change: Change) -> str:
+def describe_place(change: Change) -> str:
     """Name the link or node that a mutation changed. It is empty if nothing changed."""
     if change.request["op"] in ("delete_node", "mutate_activation"):
         return " ".join(f"node {id}" for id in change.lost_nodes + change.reactivated)
     return " ".join(
-        map(arrow, change.switched or change.lost_links or change.new_links)
+        map(format_ends, change.switched or change.lost_links or change.new_links)
     )
 
 
-def possible_places(request: Json, parent: Genes, profile: Profile) -> list[str]:
+def list_places(request: Json, parent: Genes, profile: Profile) -> list[str]:
     """List the links or nodes that every implementation should sometimes choose."""
     links = parent.links.items()
     hidden = [id for id in parent.nodes if id >= request["genome"]["outputs"]]
     if request["op"] == "add_link":
-        return [arrow(ends) for ends in free_pairs(request["genome"], parent, hidden)]
+        return [
+            format_ends(ends)
+            for ends in list_free_pairs(request["genome"], parent, hidden)
+        ]
     if request["op"] == "add_node":
-        return [arrow(ends) for ends in splittable(request, parent, profile)]
+        return [format_ends(ends) for ends in list_splittable(request, parent, profile)]
     if request["op"] == "enable_link":
-        return [arrow(ends) for ends, link in links if not link.enabled]
+        return [format_ends(ends) for ends, link in links if not link.enabled]
     # Pruning hides which place was chosen.
     if profile.follows("deletion", "prunes"):
         return []
     if request["op"] == "delete_link":
-        return [arrow(ends) for ends, link in links if link.enabled]
+        return [format_ends(ends) for ends, link in links if link.enabled]
     return [f"node {id}" for id in hidden]
 
 
-def free_pairs(genome: Json, parent: Genes, hidden: Sequence[int]) -> list[Ends]:
+def list_free_pairs(genome: Json, parent: Genes, hidden: Sequence[int]) -> list[Ends]:
     pairs = []
     for target in parent.nodes:
         sources = input_ids(genome["inputs"]) + list(hidden)
         if not genome["recurrent"]:
-            downstream = reachable([target], parent.links)
+            downstream = find_reachable([target], parent.links)
             sources = [source for source in sources if source not in downstream]
         elif target in hidden:
             sources += range(genome["outputs"])
@@ -168,16 +179,16 @@ def free_pairs(genome: Json, parent: Genes, hidden: Sequence[int]) -> list[Ends]
     return [ends for ends in pairs if ends not in parent.links]
 
 
-def splittable(request: Json, parent: Genes, profile: Profile) -> list[Ends]:
-    """List the enabled links, except those from a bias input, which need not be split."""
-    spared = bias_input(request, profile)
+def list_splittable(request: Json, parent: Genes, profile: Profile) -> list[Ends]:
+    """List the enabled links, except those that come from a bias input."""
+    spared = find_bias_input(request, profile)
     return [e for e, link in parent.links.items() if link.enabled and e[0] != spared]
 
 
 def require_new_link(change: Change, profile: Profile) -> None:
     # The mutation may give up, or enable the chosen pair's link if there already is
     # one.
-    legal = change.counts() in ({}, {"new_links": 1}, {"switched": 1})
+    legal = change.count_kinds() in ({}, {"new_links": 1}, {"switched": 1})
     links = [change.child.links[ends] for ends in change.new_links + change.switched]
     enabled = all(link.enabled for link in links)
     change.require(
@@ -188,8 +199,8 @@ def require_new_link(change: Change, profile: Profile) -> None:
 
 
 def require_new_node(change: Change, profile: Profile) -> None:
-    if not change.counts():
-        choices = splittable(change.request, change.parent, profile)
+    if not change.count_kinds():
+        choices = list_splittable(change.request, change.parent, profile)
         message = "nothing changed, though there is an enabled link"
         return change.require(not choices, "M5", message)
     links = change.child.links
@@ -206,12 +217,13 @@ def require_new_node(change: Change, profile: Profile) -> None:
     [ends] = spanned
     old = change.parent.links[ends]
     message = (
-        f"the disabled link {arrow(ends)} was split, which brings its connection back"
+        f"the disabled link {format_ends(ends)} was split, which brings its "
+        "connection back"
     )
     change.require(old.enabled, "M7", message)
     split = Split(change.child, id, ends, [old.weight])
     require_disabled(split)
-    legal = change.counts() == {"new_nodes": 1, "new_links": 2, "switched": 1}
+    legal = change.count_kinds() == {"new_nodes": 1, "new_links": 2, "switched": 1}
     change.require(legal, "M5", "the mutation changed more than the split link")
     require_split_weights(split)
     for extra in links.keys() - change.parent.links.keys() - new:
@@ -222,10 +234,11 @@ def require_disabled(split: Split) -> None:
     along = split.child.links.get(split.ends)
     if along is None or along.enabled:
         message = (
-            f"the split link {arrow(split.ends)} must remain in the genome, and be "
+            f"the split link {format_ends(split.ends)} must remain in the genome, and "
+            "be "
             "disabled"
         )
-        raise Finding("M5", message, actual=split.child.text())
+        raise Finding("M5", message, actual=split.child.describe())
 
 
 def require_split_weights(split: Split) -> None:
@@ -233,7 +246,8 @@ def require_split_weights(split: Split) -> None:
     weights = [child.links[source, id].weight, child.links[id, target].weight]
     if weights[0] != 1 or weights[1] not in old_weights:
         message = (
-            f"after the split of {arrow(split.ends)}, the weights into and out of the "
+            f"after the split of {format_ends(split.ends)}, the weights into and out "
+            "of the "
             "new node are wrong"
         )
         raise Finding("M6", message, [1.0, old_weights[0]], weights)
@@ -252,47 +266,47 @@ def judge_breeding(breeding: Breeding) -> None:
             weights = [g.links[ends].weight for g in old.genomes if ends in g.links]
             splits.append(Split(child.genes, id, ends, weights))
     what = "splits that lack weight 1 into the new node or the old weight out of it"
-    tallies.try_each("M6", what, splits, require_split_weights, DOUBT)
+    tallies.judge_births("M6", what, splits, require_split_weights, MISREAD)
     what = "splits whose link is not disabled"
-    tallies.try_each("M5", what, splits, require_disabled, REENABLED)
+    tallies.judge_births("M5", what, splits, require_disabled, REENABLED)
 
 
 def find_split(
     new_nodes: Collection[int], new_links: Collection[Ends]
 ) -> tuple[int, Ends] | None:
     """Find a child's new node and the link that it splits, if that is unambiguous."""
-    spanned = [(id, ends) for id in new_nodes for ends in spans(id, new_links)]
+    spanned = [(id, ends) for id in new_nodes for ends in list_spans(id, new_links)]
     return spanned[0] if len(new_nodes) == len(spanned) == 1 else None
 
 
 def require_enabling(change: Change, profile: Profile) -> None:
     disabled = [ends for ends, link in change.parent.links.items() if not link.enabled]
-    legal = change.counts() == ({"switched": 1} if disabled else {})
+    legal = change.count_kinds() == ({"switched": 1} if disabled else {})
     message = "the mutation did something other than enable one disabled link"
     change.require(legal and set(change.switched) <= set(disabled), "M8", message)
 
 
-def links_of(nodes: Sequence[int], genes: Genes) -> list[Ends]:
+def list_touching_links(nodes: Sequence[int], genes: Genes) -> list[Ends]:
     return [ends for ends in genes.links if set(ends) & set(nodes)]
 
 
 def is_pruning(change: Change, nodes: Sequence[int], links: Sequence[Ends]) -> bool:
-    """Whether a child lost only these nodes and links, and what they left unconnected."""
-    gone = set(links) | set(links_of(nodes, change.parent))
+    """Whether a child lost only these genes and the genes they left unconnected."""
+    gone = set(links) | set(list_touching_links(nodes, change.parent))
     left = [
         e for e, link in change.parent.links.items() if link.enabled and e not in gone
     ]
-    fed = reachable([source for source, _ in left if source < 0], left)
+    fed = find_reachable([source for source, _ in left if source < 0], left)
     outputs = range(change.request["genome"]["outputs"])
-    feeding = reachable(outputs, [(target, source) for source, target in left])
+    feeding = find_reachable(outputs, [(target, source) for source, target in left])
     pruned = set(change.lost_nodes) - set(nodes)
-    gone |= set(links_of(change.lost_nodes, change.parent))
-    only_losses = change.counts().keys() <= {"lost_nodes", "lost_links"}
+    gone |= set(list_touching_links(change.lost_nodes, change.parent))
+    only_losses = change.count_kinds().keys() <= {"lost_nodes", "lost_links"}
     return only_losses and not pruned & fed & feeding and gone == set(change.lost_links)
 
 
 def require_lost_link(change: Change, profile: Profile) -> None:
-    counts = change.counts()
+    counts = change.count_kinds()
     if change.lost_links and set(change.lost_nodes) <= set(change.lost_links[0]):
         # A node may be removed with its last link.
         counts.pop("lost_nodes", None)
@@ -304,10 +318,10 @@ def require_lost_link(change: Change, profile: Profile) -> None:
 
 def require_lost_node(change: Change, profile: Profile) -> None:
     has_hidden = len(change.parent.nodes) > change.request["genome"]["outputs"]
-    counts = change.counts()
+    counts = change.count_kinds()
     counts.pop("lost_links", None)
     legal = counts == ({"lost_nodes": 1} if has_hidden else {})
-    legal &= change.lost_links == links_of(change.lost_nodes, change.parent)
+    legal &= change.lost_links == list_touching_links(change.lost_nodes, change.parent)
     if profile.follows("deletion", "prunes"):
         legal |= any(is_pruning(change, [id], []) for id in change.lost_nodes)
     message = (
@@ -318,7 +332,7 @@ def require_lost_node(change: Change, profile: Profile) -> None:
 
 def require_new_activation(change: Change, profile: Profile) -> None:
     names = {change.child.nodes[id].activation for id in change.reactivated}
-    legal = change.counts() in ({}, {"reactivated": 1})
+    legal = change.count_kinds() in ({}, {"reactivated": 1})
     allowed = names <= set(change.request["activations"])
     message = (
         "the mutation did something other than give one node an allowed activation"

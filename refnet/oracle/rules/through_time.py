@@ -11,11 +11,11 @@ from typing import Any
 
 from refnet.files.networks import network_to_json
 from refnet.network import Network
-from refnet.oracle.drafts import link, table
-from refnet.oracle.layers import dense, make_draft
+from refnet.oracle.drafts import draw_table, make_link
+from refnet.oracle.layers import draw_dense, make_draft
 from refnet.oracle.mistakes import Mistake, run_backward
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import Graph, network_of
+from refnet.oracle.requests import Graph, build_network
 from refnet.oracle.rules.recurrence import unroll_steps
 from refnet.oracle.section import OPTION, Candidate, Cases, Convention
 from refnet.rng import Rng
@@ -42,13 +42,15 @@ TIME_MISTAKES = [NOT_PASSED, LAST_STEP, FIRST_STEP, NOT_RESET]
 def list_sequence_cases(op: str) -> Cases:
     def draw(sizes: list[int], steps: int, **more: Any) -> Json:
         rng = Rng(steps)
-        made = dense(sizes, rng)
+        genome = draw_dense(sizes, rng)
         # The first layer reads itself, as in Elman's network.
-        layer = [each["target"] for each in made["links"] if each["source"] == -1]
-        for number, ends in enumerate(product(layer, layer), len(made["links"])):
-            made["links"].append(link(number, *ends, rng.choice([-0.75, -0.5, 0.625])))
-        rows = table(rng, steps, sizes[0], 1.0)
-        return make_draft(op, made | {"recurrent": True}, rows, rng, **more)
+        layer = [each["target"] for each in genome["links"] if each["source"] == -1]
+        for number, ends in enumerate(product(layer, layer), len(genome["links"])):
+            genome["links"].append(
+                make_link(number, *ends, rng.choice([-0.75, -0.5, 0.625]))
+            )
+        rows = draw_table(rng, steps, sizes[0], 1.0)
+        return make_draft(op, genome | {"recurrent": True}, rows, rng, **more)
 
     cases = {
         "one-step": draw([1, 1], 1),
@@ -63,7 +65,7 @@ def list_sequence_cases(op: str) -> Cases:
     return cases
 
 
-def unroll(
+def unroll_network(
     network: Network, rows: list[list[float]], start: list[float], profile: Profile
 ) -> tuple[Network, list[list[float]]]:
     """Call `unroll_steps` with the declared convention on `readout`."""
@@ -93,9 +95,11 @@ def run_through_time(
     if NOT_RESET not in mistakes:
         start = [0.0] * len(start)
     elif earlier := request.get("earlier"):  # the previous step of a log
-        before, _ = unroll(network_of(earlier), earlier["rows"], start, profile)
+        before, _ = unroll_network(
+            build_network(earlier), earlier["rows"], start, profile
+        )
         start = before.values[before.inputs :]
-    step, steps = unroll(network, rows, start, profile)
+    step, steps = unroll_network(network, rows, start, profile)
     network.values = rows[-1] + step.values[step.inputs :]
     gradients = []
     later = [0.0] * len(start)  # the errors that the next step passes back

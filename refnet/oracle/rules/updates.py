@@ -12,23 +12,23 @@ from refnet.network import Network
 from refnet.oracle.drafts import PLAIN
 from refnet.oracle.findings import Evidence
 from refnet.oracle.layers import (
-    dense,
+    draw_dense,
     draw_layered_case,
     list_layered_cases,
     make_small_draft,
 )
 from refnet.oracle.mistakes import MISTAKES, Mistake
-from refnet.oracle.numbers import comparing, error_of, tolerance_of
+from refnet.oracle.numbers import compute_tolerance, make_number_judge, measure_error
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import (
     Graph,
     Unsupported,
-    graph_of,
-    network_of,
-    rows_of,
-    samples_of,
+    build_network,
+    list_samples,
+    read_graph,
+    read_rows,
 )
-from refnet.oracle.rules.gradients import bias_flags, compute_gradient, find_gradient
+from refnet.oracle.rules.gradients import compute_gradient, find_gradient, mark_biases
 from refnet.oracle.rules.through_time import TIME_MISTAKES, list_sequence_cases
 from refnet.oracle.section import (
     BASIC,
@@ -83,7 +83,7 @@ def list_training_cases(op: str, profile: Profile) -> Cases:
     # Some libraries support the squared loss only on a linear output.
     for suffix, output in {"": PLAIN, "-linear": "identity"}.items():
         for name, (rows, options) in variants.items():
-            unit = dense([1, 1], Rng(1), output=output)
+            unit = draw_dense([1, 1], Rng(1), output=output)
             cases[name + suffix] = make_small_draft(op, unit, rows, **options)
     return cases | list_sequence_cases(op)
 
@@ -92,7 +92,7 @@ class Stepper:
     """One of refnet's optimizers, with the conventions on decay and Adam's epsilon."""
 
     def __init__(self, network: Network, request: Json, profile: Profile) -> None:
-        flags = bias_flags(network)
+        flags = mark_biases(network)
         self.optimizer: Adam | Momentum
         if request["optimizer"] == "adam":
             self.optimizer = Adam(len(flags), request["rate"])
@@ -118,9 +118,9 @@ def run_training(
     request: Json, profile: Profile, mistakes: Collection[Mistake] = ()
 ) -> Iterator[Network]:
     """Yield the request's network before training, and again after each step."""
-    network = network_of(request)
+    network = build_network(request)
     yield network
-    samples = samples_of(request)
+    samples = list_samples(request)
     stepper = Stepper(network, request, profile)
     for _ in range(request["epochs"]):
         for start in range(0, len(samples), request["batch"]):
@@ -137,7 +137,7 @@ def run_training(
 def run_passes(request: Json, profile: Profile) -> Iterator[Network]:
     for network in run_training(request, profile):
         network.reset()
-        for row in rows_of(request):
+        for row in read_rows(request):
             network.activate(row)
             yield network
 
@@ -150,8 +150,8 @@ def compute_parameters(
 
 
 def judge_training(request: Json, reply: Fields, profile: Profile) -> Evidence:
-    held = ["U2", "B2", "U3"] if graph_of(request).has_depth() else ["U2"]
-    return comparing(compute_parameters, *held)(request, reply, profile)
+    held = ["U2", "B2", "U3"] if read_graph(request).has_depth() else ["U2"]
+    return make_number_judge(compute_parameters, *held)(request, reply, profile)
 
 
 def combine_mistakes(
@@ -171,20 +171,20 @@ def combine_mistakes(
         yield from ([*found, mistake] for mistake in others)
 
 
-def diagnose(
+def find_mistakes(
     request: Json, actual: object, profile: Profile, found: Sequence[Mistake] = ()
 ) -> list[Mistake]:
-    """Find the mistakes that give this wrong answer to `gradient` or `train`, if any."""
+    """Find any mistakes that give this wrong answer to `gradient` or `train`."""
     if request["op"] not in ("gradient", "train") or not isinstance(actual, list):
         return []
     answer = compute_parameters if request["op"] == "train" else compute_gradient
     known = TIME_MISTAKES * request["network"]["recurrent"] + MISTAKES
-    tolerance = tolerance_of(request, profile)
+    tolerance = compute_tolerance(request, profile)
     for mistakes in combine_mistakes(found, known):
         with suppress(Unsupported):
             reply = answer(request, profile, mistakes)
             [numbers] = reply.values()
-            if error_of(actual, numbers) <= tolerance:
+            if measure_error(actual, numbers) <= tolerance:
                 return mistakes
     return []
 
@@ -197,7 +197,12 @@ def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candi
         yield OPTION, "U5", "", request["momentum"]
         # If the mean over rows were wrong, `gradient` would have failed.
         yield OPTION, "U4", "", batch > 1 and "gradient" in profile.operations
-        yield SHAPE, "U4", "", len(samples_of(request)) > batch or request["epochs"] > 1
+        yield (
+            SHAPE,
+            "U4",
+            "",
+            len(list_samples(request)) > batch or request["epochs"] > 1,
+        )
         yield BASIC, "U1", "", True
 
 

@@ -6,15 +6,15 @@ import math
 from functools import partial
 
 from refnet.files.fields import Fields
-from refnet.oracle.drafts import DRAWS, fan, settings
+from refnet.oracle.drafts import DRAWS, make_fan, make_settings
 from refnet.oracle.findings import (
-    MANY,
+    MANY_SAMPLES,
     Evidence,
     Finding,
     RateFinding,
 )
 from refnet.oracle.mutants import (
-    TAKEN,
+    MUTATION_SETTINGS,
     draw_mutation,
     list_mutation_cases,
     make_mutation,
@@ -23,7 +23,7 @@ from refnet.oracle.mutants import (
 )
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.requests import Unsupported
-from refnet.oracle.rules.genomes import Ends, arrow
+from refnet.oracle.rules.genomes import Ends, format_ends
 from refnet.oracle.section import Cases, Convention, Operation
 
 RULES = """
@@ -46,21 +46,32 @@ CONVENTIONS = {
 SIGMAS = 8
 # This share of the weights must change. It is below 1 because rounding can cancel a
 # tiny step.
-MOSTLY = 0.98
+MIN_CHANGED = 0.98
 # The allowed shares of random numbers that are larger than half of their setting.
 # Gaussian noise may be mixed with uniform noise, so it has several.
-OUTER = {"uniform": [0.5], "gaussian": [0.617, 0.58, 0.54, 0.5]}
+OUTER_SHARES = {"uniform": [0.5], "gaussian": [0.617, 0.58, 0.54, 0.5]}
 
 
 def list_weight_cases(op: str, profile: Profile) -> Cases:
     draft = partial(make_mutation, op, profile)
     # At this distance from 0, a replaced weight cannot be mistaken for a perturbed one.
-    far = math.floor(sum(reach(settings(*TAKEN[op]) | profile.settings, profile))) + 1.0
+    far = (
+        math.floor(
+            sum(
+                compute_reach(
+                    make_settings(*MUTATION_SETTINGS[op]) | profile.settings, profile
+                )
+            )
+        )
+        + 1.0
+    )
     return list_mutation_cases(op, profile) | {
-        "rates": draft(fan(range(1, 21), far, inputs=20), DRAWS // 20),
-        "other-rates": draft(fan([1, 2, 3], -far), 2 * MANY, replace_rate=0.5),
-        "large-weights": draft(fan([1, 2], 20.0)),
-        "every-weight": draft(fan(range(1, 41), inputs=40), MANY),
+        "rates": draft(make_fan(range(1, 21), far, inputs=20), DRAWS // 20),
+        "other-rates": draft(
+            make_fan([1, 2, 3], -far), 2 * MANY_SAMPLES, replace_rate=0.5
+        ),
+        "large-weights": draft(make_fan([1, 2], 20.0)),
+        "every-weight": draft(make_fan(range(1, 41), inputs=40), MANY_SAMPLES),
     }
 
 
@@ -70,8 +81,8 @@ def require_within_limit(request: Json, profile: Profile) -> None:
         raise Unsupported("needs a weight beyond the declared weight_limit")
 
 
-def reach(settings: Json, profile: Profile) -> tuple[float, float]:
-    """Return the largest possible perturbation, and the largest possible replacement."""
+def compute_reach(settings: Json, profile: Profile) -> tuple[float, float]:
+    """Return the largest possible sizes of a perturbation and of a replacement."""
     factor = SIGMAS if profile.follows("weight_noise", "gaussian") else 1
     step = factor * settings["step"] + profile.rounding
     fresh = factor * settings["weight_range"] + profile.rounding
@@ -79,11 +90,11 @@ def reach(settings: Json, profile: Profile) -> tuple[float, float]:
 
 
 def judge_weights(request: Json, reply: Fields, profile: Profile) -> Evidence:
-    step, fresh = reach(request["settings"], profile)
+    step, fresh = compute_reach(request["settings"], profile)
     results = read_changes(request, reply, profile)
     for change in results:
         message = "the mutation changed more than the weights and biases"
-        change.require(not change.counts(), "M1", message)
+        change.require(not change.count_kinds(), "M1", message)
         require_kept(change, weights=False)
         for ends, old in change.parent.links.items():
             new = change.child.links[ends].weight
@@ -92,10 +103,13 @@ def judge_weights(request: Json, reply: Fields, profile: Profile) -> Evidence:
                     f"within {step:.3g} of {old.weight:g}, or within {fresh:.3g} of 0"
                 )
                 raise Finding(
-                    "M2", f"the new weight of {arrow(ends)} is out of range", legal, new
+                    "M2",
+                    f"the new weight of {format_ends(ends)} is out of range",
+                    legal,
+                    new,
                 )
     evidence = Evidence("M1", "M2")
-    if len(results) < MANY:
+    if len(results) < MANY_SAMPLES:
         return evidence
 
     old_weights = {}
@@ -104,11 +118,13 @@ def judge_weights(request: Json, reply: Fields, profile: Profile) -> Evidence:
         if link.enabled:
             old_weights[ends] = link.weight
             columns[ends] = [change.child.links[ends].weight for change in results]
-    least = MOSTLY * len(results) if profile.follows("weights_changed", "all") else 1
+    least = (
+        MIN_CHANGED * len(results) if profile.follows("weights_changed", "all") else 1
+    )
     for ends, column in columns.items():
         moved = len(column) - column.count(old_weights[ends])
         if moved < least:
-            message = f"the weight of {arrow(ends)} changed in too few samples"
+            message = f"the weight of {format_ends(ends)} changed in too few samples"
             raise RateFinding("M2", message, len(column), moved)
     # A replaced weight can be told from a perturbed weight only if the old one is far
     # from 0.
@@ -127,7 +143,7 @@ def judge_moves(
     evidence: Evidence,
 ) -> None:
     """Judge how often weights are replaced, and how the new weights are distributed."""
-    _, fresh = reach(settings, profile)
+    _, fresh = compute_reach(settings, profile)
     moved = [(w, new) for ends, w in old.items() for new in columns[ends] if new != w]
     replaced = [abs(new) <= fresh for _, new in moved]
     rate = settings["replace_rate"]
@@ -139,7 +155,7 @@ def judge_moves(
     replacements = [new for _, new in moved if abs(new) <= fresh]
     evidence.judge_signs("replacements", replacements)
 
-    rates = OUTER[profile.conventions["weight_noise"]]
+    rates = OUTER_SHARES[profile.conventions["weight_noise"]]
     for name, numbers in [("step", steps), ("weight_range", replacements)]:
         outer = [abs(number) > settings[name] / 2 for number in numbers]
         largest = float(f"{max(map(abs, numbers), default=0):.2g}")
