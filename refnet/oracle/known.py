@@ -15,8 +15,6 @@ MAX_BYTES = 1_000_000
 
 
 class KnownDeviation(NamedTuple):
-    """One known deviation."""
-
     rule: str
     reason: str
     operation: str | None  # None matches any operation

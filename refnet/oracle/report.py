@@ -9,19 +9,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Callable, NamedTuple
-from xml.etree.ElementTree import Element
 
 from refnet.oracle.catalog import RULES, is_warning
 from refnet.oracle.findings import Finding
+from refnet.oracle.junit import format_junit
 from refnet.oracle.known import KnownDeviation
 from refnet.oracle.profile import Json
 from refnet.oracle.requests import DECLINED
 from refnet.oracle.showing import (
     drop_defaults,
     escape_text,
-    format_junit,
     format_row,
-    make_element,
     make_strict,
 )
 
@@ -139,7 +137,7 @@ class Report:
 
         self.failures: dict[Failure, list[CaseResult]] = {}  # faults and departures
         self.warnings: dict[Failure, list[CaseResult]] = {}
-        # How many cases each one excused.
+        # How many cases each known deviation excused.
         self.excused: Counter[KnownDeviation] = Counter()
         checked: set[str] = set()
         for result in results:
@@ -175,6 +173,7 @@ class Report:
         ]
 
     def classify(self, result: CaseResult) -> str:
+        """Name the count that a case belongs to."""
         if any(not is_warning(failure.rule) for failure in self.list_unexcused(result)):
             return "failed"
         if any(not is_warning(failure.rule) for failure in result.failures):
@@ -237,8 +236,8 @@ class Report:
         verdicts = [format_count(counts[verdict], verdict) for verdict in VERDICTS]
         if "cases" in self.facts:
             known = f", {self.known} known" if self.known else ""
-            scope = f"{self.passed} passed, {self.failed} failed{known}"
-            scope += f" (seed {self.facts['seed']})"
+            seed = self.facts["seed"]
+            scope = f"{self.passed} passed, {self.failed} failed{known} (seed {seed})"
         else:
             scope = f"{format_count(self.passed, 'rule')} held over "
             scope += format_count(self.facts["lines"], self.facts["kind"])
@@ -253,7 +252,7 @@ class Report:
                 name for name in self.unjudged if self.unjudged[name] == why
             )
             label = "NEVER JUDGED" if why.startswith(DECLINED) else "never judged"
-            yield f"{label}, though declared: {names} ({why})"
+            yield f"{label}, although declared: {names} ({why})"
         for why in dict.fromkeys(self.gaps.values()):
             rules = [rule for rule in self.gaps if self.gaps[rule] == why]
             sections = groupby(
@@ -273,10 +272,11 @@ class Report:
         """
         operations: dict[str, Counter[str]] = {}
         for result in self.results:
-            operations.setdefault(result.operation, Counter())[
-                self.classify(result)
-            ] += 1
-        counts = {
+            counter = operations.setdefault(result.operation, Counter())
+            counter[self.classify(result)] += 1
+        return {
+            "name": self.name,
+            **self.facts,
             "ok": self.ok,
             "passed": self.passed,
             "failed": self.failed,
@@ -289,7 +289,6 @@ class Report:
             "unjudged": self.unjudged,
             "stale": [deviation._asdict() for deviation in self.stale],
         }
-        return {"name": self.name} | self.facts | counts
 
     def failure_to_json(self, failure: Failure, results: list[CaseResult]) -> Json:
         return {
@@ -316,47 +315,7 @@ class Report:
         Returns:
             The text of the XML file.
         """
-
-        return format_junit(self.name, self.list_junit_tests())
-
-    def list_junit_tests(self) -> Iterator[tuple[str, list[Element]]]:
-        """Yield the name of each test, and the XML elements that give its result."""
-        texts = {each: self.describe(each) for each in self.failures | self.warnings}
-        for result in self.results:
-            elements = []
-            unexcused = self.list_unexcused(result)
-            if failures := [each for each in unexcused if each in self.failures]:
-                first = min(failures, key=lambda each: each.verdict != "fault")
-                message = f"{first.title()}: {RULES[first.rule].summarize()}"
-                text = "\n\n".join(texts[each] for each in failures)
-                elements = [
-                    make_element("failure", text, message=message, type=first.verdict)
-                ]
-            elif self.classify(result) == "known":
-                deviation = (
-                    self.find_deviations(result, result.failures[0]) or self.deviations
-                )
-                elements = [
-                    make_element(
-                        "skipped", message=f"known deviation: {deviation[0].reason}"
-                    )
-                ]
-            elif result.skipped:
-                elements = [make_element("skipped", message=result.skipped)]
-            if warnings := [texts[each] for each in unexcused if each in self.warnings]:
-                elements.append(make_element("system-out", "\n\n".join(warnings)))
-            yield result.name, elements
-        for stale in self.stale:
-            message = "this known deviation no longer fails"
-            yield f"known/{stale.rule}", [make_element("failure", message=message)]
-        for name, why in self.unjudged.items():
-            if why.startswith(DECLINED):
-                yield (
-                    f"declared/{name}",
-                    [make_element("failure", message=f"never judged: {why}")],
-                )
-        if not self.passed:
-            yield "check/passed", [make_element("failure", message="nothing passed")]
+        return format_junit(self)
 
 
 def format_count(count: int, noun: str) -> str:

@@ -1,11 +1,9 @@
-"""Formats the parts of a report as text, JSON and XML."""
+"""Formats the parts of a report as text and as JSON."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
 from typing import Any
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from refnet.files.fields import number_to_json
 
@@ -55,23 +53,3 @@ def format_row(key: str, value: object) -> str:
 def escape_text(text: str) -> str:
     """Escape the characters that would disturb a terminal or an XML reader."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
-
-
-def make_element(tag: str, text: str = "", **attributes: str) -> Element:
-    element = Element(tag, {key: escape_text(each) for key, each in attributes.items()})
-    element.text = escape_text(text)
-    return element
-
-
-def format_junit(name: str, tests: Iterable[tuple[str, list[Element]]]) -> str:
-    suite = Element("testsuite", name=escape_text(name))
-    for test, elements in tests:
-        group = test.partition("/")[0]
-        SubElement(suite, "testcase", classname=group, name=test).extend(elements)
-    suite.set("tests", str(len(suite)))
-    suite.set("failures", str(len(suite.findall("*/failure"))))
-    # Jenkins requires this attribute. An adapter that crashes counts as a failure.
-    suite.set("errors", "0")
-    suite.set("skipped", str(len(suite.findall("*/skipped"))))
-    indent(suite)
-    return tostring(suite, "unicode") + "\n"

@@ -41,7 +41,7 @@ def make_request(case: Case, profile: Profile) -> Json:
 
 
 def has_z_above(request: Json, profile: Profile, limit: float) -> bool:
-    """Whether computing the answer meets a z whose size is above a limit."""
+    """Whether any z on the way to the answer has an absolute value above a limit."""
     if limit == math.inf or "rows" not in request:
         return False
     return find_largest_z(OPERATIONS[request["op"]].passes(request, profile)) > limit

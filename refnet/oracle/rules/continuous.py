@@ -163,10 +163,13 @@ def is_lagging(request: Json, actual: object, profile: Profile) -> bool:
     return measure_error(actual, lagged) <= compute_tolerance(request, profile)
 
 
-def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
-    if request["op"] == "advance":
-        yield OPTION, "E14", "time constants", "time_constants" in list_needs(request)
-        yield DEPTH, "E14", "", True
+def list_traits(request: Json, graph: Graph, profile: Profile) -> list[Candidate]:
+    if request["op"] != "advance":
+        return []
+    return [
+        (OPTION, "E14", "time constants", "time_constants" in list_needs(request)),
+        (DEPTH, "E14", "", True),
+    ]
 
 
 OPERATIONS = {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -320,19 +320,22 @@ def choose_plain_activation(op: str, profile: Profile) -> str:
     )
 
 
-def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
-    yield EXTREME, "E11", "", has_nan(request)
-    yield EXTREME, "E10", "", find_largest_z(run_rows(request, profile)) > LARGE_Z
-    yield SHAPE, "E9", "", graph.softmax
-    for name in sorted({unit["aggregation"] for unit in graph.nodes} - {"sum"}):
-        yield SHAPE, "E3", name, True
-    yield SHAPE, "E4", "", not all(link["enabled"] for link in graph.links)
-    yield SHAPE, "E5", "", has_unreachable_unit(graph, request, profile)
-    for name in list_functions(graph, request["op"], profile):
-        yield FUNCTION, "E1" if name == "response" else "E2", name, True
-    yield DEPTH, "E6", "", not graph.recurrent and graph.has_depth()
-    yield DEPTH, "E7", "", not graph.recurrent and len(request["rows"]) > 1
-    yield BASIC, "E1", "", True
+def list_traits(request: Json, graph: Graph, profile: Profile) -> list[Candidate]:
+    aggregations = sorted({unit["aggregation"] for unit in graph.nodes} - {"sum"})
+    functions = list_functions(graph, request["op"], profile)
+    return [
+        (EXTREME, "E11", "", has_nan(request)),
+        (EXTREME, "E10", "", find_largest_z(run_rows(request, profile)) > LARGE_Z),
+        (SHAPE, "E9", "", graph.softmax),
+        *[(SHAPE, "E3", name, True) for name in aggregations],
+        (SHAPE, "E4", "", not all(link["enabled"] for link in graph.links)),
+        (SHAPE, "E5", "", has_unreachable_unit(graph, request, profile)),
+        *[(FUNCTION, "E2", name, name != "response") for name in functions],
+        (FUNCTION, "E1", "response", "response" in functions),
+        (DEPTH, "E6", "", not graph.recurrent and graph.has_depth()),
+        (DEPTH, "E7", "", not graph.recurrent and len(request["rows"]) > 1),
+        (BASIC, "E1", "", True),
+    ]
 
 
 def list_functions(graph: Graph, op: str, profile: Profile) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from refnet.backprop.batches import mean_gradient
 from refnet.backprop.gradient import Sample
@@ -119,16 +119,18 @@ def compute_gradient(
     return {"gradient": gradient}
 
 
-def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
-    if request["op"] in ("gradient", "train"):
-        yield OPTION, "B5", "", request.get("passes", 1) > 1
-        # Softmax outputs use identity.
-        yield SHAPE, "B2", "identity", graph.softmax
-        yield SHAPE, "B4", "", max(graph.count_readers().values(), default=0) > 1
-        for name in list_functions(graph, request["op"], profile):
-            yield FUNCTION, "B2", name, True
-        yield DEPTH, "B3", "", graph.has_depth()
-        yield BASIC, "B1", "", True
+def list_traits(request: Json, graph: Graph, profile: Profile) -> list[Candidate]:
+    if request["op"] not in ("gradient", "train"):
+        return []
+    functions = list_functions(graph, request["op"], profile)
+    return [
+        (OPTION, "B5", "", request.get("passes", 1) > 1),
+        (SHAPE, "B2", "identity", graph.softmax),  # Softmax outputs use identity.
+        (SHAPE, "B4", "", max(graph.count_readers().values(), default=0) > 1),
+        *[(FUNCTION, "B2", name, True) for name in functions],
+        (DEPTH, "B3", "", graph.has_depth()),
+        (BASIC, "B1", "", True),
+    ]
 
 
 OPERATIONS = {

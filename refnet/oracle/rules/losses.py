@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from refnet.backprop.batches import average_loss
 from refnet.backprop.losses import get_loss
 from refnet.network import Network
@@ -76,16 +74,19 @@ def compute_loss(request: Json, profile: Profile) -> Json:
     return {"loss": value * compute_loss_factor(request, network, len(rows), profile)}
 
 
-def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
-    if "loss" in request:
-        rows = len(request["rows"])
-        batch = min(rows, request.get("batch", rows))
-        entropy = request["loss"] == "cross_entropy"
-        yield OPTION, "L5", "", batch > 1 and not graph.recurrent
-        yield SHAPE, "L3", "", entropy and graph.softmax
-        yield SHAPE, "L4", "", len(graph.outputs) > 1
-        yield SHAPE, "L2", "", entropy and not graph.softmax
-        yield BASIC, "L1", "", True
+def list_traits(request: Json, graph: Graph, profile: Profile) -> list[Candidate]:
+    if "loss" not in request:
+        return []
+    rows = len(request["rows"])
+    batch = min(rows, request.get("batch", rows))
+    entropy = request["loss"] == "cross_entropy"
+    return [
+        (OPTION, "L5", "", batch > 1 and not graph.recurrent),
+        (SHAPE, "L3", "", entropy and graph.softmax),
+        (SHAPE, "L4", "", len(graph.outputs) > 1),
+        (SHAPE, "L2", "", entropy and not graph.softmax),
+        (BASIC, "L1", "", True),
+    ]
 
 
 OPERATIONS = {

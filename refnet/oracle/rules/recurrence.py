@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from typing import Callable
@@ -138,11 +137,12 @@ def trace_in_place(
     return [step.activate(row) for row in step_rows]
 
 
-def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
+def list_traits(request: Json, graph: Graph, profile: Profile) -> list[Candidate]:
     remembers = graph.count_readers() or len(request["rows"]) > 1
     # If even a single step were wrong under E1, `forward` would have failed.
     remembers = remembers or "forward" in profile.operations
-    yield DEPTH, "E8", "", graph.recurrent and remembers and request["op"] != "advance"
+    applies = graph.recurrent and remembers and request["op"] != "advance"
+    return [(DEPTH, "E8", "", applies)]
 
 
 OPERATIONS = {

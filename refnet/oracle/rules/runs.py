@@ -41,7 +41,7 @@ R8 ours: Saving a run does not change the run.
 R9 ours: A run that is saved and resumed continues as if it had never stopped. This
     includes the record of the best so far.
 """
-BREEDING: list[ModuleType] = [species, mating, crossover, rates, structure, innovation]
+BREEDING: list[ModuleType] = [mating, crossover, rates, structure, innovation]
 PAUSE_RULES = {"none": "R7", "save": "R8", "resume": "R9"}
 RUN: Json = {"minimize": False, "recurrent": True}  # the defaults for a log
 # If a score is larger than this, offspring are not judged, because sums could overflow.
@@ -63,7 +63,7 @@ def list_run_cases(op: str, profile: Profile) -> Cases:
         ),
         "all-negative": make_run([[x - 16 for x in row] for row in draw(20, 2)]),
     }
-    for section in [sharing, record, *BREEDING, selection]:
+    for section in [sharing, record, species, *BREEDING, selection]:
         if hasattr(section, "list_runs"):
             cases |= section.list_runs(rng, profile)
     return cases
@@ -190,6 +190,7 @@ class RunJudge:
                 self.evidence.add(
                     Finding("R1", message, len(old.genomes), len(new.genomes))
                 )
+            judge_species(old, new, *context)
             is_ranked = not any(map(math.isnan, old.scores))
             traced = [child for child in children if child.traced and is_ranked]
             breeding = Breeding(

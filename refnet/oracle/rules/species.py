@@ -18,7 +18,7 @@ from refnet.oracle.drafts import (
     shuffle_fitnesses,
 )
 from refnet.oracle.findings import Evidence, Finding
-from refnet.oracle.lineage import Breeding, ScoredGeneration
+from refnet.oracle.lineage import ScoredGeneration
 from refnet.oracle.profile import TOLERANCES, Json, Profile
 from refnet.oracle.requests import Unsupported
 from refnet.oracle.rules.distance import (
@@ -216,11 +216,6 @@ class Ruler:
                 members.insert(0, members.pop(index))
                 return False
         return True
-
-
-def judge_breeding(breeding: Breeding) -> None:
-    old, new, *_, settings, profile, tallies = breeding
-    judge_species(old, new, settings, profile, tallies)
 
 
 def judge_species(

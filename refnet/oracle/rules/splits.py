@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from refnet.files.fields import Fields
@@ -103,11 +104,22 @@ def read_samples(
 def judge_random_split(request: Json, reply: Fields, profile: Profile) -> Evidence:
     count, size = request["count"], request["size"]
     parts = read_samples(request, reply, count, size)
-    evidence = Evidence("T1", "T2")
-    for row in range(count):
-        chosen = [row in part for part in parts]
-        what = f"splits that train on row {row}"
-        evidence.judge_rate("T2", what, chosen, size / count)
+    return judge_chances("T2", "row", range(count), parts, size)
+
+
+def judge_chances(
+    rule: str,
+    noun: str,
+    items: Collection[int],
+    training_parts: Sequence[Collection[int]],
+    size: int,
+) -> Evidence:
+    """Judge whether each row or group is in the training part equally often."""
+    evidence = Evidence("T1", rule)
+    for item in items:
+        chosen = [item in part for part in training_parts]
+        what = f"splits that train on {noun} {item}"
+        evidence.judge_rate(rule, what, chosen, size / len(items))
     return evidence
 
 
@@ -160,12 +172,7 @@ def judge_group_split(request: Json, reply: Fields, profile: Profile) -> Evidenc
             raise Finding(
                 "T6", "the number of training groups is wrong", size, len(chosen)
             )
-    evidence = Evidence("T1", "T6")
-    for group in set(groups):
-        hits = [group in chosen for chosen in trained]
-        what = f"splits that train on group {group}"
-        evidence.judge_rate("T6", what, hits, size / len(set(groups)))
-    return evidence
+    return judge_chances("T6", "group", set(groups), trained, size)
 
 
 def judge_ordered_split(request: Json, reply: Fields, profile: Profile) -> Evidence:

@@ -5,7 +5,7 @@ The rows of such a request are the steps of one sequence.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import product
 from typing import Any
 
@@ -113,8 +113,11 @@ def run_through_time(
     return gradients[-1:] if FIRST_STEP in mistakes else gradients
 
 
-def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
-    if graph.recurrent and request["op"] in ("gradient", "train"):
-        yield OPTION, "B8", "", request.get("passes", 1) * request.get("epochs", 1) > 1
-        yield OPTION, "B6", "", len(request["rows"]) > 1 and graph.count_readers()
-        yield OPTION, "B7", "", True
+def list_traits(request: Json, graph: Graph, profile: Profile) -> list[Candidate]:
+    if not graph.recurrent or request["op"] not in ("gradient", "train"):
+        return []
+    return [
+        (OPTION, "B8", "", request.get("passes", 1) * request.get("epochs", 1) > 1),
+        (OPTION, "B6", "", len(request["rows"]) > 1 and graph.count_readers()),
+        (OPTION, "B7", "", True),
+    ]

@@ -189,21 +189,19 @@ def find_mistakes(
     return []
 
 
-def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
-    if request["op"] == "train":
-        batch = request["batch"]
-        yield OPTION, "U7", "", request["decay"]
-        yield OPTION, "U6", "", request["optimizer"] == "adam"
-        yield OPTION, "U5", "", request["momentum"]
+def list_traits(request: Json, graph: Graph, profile: Profile) -> list[Candidate]:
+    if request["op"] != "train":
+        return []
+    batch = request["batch"]
+    return [
+        (OPTION, "U7", "", request["decay"]),
+        (OPTION, "U6", "", request["optimizer"] == "adam"),
+        (OPTION, "U5", "", request["momentum"]),
         # If the mean over rows were wrong, `gradient` would have failed.
-        yield OPTION, "U4", "", batch > 1 and "gradient" in profile.operations
-        yield (
-            SHAPE,
-            "U4",
-            "",
-            len(list_samples(request)) > batch or request["epochs"] > 1,
-        )
-        yield BASIC, "U1", "", True
+        (OPTION, "U4", "", batch > 1 and "gradient" in profile.operations),
+        (SHAPE, "U4", "", len(list_samples(request)) > batch or request["epochs"] > 1),
+        (BASIC, "U1", "", True),
+    ]
 
 
 OPERATIONS = {
