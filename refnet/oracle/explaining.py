@@ -48,7 +48,7 @@ class Explainer:
         self.deviations = deviations
         self.failures: dict[Trait, Failure] = {}
         self.cases: dict[Failure, list[Case]] = {}
-        self.passed: dict[str, list[Case]] = {}  # by family
+        self.passed: dict[str, list[Case]] = {}  # by family of operations
         # The traits that were found to cause wrong answers, each with the operation in
         # which that was found. The key is the family, and whether the error was finite.
         self.blamed: dict[tuple[str, bool], dict[Trait, str]] = {}
@@ -58,7 +58,7 @@ class Explainer:
     def explain(
         self, name: str, case: Case, request: Json, findings: list[Finding]
     ) -> list[Failure]:
-        self.asker.lost = False
+        self.asker.is_lost = False
         if not findings:
             self.passed.setdefault(get_family(request["op"]), []).append(case)
         failures = []
@@ -73,7 +73,7 @@ class Explainer:
         return list(dict.fromkeys(failures))
 
     def find_hints(self) -> None:
-        self.asker.lost = False
+        self.asker.is_lost = False
         for failure, failed in self.cases.items():
             passed = self.passed.get(get_family(failed[0].draft["op"]), [])
             failure.hint = self.asker.find_hint(failure, failed, passed, self.declared)
@@ -207,7 +207,7 @@ class Explainer:
     ) -> tuple[Json, Finding]:
         """Find the smallest request that fails in the same way, and its finding."""
 
-        def fails(draft: Json) -> bool:
+        def still_fails(draft: Json) -> bool:
             nonlocal request, finding
             tried = Case(case.name, draft)
             try:
@@ -223,7 +223,7 @@ class Explainer:
                     return True
             return False
 
-        shrink_draft(case.draft, fails)
+        shrink_draft(case.draft, still_fails)
         return request, finding
 
 

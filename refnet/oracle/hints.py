@@ -35,16 +35,16 @@ def list_hints(rule: str, finding: Finding, profile: Profile) -> Iterator[Json]:
     """Yield the declarations that may explain a failure, the most likely first."""
 
     # A letter alone means all the rules with that letter.
-    def bears_on(rules: str) -> bool:
+    def affects_rule(rules: str) -> bool:
         return rule in rules.split() or rule[0] in rules.split()
 
     for name, (values, explains) in CONVENTIONS.items():
-        for choice in str(values).split() if bears_on(explains) else []:
+        for choice in str(values).split() if affects_rule(explains) else []:
             if not profile.follows(name, choice):
                 yield {"conventions": {name: choice}}
     if finding.advice:
         yield finding.advice
-    yield from (declaration for rules, declaration in GUESSES if bears_on(rules))
+    yield from (declaration for rules, declaration in GUESSES if affects_rule(rules))
 
 
 def is_departure(hint: Json | None, profile: Profile) -> bool:
@@ -67,7 +67,7 @@ class Asker:
         self.ask = lru_cache(CACHED_REPLIES)(lambda text: channel.ask(json.loads(text)))
         # After a request gets no reply, send no more, because each could take a whole
         # timeout.
-        self.lost = False
+        self.is_lost = False
 
     def send_case(
         self,
@@ -81,7 +81,7 @@ class Asker:
         Raises Unsupported if the case cannot be sent. If `settings` are given, the
         adapter receives them, but the reply is still judged by the profile's settings.
         """
-        if self.lost or case.draft["op"] not in profile.operations:
+        if self.is_lost or case.draft["op"] not in profile.operations:
             raise Unsupported("the adapter cannot answer this case")
         request = make_request(case, profile)
         if stable:
@@ -90,7 +90,7 @@ class Asker:
         try:
             reply = self.ask(json.dumps(asked))
         except NoReply:
-            self.lost = True
+            self.is_lost = True
             raise Unsupported("the adapter did not reply") from None
         return request, judge_reply(request, reply, profile)
 
@@ -103,28 +103,27 @@ class Asker:
     ) -> Json | None:
         """Find a hint that fixes the failed cases and breaks no related passed case."""
 
-        def explains(hint: Json, case: Case) -> bool | None:
+        def fixes_case(hint: Json, case: Case) -> bool | None:
             """Whether a hint fixes a case.
 
             None means that it only turns the test off.
             """
             profile = declared.with_declaration(hint)
             try:
-                # The hint must hold with the hinted settings and with the original
-                # ones.
+                answers = [self.send_case(case, profile)]
+                # A hint that changes the settings must hold for the original ones too.
                 original = make_request(case, declared).get("settings")
-                answers = [
-                    self.send_case(case, profile, settings=s) for s in (None, original)
-                ]
+                if original != answers[0][0].get("settings"):
+                    answers.append(self.send_case(case, profile, settings=original))
             except Unsupported:
-                return False if self.lost else None
+                return False if self.is_lost else None
             if any(
                 f.rule in (None, failure.rule) for _, e in answers for f in e.findings
             ):
                 return False
             return failure.rule in list_tested_rules(*answers[0], profile) or None
 
-        def breaks(hint: Json, case: Case) -> bool:
+        def breaks_case(hint: Json, case: Case) -> bool:
             with suppress(Unsupported):
                 _, evidence = self.send_case(case, declared.with_declaration(hint))
                 return not all(is_warning(each.rule) for each in evidence.findings)
@@ -133,14 +132,16 @@ class Asker:
         def is_right_hint(hint: Json) -> bool:
             verdicts = set()
             for case in failed[:MAX_RERUNS]:
-                verdicts.add(explains(hint, case))
+                verdicts.add(fixes_case(hint, case))
                 if False in verdicts:
                     return False
             # A sample that spans the family's operations.
             rerun_passed = passed[:: 1 + len(passed) // MAX_RERUNS]
             if True not in verdicts:
                 return False
-            broken = next((case for case in rerun_passed if breaks(hint, case)), None)
+            broken = next(
+                (case for case in rerun_passed if breaks_case(hint, case)), None
+            )
             op = broken and broken.draft["op"]
             if op and op != failed[0].draft["op"] and not failure.finding.note:
                 failure.finding.note = (
@@ -155,7 +156,7 @@ class Asker:
         starts = (
             h["conventions"]
             for h in hints
-            if "conventions" in h and explains(h, failed[0])
+            if "conventions" in h and fixes_case(h, failed[0])
         )
         pairs = (
             {"conventions": first | more}

@@ -152,7 +152,7 @@ def list_layered_cases(op: str, profile: Profile) -> Cases:
 def list_large_cases(op: str, profile: Profile) -> Cases:
     rng = Rng(2)
 
-    def draw(
+    def draw_draft(
         sizes: list[int], count: int = 1, output: str = PLAIN, **more: Any
     ) -> Json:
         genome = draw_unsaturated(rng, profile, sizes, output)
@@ -160,27 +160,27 @@ def list_large_cases(op: str, profile: Profile) -> Cases:
         return make_draft(op, genome, rows, rng, **more)
 
     cases = {
-        "many-inputs": draw([40, 1]),
-        "many-outputs": draw([1, 12]),
-        "wide-layer": draw([2, 20, 2]),
-        "many-layers": draw([2, 3, 3, 3, 3, 2]),
-        "deep-chain": draw([1] * 8),
+        "many-inputs": draw_draft([40, 1]),
+        "many-outputs": draw_draft([1, 12]),
+        "wide-layer": draw_draft([2, 20, 2]),
+        "many-layers": draw_draft([2, 3, 3, 3, 3, 2]),
+        "deep-chain": draw_draft([1] * 8),
     }
     # A low rate keeps training from saturating a unit.
     gentle: Json = {"rate": 1 / 64} if op == "train" else {}
     if op != "predict":
         cases |= {
-            "far-targets": draw(
+            "far-targets": draw_draft(
                 [1, 2, 2], output="identity", targets=[[24.0, -40.0]], **gentle
             ),
-            "soft-targets": draw([1, 2], targets=[[0.25, 0.625]]),
-            "many-rows": draw([1, 1], 40, **gentle),
+            "soft-targets": draw_draft([1, 2], targets=[[0.25, 0.625]]),
+            "many-rows": draw_draft([1, 1], 40, **gentle),
         }
     if op == "train":
         cases |= {
-            "large-batches": draw([1, 1], 75, batch=35),
-            "many-epochs": draw([1, 1], 2, epochs=30, **gentle),
-            "layered-momentum": draw([2, 2, 2], 3, epochs=2, momentum=0.5),
+            "large-batches": draw_draft([1, 1], 75, batch=35),
+            "many-epochs": draw_draft([1, 1], 2, epochs=30, **gentle),
+            "layered-momentum": draw_draft([2, 2, 2], 3, epochs=2, momentum=0.5),
         }
     return cases
 

@@ -118,18 +118,14 @@ def locate_difference(
     names = []
     parts = []  # for each parameter, the parts of the network that it belongs to
     for unit in request["network"]["units"]:
-        layers = {
-            "the last layer"
-            if unit["id"] in request["network"]["outputs"]
-            else "the hidden layers"
-        }
+        is_output = unit["id"] in request["network"]["outputs"]
+        layers = {"the last layer" if is_output else "the hidden layers"}
         if all(link["source"] < 0 for link in unit["links"]):
             layers.add("the first layer")
         names.append(f"the bias of unit {unit['id']}")
         names += [f"the weight of {e['source']} -> {unit['id']}" for e in unit["links"]]
-        parts += [{"the biases", *layers}] + [{"the weights", *layers}] * len(
-            unit["links"]
-        )
+        parts.append({"the biases", *layers})
+        parts += [{"the weights", *layers} for _ in unit["links"]]
     errors = list(map(measure_error, actual, expected))
     wrong = [own for own, error in zip(parts, errors) if error > tolerance]
     only = sorted(set.intersection(*wrong) - set.intersection(*parts))

@@ -328,6 +328,6 @@ def find_unjudged(declared: Sequence[str], results: list[CaseResult]) -> dict[st
     unjudged = {}
     for name in [name for name in declared if name not in judged]:
         reasons = Counter(result.skipped for result in results if name in result.about)
-        usual = "no case of the declared operations needs it"
+        usual = "no case of the declared operations needs this"
         unjudged[name] = max(reasons, key=reasons.__getitem__, default=usual)
     return unjudged

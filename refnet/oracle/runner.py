@@ -177,20 +177,22 @@ class Runner:
             evidence = judge_reply(request, reply, self.profile)
         except Unsupported as unsupported:
             return CaseResult(name, [], str(unsupported), about=about)
-        except NoReply as lost:
-            finding = Finding(lost.rule, str(lost))
-            failure = self.explainer.record((lost.rule, op), name, request, finding)
+        except NoReply as no_reply:
+            finding = Finding(no_reply.rule, str(no_reply))
+            failure = self.explainer.record((no_reply.rule, op), name, request, finding)
             failure.is_degenerate = False
-            self.unanswered.append((op, lost, failure))
+            self.unanswered.append((op, no_reply, failure))
             return CaseResult(name, [failure], about=about)
         failures = self.explainer.explain(name, case, request, evidence.findings)
         held = frozenset(list_tested_rules(request, evidence, self.profile))
         return CaseResult(name, failures, held=held, about=about)
 
     def has_given_up(self, op: str) -> bool:
-        unanswered = [lost for where, lost, _ in self.unanswered if where == op]
+        unanswered = [no_reply for where, no_reply, _ in self.unanswered if where == op]
         hangs = [
-            where for where, lost, _ in self.unanswered if isinstance(lost, TimedOut)
+            where
+            for where, no_reply, _ in self.unanswered
+            if isinstance(no_reply, TimedOut)
         ]
         return (
             len(unanswered) >= UNANSWERED_TO_END_OPERATION

@@ -36,7 +36,7 @@ SIMPLEST_REQUEST = {
 }
 
 
-def shrink_draft(draft: Json, fails: Callable[[Json], bool]) -> Json:
+def shrink_draft(draft: Json, still_fails: Callable[[Json], bool]) -> Json:
     """Try each simplification in turn, and keep those with which the draft still fails.
 
     Repeat this until a whole round keeps none.
@@ -50,7 +50,7 @@ def shrink_draft(draft: Json, fails: Callable[[Json], bool]) -> Json:
                 break
             place = 0
             progress = False
-        elif fails(smaller):
+        elif still_fails(smaller):
             draft = smaller
             progress = True
         else:

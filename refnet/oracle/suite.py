@@ -36,7 +36,7 @@ Prepared = tuple[Case, Json]  # a case and its request
 def make_request(case: Case, profile: Profile) -> Json:
     request = tailor_draft(case.draft, profile, case.about)
     if has_z_above(request, profile, profile.conventions["clamp"]):
-        raise Unsupported("needs a z beyond the declared clamp")
+        raise Unsupported("the case needs a z beyond the declared clamp")
     return request
 
 

@@ -57,12 +57,13 @@ def require_supported(request: Json, profile: Profile, about: Iterable[str]) -> 
     recurrent = op == "decode" and request["genome"]["recurrent"]
     if recurrent and "trace" not in profile.operations:
         raise Unsupported(
-            "needs recurrent networks, which are declared by the operation trace"
+            "the case needs recurrent networks, which are declared by the operation "
+            "trace"
         )
     if lacking := sorted({*list_needs(request), *about} - profile.features):
-        raise Unsupported(f"needs {lacking[0]}")
+        raise Unsupported(f"the case needs the feature {lacking[0]}")
     if profile.follows("fitness", "non_negative") and has_negative_fitness(request):
-        raise Unsupported("needs negative fitness")
+        raise Unsupported("the case needs negative fitness")
 
 
 def tailor_node(node: Json, profile: Profile, plain: str) -> Json:

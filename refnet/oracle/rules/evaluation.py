@@ -202,7 +202,7 @@ def list_large_genomes(op: str) -> Cases:
     rng = Rng(1)
     recurrent = op == "trace"
 
-    def draw(genome: Json, rows: int = 2) -> Json:
+    def draw_draft(genome: Json, rows: int = 2) -> Json:
         inputs = draw_table(rng, rows, genome["inputs"], 1.0)
         return {"genome": genome | {"recurrent": recurrent}, "rows": inputs}
 
@@ -211,17 +211,19 @@ def list_large_genomes(op: str) -> Cases:
 
     opposed = make_genome([(-1, 0, 40.0), (-2, 0, -0.125)], recurrent=recurrent)
     cases = {
-        "many-inputs": draw(
+        "many-inputs": draw_draft(
             make_genome([(-n, 0, draw_weight()) for n in range(1, 41)])
         ),
-        "many-outputs": draw(
+        "many-outputs": draw_draft(
             make_genome([(-1, id, draw_weight()) for id in range(12)], outputs=12)
         ),
         "large-numbers": {"genome": opposed, "rows": [[0.5, 158.0]]},
-        "hundred-genes": draw(draw_large_genome(rng, recurrent), rows=4),
+        "hundred-genes": draw_draft(draw_large_genome(rng, recurrent), rows=4),
     }
     if recurrent:
-        cases["many-steps"] = draw(make_genome([*ONE_LINK, (0, 0, -0.5)]), rows=40)
+        cases["many-steps"] = draw_draft(
+            make_genome([*ONE_LINK, (0, 0, -0.5)]), rows=40
+        )
     return cases
 
 

@@ -49,14 +49,16 @@ Couple = tuple[int, int]  # indices of genomes
 def list_runs(rng: Rng, profile: Profile) -> Cases:
     """List short runs of many genomes, in which each weight identifies a parent."""
 
-    def draw(size: int, inputs: int, **changes: float) -> Json:
+    def draw_draft(size: int, inputs: int, **changes: float) -> Json:
         return make_run(shuffle_fitnesses(rng, size, 2), inputs, **UNCHANGED, **changes)
 
     return {
-        "no-mutation": draw(40, 3, threshold=ONE_SPECIES, crossover_rate=0.0),
-        "mating-rate": draw(400, 8, threshold=ONE_SPECIES),
-        "own-mates": draw(120, 6, threshold=OWN_SPECIES, interspecies_rate=0.0),
-        "foreign-mates": draw(120, 6, threshold=OWN_SPECIES, interspecies_rate=1.0),
+        "no-mutation": draw_draft(40, 3, threshold=ONE_SPECIES, crossover_rate=0.0),
+        "mating-rate": draw_draft(400, 8, threshold=ONE_SPECIES),
+        "own-mates": draw_draft(120, 6, threshold=OWN_SPECIES, interspecies_rate=0.0),
+        "foreign-mates": draw_draft(
+            120, 6, threshold=OWN_SPECIES, interspecies_rate=1.0
+        ),
     }
 
 

@@ -151,7 +151,7 @@ def judge_new_nodes(breeding: Breeding, rate: float | None) -> None:
     shapes = {frozenset(genome.nodes) for genome in old.genomes}
 
     def may_have_split(child: Child) -> bool:
-        """A split may get an id that is remembered from an earlier generation."""
+        """Whether a child may have a new node, perhaps with a remembered id."""
         nodes = frozenset(child.genes.nodes)
         return nodes not in shapes or any(nodes - {id} in shapes for id in nodes)
 

@@ -201,7 +201,7 @@ class OffspringJudge:
         return compute_rounding_room(len(old.species), self.profile) + elites
 
     def is_tracing_fair(self) -> bool:
-        """Whether a child of one species is as likely to be traced as any other."""
+        """Whether the children of every species are equally likely to be traced."""
         unmutated = self.settings.get("weight_rate") == 0
         unmated = self.settings.get("crossover_rate") == 0
         whole = unmutated or self.profile.follows("weights_changed", "all")

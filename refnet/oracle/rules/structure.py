@@ -36,11 +36,11 @@ from refnet.oracle.tallies import MISREAD
 RULES = """
 M1 ours: A mutation changes only what its rule describes. If the genome has nothing that
     the mutation applies to, the genome stays unchanged.
-M4 paper 3.1: Adding a link connects one pair of nodes that has no gene yet with an
-    enabled link. The link may have any finite weight. The search for a pair may give
-    up, and it may enable a disabled link instead. An implementation may choose which
-    pairs it considers, as long as G1 to G3 hold. refnet includes disabled links when it
-    looks for cycles, because crossover can enable them.
+M4 paper 3.1: Adding a link creates one enabled link, between a source and a target that
+    have no link gene yet. The link may have any finite weight. The search for such a
+    pair may give up, and it may enable a disabled link instead. An implementation may
+    choose which pairs it considers, as long as G1 to G3 hold. refnet includes disabled
+    links when it looks for cycles, because crossover can enable them.
 M5* paper 3.1: Adding a node splits a link: it disables one link `a -> b`, and adds a
     node `n` with the enabled links `a -> n` and `n -> b`. The new node may have any
     bias; refnet uses 0. If the genome has an enabled link, a split must happen, except
@@ -58,11 +58,11 @@ M11 ours: Mutating an activation gives one node one of the allowed activations. 
     be the activation that the node already had. refnet changes only hidden nodes.
 M13 ours: A mutation chooses its link or node at random. The chances need not be equal,
     but the mutation must not always make the same change, or never make a change.
-W1* ours: A legal outcome never happens. The oracle looks for a pair of nodes that is
-    never linked, a link that is never split, enabled or deleted, an input that has no
-    link in any genome of the first generation, and a species in which only a few of the
-    eligible parents breed. It does not expect links out of an output in a feed-forward
-    genome, or splits of a bias link.
+W1* ours: A legal outcome never happens. The oracle looks for a source and a target that
+    are never linked, a link that is never split, enabled or deleted, an input that has
+    no link in any genome of the first generation, and a species in which only a few of
+    the eligible parents breed. It does not expect links out of an output in a
+    feed-forward genome, or splits of a bias link.
 """
 CONVENTIONS = {
     "split": Convention("plain bias_link", explains="M5"),

@@ -40,7 +40,7 @@ TIME_MISTAKES = [NOT_PASSED, LAST_STEP, FIRST_STEP, NOT_RESET]
 
 
 def list_sequence_cases(op: str) -> Cases:
-    def draw(sizes: list[int], steps: int, **more: Any) -> Json:
+    def draw_draft(sizes: list[int], steps: int, **more: Any) -> Json:
         rng = Rng(steps)
         genome = draw_dense(sizes, rng)
         # The first layer reads itself, as in Elman's network.
@@ -53,15 +53,15 @@ def list_sequence_cases(op: str) -> Cases:
         return make_draft(op, genome | {"recurrent": True}, rows, rng, **more)
 
     cases = {
-        "one-step": draw([1, 1], 1),
-        "two-steps": draw([1, 1], 2),
-        "hidden-loop": draw([1, 1, 1], 3),
-        "recurrent-layer": draw([2, 3, 2], 4),
-        "long-sequence": draw([1, 2, 1], 30),
+        "one-step": draw_draft([1, 1], 1),
+        "two-steps": draw_draft([1, 1], 2),
+        "hidden-loop": draw_draft([1, 1, 1], 3),
+        "recurrent-layer": draw_draft([2, 3, 2], 4),
+        "long-sequence": draw_draft([1, 2, 1], 30),
     }
     if op != "loss":
         again = {"passes": 2} if op == "gradient" else {"epochs": 2}
-        cases["second-sequence"] = draw([1, 1, 1], 3, **again)
+        cases["second-sequence"] = draw_draft([1, 1, 1], 3, **again)
     return cases
 
 

@@ -78,7 +78,7 @@ def list_weight_cases(op: str, profile: Profile) -> Cases:
 def require_within_limit(request: Json, profile: Profile) -> None:
     sizes = [abs(each["weight"]) for each in request["genome"]["links"]]
     if max(sizes, default=0) >= profile.conventions["weight_limit"]:
-        raise Unsupported("needs a weight beyond the declared weight_limit")
+        raise Unsupported("the case needs a weight beyond the declared weight_limit")
 
 
 def compute_reach(settings: Json, profile: Profile) -> tuple[float, float]:
