@@ -11,7 +11,7 @@ EXAMPLE = ROOT / "docs" / "example-js"
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="node is not here")
 
 
-def planted(folder, *edits):
+def plant_fault(folder, *edits):
     """A copy of the example. An edit is a file, a text in it, and its replacement."""
     copy = shutil.copytree(EXAMPLE, folder / "example")
     for name, old, new in edits:
@@ -21,11 +21,11 @@ def planted(folder, *edits):
     return copy
 
 
-def adapter(folder, seed=1):
+def make_command(folder, seed=1):
     return ["node", f"--random-seed={seed}", str(folder / "adapter.js")]
 
 
-def logged(folder, kind, count, path, seed=1):
+def write_log(folder, kind, count, path, seed=1):
     words = ["node", f"--random-seed={seed}", folder / "log.js", kind, str(count)]
     with open(path, "w") as file:
         subprocess.run(words, stdout=file, check=True)

@@ -165,7 +165,7 @@ class Library:
         return {"outputs": outputs}
 
     def pace(self, request, node):
-        """The part of the way that a unit goes in one step."""
+        """Return the share of the way to its target that a unit moves in one step."""
         if self.has("one time constant"):
             node = request["genome"]["nodes"][0]
         pace = request["dt"] / node["time_constant"]

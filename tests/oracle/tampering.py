@@ -25,7 +25,7 @@ ANY = st.recursive(
 
 
 def spoil(value, path, junk):
-    """Put junk in one place, somewhere down a path of choices."""
+    """Replace one part of a JSON value by junk. `path` chooses the part."""
     if not path or not isinstance(value, (dict, list)) or not value:
         return junk
     keys = list(value) if isinstance(value, dict) else range(len(value))
@@ -34,7 +34,7 @@ def spoil(value, path, junk):
     return value
 
 
-def tampered(edit=None, settings=None, **hello):
+def tamper(edit=None, settings=None, **hello):
     """`edit(request, reply)` alters a reply. `settings` replace those of a request."""
 
     def adapter(request):
@@ -44,9 +44,7 @@ def tampered(edit=None, settings=None, **hello):
             **request,
             "settings": {**request.get("settings", {}), **(settings or {})},
         }
-        reply = json.loads(
-            json.dumps(answer_request(asked))
-        )  # A copy that shares no part.
+        reply = json.loads(json.dumps(answer_request(asked)))  # This is a deep copy.
         if edit and "refused" not in reply:
             edit(request, reply)
         return reply
@@ -54,23 +52,24 @@ def tampered(edit=None, settings=None, **hello):
     return adapter
 
 
-def redirected(change):
-    """Answers another request than the one that was put."""
+def redirect(change):
+    """Make an adapter that answers `change(request)` instead of the request."""
     return lambda request: answer_request(
         request if request["op"] == "hello" else change(request)
     )
 
 
 def has_formula(conventions):
+    """Whether these conventions change a formula, and do not just turn a check off."""
     lenient = "cycles node_ids fitness stagnation_slack stagnant best weights_changed"
     lenient += " distance_genes representative link_search"
     return conventions.keys().isdisjoint(lenient.split())
 
 
-def rules(report):
+def list_failed_rules(report):
     return [failure.rule for failure in report.failures]
 
 
-def everything(report):
-    """The rules of the failures, and then of the warnings."""
+def list_all_rules(report):
+    """List the rules of the failures, and then those of the warnings."""
     return [each.rule for each in report.failures | report.warnings]

@@ -1,4 +1,4 @@
-"""Logs of refnet's own runs pass, in any form, and a bad line is named."""
+"""Logs of refnet's own runs pass in any form, and an error names the bad line."""
 
 import json
 import math
@@ -16,13 +16,13 @@ from refnet.files.networks import genome_from_json
 from refnet.oracle import audit, generation_line, step_line
 from refnet.parameters import parameters
 from tests.helpers import cli
-from tests.oracle.tampering import ANY, rules, spoil
+from tests.oracle.tampering import ANY, list_failed_rules, spoil
 
 XOR = [([0, 0], [0]), ([0, 1], [1]), ([1, 0], [1]), ([1, 1], [0])]
 
 
 @cache
-def neat_text(generations, size, **changes):
+def run_neat(generations, size, **changes):
     settings = refnet.PRESETS["paper"].changed(size=size, **changes)
     population = refnet.Population(2, 1, settings=settings, seed=1)
     lines = []
@@ -36,12 +36,12 @@ def neat_text(generations, size, **changes):
     return lines
 
 
-def neat_lines(generations=20, size=150, **changes):
-    return [json.loads(line) for line in neat_text(generations, size, **changes)]
+def make_neat_lines(generations=20, size=150, **changes):
+    return [json.loads(line) for line in run_neat(generations, size, **changes)]
 
 
-def backprop_lines(**options):
-    """One step a call, so there is no state for an optimizer to keep."""
+def make_backprop_lines(**options):
+    """Each call of `train` takes one step, so an optimizer keeps no state."""
     network = refnet.layered([2, 3, 1], seed=1)
     lines = []
     for _ in range(5):
@@ -61,8 +61,8 @@ def log(tmp_path):
     return write
 
 
-def bare(line):
-    """With no settings, nodes or innovation numbers, and ids that start at 100."""
+def strip_line(line):
+    """Remove the settings, nodes and innovation numbers, and add 100 to each id."""
     genomes = [
         {
             "links": [
@@ -83,7 +83,7 @@ def bare(line):
 
 def test_refnets_own_run_passes(log, tmp_path):
     junit = tmp_path / "results.xml"
-    status, out, err = cli("audit", log(neat_lines()), "--json", "--junit", junit)
+    status, out, err = cli("audit", log(make_neat_lines()), "--json", "--junit", junit)
     result = json.loads(out)
     assert (status, err, result["failures"], result["warnings"]) == (0, "", [], [])
     assert {"R5", "R6", "R10", "R11", "R12", "R16"}.isdisjoint(result["unchecked"])
@@ -91,7 +91,7 @@ def test_refnets_own_run_passes(log, tmp_path):
 
 
 def test_without_settings_the_rates_are_measured(log):
-    report = audit(log(map(bare, neat_lines())))
+    report = audit(log(map(strip_line, make_neat_lines())))
     assert report.ok and not report.warnings, report
     assert {"R5", "R6", "R12", "R13"} <= set(report.unchecked)
     measured = report.to_json()["measured"]
@@ -104,7 +104,9 @@ def test_without_settings_the_rates_are_measured(log):
 def test_a_declared_file_overrules_the_log_and_a_wrong_rate_is_a_fault(log, tmp_path):
     declared = tmp_path / "declared.json"
     declared.write_text('{"settings": {"weight_rate": 0.5}}')
-    status, out, _ = cli("audit", log(neat_lines(6)), "--declare", declared, "--json")
+    status, out, _ = cli(
+        "audit", log(make_neat_lines(6)), "--declare", declared, "--json"
+    )
     [failure] = json.loads(out)["failures"]
     assert (status, failure["rule"], failure["verdict"]) == (1, "R10", "fault")
     assert failure["declare"] is None
@@ -112,7 +114,7 @@ def test_a_declared_file_overrules_the_log_and_a_wrong_rate_is_a_fault(log, tmp_
 
 
 def test_a_rate_that_cannot_be_traced_is_not_given(log):
-    def renumber(genome):  # A genome counts its own hidden nodes, from 1.
+    def renumber(genome):  # Each genome numbers its own hidden nodes from 1.
         ids = {node["id"]: place for place, node in enumerate(genome["nodes"])}
         ends = [
             [ids.get(e[k], e[k]) for k in ("source", "target")] for e in genome["links"]
@@ -131,21 +133,21 @@ def test_a_rate_that_cannot_be_traced_is_not_given(log):
         }
 
     lines = [
-        bare(line) | {"genomes": list(map(renumber, line["genomes"]))}
-        for line in neat_lines(30, add_node_rate=0.3)
+        strip_line(line) | {"genomes": list(map(renumber, line["genomes"]))}
+        for line in make_neat_lines(30, add_node_rate=0.3)
     ]
     measured = audit(log(lines)).to_json()["measured"]
     assert "weight_rate" in measured and "add_node_rate" not in measured
 
 
 def test_weak_evidence_leaves_a_rule_unchecked(log):
-    report = audit(log(neat_lines()))
+    report = audit(log(make_neat_lines()))
     assert "R13" in report.unchecked
-    assert "as the log has too little evidence" in str(report)
+    assert "because the log has too little evidence" in str(report)
 
 
-def test_a_network_that_is_not_its_genomes_is_caught(log):
-    lines = neat_lines(3, 40)
+def test_a_network_that_does_not_match_its_genome_is_caught(log):
+    lines = make_neat_lines(3, 40)
     for line in lines:
         networks = [refnet.decode(genome_from_json(Fields(g))) for g in line["genomes"]]
         line |= {"row": [1, 0.5], "outputs": [n.activate([1, 0.5]) for n in networks]}
@@ -160,7 +162,7 @@ def test_a_network_that_is_not_its_genomes_is_caught(log):
 
 
 def test_a_log_in_another_encoding_is_read_when_that_is_named(log):
-    path = log(neat_lines(4, 40))
+    path = log(make_neat_lines(4, 40))
     plain = cli("audit", path)
     path.write_bytes(path.read_text().encode("utf-16"))
     assert cli("audit", path, "--encoding", "utf-16") == plain
@@ -168,17 +170,17 @@ def test_a_log_in_another_encoding_is_read_when_that_is_named(log):
 
 
 def test_a_log_from_windows_gives_the_same_verdict(log):
-    path = log(neat_lines(4, 40))
+    path = log(make_neat_lines(4, 40))
     plain = audit(path).to_json()
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n\r\n"))
     assert audit(path).to_json() == plain
 
 
-def first_link(line, **changes):
+def change_first_link(line, **changes):
     line["genomes"][0]["links"][0].update(changes)
 
 
-def one_more_genome(line):
+def add_genome(line):
     for key in ("genomes", "fitnesses", "species"):
         line[key].append(line[key][0])
 
@@ -186,30 +188,30 @@ def one_more_genome(line):
 @pytest.mark.parametrize(
     ("rule", "change"),
     [
-        ("G1", lambda line: first_link(line, target=99)),
-        ("G2", lambda line: first_link(line, innovation=1)),
-        ("G3", lambda line: first_link(line, source=0, enabled=True)),
-        ("I2", lambda line: first_link(line, source=-7)),
-        ("R1", one_more_genome),
+        ("G1", lambda line: change_first_link(line, target=99)),
+        ("G2", lambda line: change_first_link(line, innovation=1)),
+        ("G3", lambda line: change_first_link(line, source=0, enabled=True)),
+        ("I2", lambda line: change_first_link(line, source=-7)),
+        ("R1", add_genome),
         ("R2", lambda line: line.update(species=[[0], [0]])),
         ("R3", lambda line: line.update(best_fitness=0.5)),
         ("R4", lambda line: line.update(best_fitness="NaN", fitnesses=["NaN"] * 40)),
     ],
 )
 def test_a_fault_in_one_line_is_found(log, rule, change, tmp_path):
-    lines = neat_lines(4, 40)
+    lines = make_neat_lines(4, 40)
     change(lines[2])
-    assert rules(audit(log(lines))) == [rule]
+    assert list_failed_rules(audit(log(lines))) == [rule]
     known = tmp_path / "known.json"
     known.write_text(json.dumps([{"rule": rule, "reason": "on our list"}]))
     assert audit(log(lines), known=known).ok
 
 
 def test_the_highest_is_not_the_best_when_minimizing(log):
-    lines = [bare(line) for line in neat_lines(2, 40)]
+    lines = [strip_line(line) for line in make_neat_lines(2, 40)]
     lines[0]["best_fitness"] = max(lines[0]["fitnesses"])
     assert audit(log(lines)).ok
-    assert rules(audit(log([{"minimize": True}, *lines]))) == ["R3"]
+    assert list_failed_rules(audit(log([{"minimize": True}, *lines]))) == ["R3"]
 
 
 @pytest.mark.parametrize(
@@ -217,12 +219,15 @@ def test_the_highest_is_not_the_best_when_minimizing(log):
     [
         (lambda line: line.pop("species"), "species is missing"),
         (lambda line: line["fitnesses"].pop(), "fitnesses must have 40 items, not 39"),
-        (lambda line: first_link(line, weight=None), "genomes[0].links[0].weight must"),
+        (
+            lambda line: change_first_link(line, weight=None),
+            "genomes[0].links[0].weight must",
+        ),
         (lambda line: line.update(genomes=[]), "one or more genomes"),
     ],
 )
 def test_a_malformed_line_is_named(log, change, words):
-    lines = neat_lines(4, 40)
+    lines = make_neat_lines(4, 40)
     change(lines[2])
     status, out, err = cli("audit", log(lines))
     assert (status, out, err.count("\n")) == (2, "", 1)
@@ -240,7 +245,7 @@ def test_a_malformed_line_is_named(log, change, words):
         ("{}".encode("utf-16"), "not UTF-8 text; give --encoding"),
     ],
 )
-def test_a_file_that_is_no_log_is_refused(tmp_path, data, words):
+def test_a_file_that_is_not_a_log_is_refused(tmp_path, data, words):
     (tmp_path / "log").write_bytes(data)
     with pytest.raises(RefnetError, match=words):
         audit(tmp_path / "log")
@@ -250,7 +255,7 @@ def test_a_file_that_is_no_log_is_refused(tmp_path, data, words):
     "options", [{"rate": 0.5}, {"rate": 0.25, "loss": "cross_entropy", "decay": 0.125}]
 )
 def test_refnets_own_steps_pass(log, options):
-    report = audit(log(backprop_lines(**options)))
+    report = audit(log(make_backprop_lines(**options)))
     assert report.ok and "U3" not in report.unchecked, report
 
 
@@ -267,12 +272,12 @@ def test_a_log_need_not_declare_its_activations(log, hidden, output):
 
 
 def test_without_a_rate_it_is_measured(log):
-    report = audit(log(line | {"rate": None} for line in backprop_lines(rate=0.5)))
+    report = audit(log(line | {"rate": None} for line in make_backprop_lines(rate=0.5)))
     assert report.ok and report.to_json()["measured"] == {"rate": pytest.approx(0.5)}
 
 
-def one_unit(steps, momentum=0.0, factor=1.0):
-    """A logistic unit that is trained here, towards 1 on the input 2."""
+def train_one_unit(steps, momentum=0.0, factor=1.0):
+    """Train a logistic unit, without refnet, to give 1 for the input 2."""
     numbers = [0.25, -0.5]
     velocity = [0.0, 0.0]
     for _ in range(steps):
@@ -286,20 +291,26 @@ def one_unit(steps, momentum=0.0, factor=1.0):
 
 def test_momentum_is_followed_from_step_to_step(log):
     def verdict(**declared):
-        return audit(log([{"layers": [1, 1]} | declared, *one_unit(5, momentum=0.5)]))
+        return audit(
+            log([{"layers": [1, 1]} | declared, *train_one_unit(5, momentum=0.5)])
+        )
 
     assert verdict(momentum=0.5).ok
-    assert rules(verdict(momentum=0.9)) == ["U5"]
-    assert "or there is momentum, log it" in str(verdict())
+    assert list_failed_rules(verdict(momentum=0.9)) == ["U5"]
+    assert "or there is momentum, write that in the log" in str(verdict())
 
 
 def test_steps_that_fit_a_convention_or_go_uphill(log):
-    doubled = audit(log([{"layers": [1, 1], "rate": 0.5}, *one_unit(3, factor=2)]))
+    doubled = audit(
+        log([{"layers": [1, 1], "rate": 0.5}, *train_one_unit(3, factor=2)])
+    )
     assert '{"conventions": {"squared_error": "whole"}}' in str(doubled)
-    assert rules(audit(log([{"layers": [1, 1]}, *one_unit(3, factor=-1)]))) == ["B1"]
+    assert list_failed_rules(
+        audit(log([{"layers": [1, 1]}, *train_one_unit(3, factor=-1)]))
+    ) == ["B1"]
 
 
-def linear_step(rows, target, error=lambda e: e, divisor=1):
+def make_linear_step(rows, target, error=lambda e: e, divisor=1):
     """A linear unit with bias 0 and weight 1 takes one step, at rate 0.125."""
     errors = [error(x - target) / divisor for x in rows]
     gradient = [sum(errors), sum(e * x for e, x in zip(errors, rows))]
@@ -314,15 +325,15 @@ def linear_step(rows, target, error=lambda e: e, divisor=1):
     }
 
 
-def test_a_step_of_adam_is_judged_however_faint_its_gradient(log):
-    step = linear_step([2], 2.00001) | {"optimizer": "adam"}
+def test_a_step_of_adam_is_judged_however_small_its_gradient(log):
+    step = make_linear_step([2], 2.00001) | {"optimizer": "adam"}
     step["after"] = [0.125 * 1000 / 1001, 1 + 0.125 * 2000 / 2001]  # g / (|g| + 1e-8)
     assert audit(log([step])).ok
-    assert rules(audit(log([step | {"after": [0.25, 1.25]}]))) == ["U6"]
+    assert list_failed_rules(audit(log([step | {"after": [0.25, 1.25]}]))) == ["U6"]
 
 
 def test_a_rate_is_measured_from_a_step_in_which_only_a_bias_moves(log):
-    report = audit(log([linear_step([0], 4) | {"rate": None}]))
+    report = audit(log([make_linear_step([0], 4) | {"rate": None}]))
     assert report.ok and report.to_json()["measured"] == {"rate": 0.125}
 
 
@@ -330,25 +341,25 @@ def test_a_clipped_error_shows_once_a_target_is_far(log):
     def clipped(error):
         return max(-5, min(error, 5))
 
-    assert audit(log([linear_step([2], 4, clipped)])).ok
-    assert rules(audit(log([linear_step([2], 40, clipped)]))) == ["U1"]
+    assert audit(log([make_linear_step([2], 4, clipped)])).ok
+    assert list_failed_rules(audit(log([make_linear_step([2], 40, clipped)]))) == ["U1"]
 
 
 def test_a_short_batch_that_is_divided_by_the_full_size_is_named(log):
-    assert audit(log([linear_step([1, 2], 4, divisor=2) | {"batch": 3}])).ok
-    wrong = linear_step([1, 2], 4, divisor=3) | {"batch": 3}
+    assert audit(log([make_linear_step([1, 2], 4, divisor=2) | {"batch": 3}])).ok
+    wrong = make_linear_step([1, 2], 4, divisor=3) | {"batch": 3}
     assert [each.title() for each in audit(log([wrong])).failures] == [
         "U4 (short batch)"
     ]
 
 
-def test_steps_that_go_nowhere_are_no_success(log):
-    assert not audit(log([{"layers": [1, 1]}, *one_unit(3, factor=0)])).ok
+def test_steps_that_change_nothing_do_not_pass(log):
+    assert not audit(log([{"layers": [1, 1]}, *train_one_unit(3, factor=0)])).ok
 
 
 @given(st.booleans(), st.integers(0, 2), st.lists(st.integers(0, 9), max_size=7), ANY)
 def test_any_log_gets_a_verdict_or_a_refusal(log, is_neat, place, path, junk):
-    lines = neat_lines(3, 8) if is_neat else backprop_lines(rate=0.5)
+    lines = make_neat_lines(3, 8) if is_neat else make_backprop_lines(rate=0.5)
     lines[place] = spoil(lines[place], path, junk)
     status, out, err = cli("audit", log(lines), "--json")
     if status == 2:

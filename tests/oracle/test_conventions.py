@@ -1,12 +1,12 @@
-"""The JavaScript example, made to follow each convention that real libraries showed."""
+"""The JavaScript example, made to follow conventions found in real libraries."""
 
 import json
 
 import pytest
 
 from refnet.oracle import check
-from tests.oracle.javascript import adapter, needs_node, planted
-from tests.oracle.tampering import has_formula, rules, tampered
+from tests.oracle.javascript import make_command, needs_node, plant_fault
+from tests.oracle.tampering import has_formula, list_failed_rules, tamper
 
 MUTATE = """if (chance(config.weightRate)) this.mutateWeights(config);
     if (chance(config.addNodeRate)) this.addNode(history);
@@ -98,20 +98,22 @@ CHOICES = [
 def test_a_choice_fails_until_it_is_declared(declared, only, edits, tmp_path):
     edits = [("neat.js", *edit) for edit in edits]
     options = {"only": only.split(), "cases": 4}
-    report = check(adapter(planted(tmp_path / "undeclared", *edits)), **options)
+    report = check(
+        make_command(plant_fault(tmp_path / "undeclared", *edits)), **options
+    )
     hints = [failure["declare"] for failure in report.to_json()["failures"]]
-    # A convention that only has less judged would excuse a bug, and is not suggested.
+    # A convention that only turns a check off is never suggested.
     assert hints and ({"conventions": declared} in hints) == has_formula(declared), (
         report
     )
     conventions = json.dumps({"bias": "input"} | declared)
     edits.append(("adapter.js", '{ bias: "input" }', conventions))
-    report = check(adapter(planted(tmp_path, *edits)), **options)
+    report = check(make_command(plant_fault(tmp_path, *edits)), **options)
     assert report.ok, report
 
 
 def test_a_library_that_always_mates_is_told_what_to_declare():
-    always = tampered(settings={"crossover_rate": 1})
+    always = tamper(settings={"crossover_rate": 1})
     report = check(always, only=["run/no-mutation"])
     [failure] = report.to_json()["failures"]
     assert failure["declare"] == {"settings": {"crossover_rate": 1}}
@@ -119,7 +121,7 @@ def test_a_library_that_always_mates_is_told_what_to_declare():
 
 
 def prune(request, reply):
-    """Take out hidden nodes that have no link in, or none out."""
+    """Remove the hidden nodes that have no incoming or no outgoing link."""
     for child in reply["genomes"]:
         for _ in list(child["nodes"]):
             links = child["links"]
@@ -150,11 +152,11 @@ def forget_best(request, reply):
     ],
     ids=["prunes", "first", "none"],
 )
-def test_a_choice_that_the_example_has_no_part_for(declared, edit, only):
-    report = check(tampered(edit), only=only.split(), cases=4)
+def test_a_choice_that_the_example_cannot_show(declared, edit, only):
+    report = check(tamper(edit), only=only.split(), cases=4)
     hint = {"conventions": declared} if has_formula(declared) else None
     assert report.to_json()["failures"][0]["declare"] == hint
-    report = check(tampered(edit, conventions=declared), only=only.split(), cases=4)
+    report = check(tamper(edit, conventions=declared), only=only.split(), cases=4)
     assert report.ok, report
 
 
@@ -163,5 +165,7 @@ def test_pruning_does_not_excuse_deleting_what_is_in_use():
         for child in reply["genomes"]:
             child["links"] = child["links"][1:]
 
-    pruner = tampered(delete_more, conventions={"deletion": "prunes"})
-    assert rules(check(pruner, only=["delete_link/hundred-genes"])) == ["M9"]
+    pruner = tamper(delete_more, conventions={"deletion": "prunes"})
+    assert list_failed_rules(check(pruner, only=["delete_link/hundred-genes"])) == [
+        "M9"
+    ]

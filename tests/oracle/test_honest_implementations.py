@@ -10,7 +10,7 @@ from refnet.oracle import catalog, check
 from refnet.oracle.reference import answer_request
 from tests.helpers import cli
 from tests.oracle.library import HELLO, Library
-from tests.oracle.tampering import has_formula, tampered
+from tests.oracle.tampering import has_formula, tamper
 
 LIMITS = [n for n, c in catalog.CONVENTIONS.items() if not isinstance(c.values, str)]
 BACKPROP = "loss gradient train"
@@ -80,7 +80,7 @@ def test_32_bits_pass_only_at_their_own_tolerance():
     assert not check(Library("32 bits"), only=["gradient/one-unit"]).ok
 
 
-def each_link(change):
+def edit_links(change):
     draw = random.Random(1)
 
     def edit(request, reply):
@@ -103,79 +103,93 @@ def blend(link, genes, draw):
     link["weight"] = (genes[0]["weight"] + genes[1]["weight"]) / 2
 
 
-def gaussian(link, genes, draw):
+def mutate_by_gaussian(link, genes, draw):
     replaced = draw.random() < 0.1
     link["weight"] = (
         draw.gauss(0, 0.5) if replaced else draw.gauss(genes[0]["weight"], 0.25)
     )
 
 
-def only_some(link, genes, draw):
+def mutate_only_some(link, genes, draw):
     if draw.random() < 0.5:
         link["weight"] = genes[0]["weight"]
 
 
-def halfway(request, reply):
+def move_halfway(request, reply):
     counts = [
         (n + len(group)) // 2 for n, group in zip(reply["counts"], request["fitnesses"])
     ]
     reply["counts"] = [request["total"] - sum(counts[1:]), *counts[1:]]
 
 
-def at_least_eight(request, reply):
+def give_at_least_eight(request, reply):
     counts = [max(8, count) for count in reply["counts"]]
     reply["counts"] = [request["total"] - sum(counts[1:]), *counts[1:]]
 
 
-def library(quirk):
+def wrap_library(quirk):
     return lambda conventions: Library(quirk, conventions=conventions)
 
 
-def around(edit=None, settings=None):
-    return lambda conventions: tampered(edit, settings, conventions=conventions)
+def wrap_refnet(edit=None, settings=None):
+    return lambda conventions: tamper(edit, settings, conventions=conventions)
 
 
 CONVENTIONS = [
-    ({"clamp": 4}, library("clamp at 4"), "forward predict"),
-    ({"recurrence": "sequential"}, library("sequential"), "trace"),
-    ({"recurrence": "delayed"}, library("delayed"), "trace"),
-    ({"integration": "exponential"}, library("exponential"), "advance"),
-    ({"excess": "disjoint"}, library("one coefficient"), SPECIES),
-    ({"weight_difference": "sum"}, library("summed weights"), SPECIES),
-    ({"weight_difference": "over_n"}, library("over n"), SPECIES),
-    ({"distance_genes": "all"}, library("enabled flags add"), SPECIES),
-    ({"placement": "nearest"}, library("nearest"), "speciate"),
-    ({"representative": "closest"}, library("closest represents"), "speciate"),
-    ({"squared_error": "whole"}, library("whole"), BACKPROP),
-    ({"over_outputs": "mean"}, library("mean over outputs"), BACKPROP),
-    ({"over_outputs": "mean_if_squared"}, library("mean if squared"), BACKPROP),
-    ({"over_rows": "sum"}, library("sum over rows"), BACKPROP),
-    ({"decayed": "all"}, library("biases decay"), "train"),
-    ({"adam_epsilon": "raw"}, library("raw epsilon"), "train"),
+    ({"clamp": 4}, wrap_library("clamp at 4"), "forward predict"),
+    ({"recurrence": "sequential"}, wrap_library("sequential"), "trace"),
+    ({"recurrence": "delayed"}, wrap_library("delayed"), "trace"),
+    ({"integration": "exponential"}, wrap_library("exponential"), "advance"),
+    ({"excess": "disjoint"}, wrap_library("one coefficient"), SPECIES),
+    ({"weight_difference": "sum"}, wrap_library("summed weights"), SPECIES),
+    ({"weight_difference": "over_n"}, wrap_library("over n"), SPECIES),
+    ({"distance_genes": "all"}, wrap_library("enabled flags add"), SPECIES),
+    ({"placement": "nearest"}, wrap_library("nearest"), "speciate"),
+    ({"representative": "closest"}, wrap_library("closest represents"), "speciate"),
+    ({"squared_error": "whole"}, wrap_library("whole"), BACKPROP),
+    ({"over_outputs": "mean"}, wrap_library("mean over outputs"), BACKPROP),
+    ({"over_outputs": "mean_if_squared"}, wrap_library("mean if squared"), BACKPROP),
+    ({"over_rows": "sum"}, wrap_library("sum over rows"), BACKPROP),
+    ({"decayed": "all"}, wrap_library("biases decay"), "train"),
+    ({"adam_epsilon": "raw"}, wrap_library("raw epsilon"), "train"),
     (
         {"genes": "ends"},
-        around(each_link(lambda g, *_: g.pop("innovation"))),
+        wrap_refnet(edit_links(lambda g, *_: g.pop("innovation"))),
         "add_node/chain",
     ),
-    ({"inheritance": "blend"}, around(each_link(blend)), "crossover/disabled-in-other"),
-    ({"weight_noise": "gaussian"}, around(each_link(gaussian)), "mutate_weights/rates"),
-    ({"weights_changed": "some"}, around(each_link(only_some)), "mutate_weights/rates"),
+    (
+        {"inheritance": "blend"},
+        wrap_refnet(edit_links(blend)),
+        "crossover/disabled-in-other",
+    ),
+    (
+        {"weight_noise": "gaussian"},
+        wrap_refnet(edit_links(mutate_by_gaussian)),
+        "mutate_weights/rates",
+    ),
+    (
+        {"weights_changed": "some"},
+        wrap_refnet(edit_links(mutate_only_some)),
+        "mutate_weights/rates",
+    ),
     (
         {"weight_limit": 1},
-        around(each_link(lambda link, *_: link.update(weight=min(link["weight"], 1)))),
+        wrap_refnet(
+            edit_links(lambda link, *_: link.update(weight=min(link["weight"], 1)))
+        ),
         "mutate_weights/one-link mutate_weights/chain",
     ),
     (
         {"link_search": "one_try"},
-        around(settings={"add_link_rate": 0.3}),
+        wrap_refnet(settings={"add_link_rate": 0.3}),
         "mutate/high-rates",
     ),
     (
         {"offspring": "halfway"},
-        around(halfway),
+        wrap_refnet(move_halfway),
         "offspring/sizes-differ offspring/far-ahead",
     ),
-    ({"min_offspring": 8}, around(at_least_eight), "offspring/far-ahead"),
+    ({"min_offspring": 8}, wrap_refnet(give_at_least_eight), "offspring/far-ahead"),
 ]
 
 
@@ -186,7 +200,7 @@ def test_a_convention_passes_once_it_is_declared(declared, make, only):
     assert check(make(declared), only=only.split(), cases=6)
     undeclared = check(make({}), only=only.split(), cases=3 * ("distance" in only))
     assert undeclared.failed
-    # There is no guessing a limit.
+    # The oracle does not guess the value of a limit.
     if declared.keys().isdisjoint(LIMITS):
         hints = [each["declare"] for each in undeclared.to_json()["failures"]]
         assert ({"conventions": declared} in hints) == has_formula(declared), undeclared
@@ -200,7 +214,7 @@ def test_two_conventions_are_suggested_together_if_both_are_needed():
 
 def test_a_rate_is_whatever_the_implementation_declares():
     rate = {"stay_disabled_rate": 0.5}
-    adapter, only = tampered(settings=rate), ["crossover/disabled-in-fitter"]
+    adapter, only = tamper(settings=rate), ["crossover/disabled-in-fitter"]
     hello = {**answer_request({"op": "hello"}), "settings": rate}
     assert check(lambda r: hello if r["op"] == "hello" else adapter(r), only=only)
     [failure] = check(adapter, only=only).to_json()["failures"]
@@ -240,5 +254,5 @@ def test_offspring_may_be_rounded_in_any_way(rounding):
         counts[counts.index(max(counts))] += request["total"] - sum(counts)
         reply["counts"] = counts
 
-    report = check(tampered(edit), only=["offspring"])
+    report = check(tamper(edit), only=["offspring"])
     assert report.ok, report

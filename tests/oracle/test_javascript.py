@@ -1,4 +1,4 @@
-"""The JavaScript example passes, and each kind of fault that is planted in it shows."""
+"""The JavaScript example passes, and each fault that is planted in it is found."""
 
 import json
 from pathlib import Path
@@ -6,8 +6,14 @@ from pathlib import Path
 import pytest
 
 from refnet.oracle import audit, check
-from tests.oracle.javascript import EXAMPLE, adapter, logged, needs_node, planted
-from tests.oracle.tampering import everything, rules
+from tests.oracle.javascript import (
+    EXAMPLE,
+    make_command,
+    needs_node,
+    plant_fault,
+    write_log,
+)
+from tests.oracle.tampering import list_all_rules, list_failed_rules
 
 pytestmark = needs_node
 
@@ -17,7 +23,8 @@ EARLY_UPDATE = (
     "errorsBelow[i] += delta * (weight - (this.rate ?? 0) * delta * below[i]);"
 )
 FIRST_WEIGHT = "this.history.gene(from, to, within(config.weightRange))"
-# By name: the rule, the cases that show it, the length of a log that does, the edits.
+# Each fault has its rule, the cases that show it, the length of a log that shows it
+# (None if no log does), and the edits that plant it.
 FAULTS = {
     "no child is mutated": (
         "R10",
@@ -232,7 +239,8 @@ FAULTS = {
         [(BACKPROP, "weights[i] -= rate", "if (i) weights[i] -= rate")],
     ),
 }
-# For a log that shows much in few generations: more species, nodes and traced children.
+# These edits give more species, nodes and traced children, so that a short log shows
+# a fault.
 BUSY = [
     (NEAT, "smallGenome: 20, threshold: 3", "smallGenome: 1000, threshold: 4"),
     (NEAT, "weightRate: 0.8, addNodeRate: 0.03", "weightRate: 0.4, addNodeRate: 0.06"),
@@ -240,12 +248,12 @@ BUSY = [
 ]
 # A log shows a step and not the outputs, so a wrong output is a wrong step there.
 IN_A_LOG = {"E1": "U1"}
-# Models wrote these from the example's source, without sight of the oracle or spec.
+# Models wrote these from the example's source, without seeing the oracle or spec.
 BLIND = json.loads(Path(__file__).with_name("blind_faults.json").read_text())
 
 
 def test_the_example_passes_without_a_warning():
-    report = check(adapter(EXAMPLE))
+    report = check(make_command(EXAMPLE))
     assert report.ok and not report.warnings, report
     assert {"R10", "R11", "R12", "R13", "R14", "R15", "R16"}.isdisjoint(
         report.unchecked
@@ -254,15 +262,17 @@ def test_the_example_passes_without_a_warning():
 
 @pytest.mark.parametrize("kind", ["neat", "backprop"])
 def test_its_logs_pass_without_a_warning(kind, tmp_path):
-    report = audit(logged(EXAMPLE, kind, 25, tmp_path / "log"))
+    report = audit(write_log(EXAMPLE, kind, 25, tmp_path / "log"))
     assert report.ok and not report.warnings, report
 
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_check_names_the_fault(name, tmp_path):
     rule, only, _, edits = FAULTS[name]
-    report = check(adapter(planted(tmp_path, *edits)), only=only.split(), cases=0)
-    assert everything(report)[:1] == [rule], report
+    report = check(
+        make_command(plant_fault(tmp_path, *edits)), only=only.split(), cases=0
+    )
+    assert list_all_rules(report)[:1] == [rule], report
     assert report.ok == rule.startswith("W")
 
 
@@ -271,15 +281,17 @@ def test_audit_names_the_fault(name, tmp_path):
     rule, _, length, edits = FAULTS[name]
     kind = "neat" if edits[0][0] == NEAT else "backprop"
     report = audit(
-        logged(planted(tmp_path, *edits, *BUSY), kind, length, tmp_path / "log")
+        write_log(plant_fault(tmp_path, *edits, *BUSY), kind, length, tmp_path / "log")
     )
-    assert IN_A_LOG.get(rule, rule) in everything(report), report
+    assert IN_A_LOG.get(rule, rule) in list_all_rules(report), report
 
 
 @pytest.mark.parametrize("fault", BLIND, ids=lambda fault: fault["name"])
 def test_check_names_a_fault_that_was_written_blind(fault, tmp_path):
-    report = check(adapter(planted(tmp_path, fault["edit"])), only=[fault["case"]])
-    assert fault["rule"] in everything(report), report
+    report = check(
+        make_command(plant_fault(tmp_path, fault["edit"])), only=[fault["case"]]
+    )
+    assert fault["rule"] in list_all_rules(report), report
 
 
 @pytest.mark.parametrize(
@@ -294,7 +306,9 @@ def test_check_names_a_fault_that_was_written_blind(fault, tmp_path):
 def test_shared_state_is_reported_before_its_symptoms(old, new, tmp_path):
     only = ["crossover/disabled-in-fitter", "run/rising-fitness", "run/mutated-copies"]
     assert (
-        rules(check(adapter(planted(tmp_path, (NEAT, old, new))), only=only))[0]
+        list_failed_rules(
+            check(make_command(plant_fault(tmp_path, (NEAT, old, new))), only=only)
+        )[0]
         == "R16"
     )
 
@@ -311,15 +325,20 @@ def test_shared_state_is_reported_before_its_symptoms(old, new, tmp_path):
 )
 def test_a_plain_bug_is_a_fault_and_gets_no_hint(old, new, tmp_path):
     only = ["run/mating-rate", "run/smallest-with-a-champion"]
-    report = check(adapter(planted(tmp_path, (NEAT, old, new))), only=only)
+    report = check(make_command(plant_fault(tmp_path, (NEAT, old, new))), only=only)
     assert {(each.verdict, each.hint) for each in report.failures} == {("fault", None)}
 
 
 def test_the_link_that_a_scored_network_lacks_is_named(tmp_path):
     edits = FAULTS["the scored network lacks the newest link"][3]
     edit = [text.replace("slice(0, 5)", "slice(1)") for text in edits[0]]
-    [failure] = check(adapter(planted(tmp_path, edit)), only=["run/growth"]).failures
-    assert failure.finding.note == "they are right without the link -1 -> 0"
+    [failure] = check(
+        make_command(plant_fault(tmp_path, edit)), only=["run/growth"]
+    ).failures
+    assert (
+        failure.finding.note
+        == "the outputs would be right if the link -1 -> 0 did not exist"
+    )
 
 
 def test_an_excused_approximation_hides_no_other_fault(tmp_path):
@@ -329,20 +348,24 @@ def test_an_excused_approximation_hides_no_other_fault(tmp_path):
     known.write_text('[{"rule": "E2", "reason": "a table"}]')
 
     def verdict(name, *edits):
-        command = adapter(planted(tmp_path / name, *edits))
+        command = make_command(plant_fault(tmp_path / name, *edits))
         return check(command, only=["predict", "train"], cases=3, known=known)
 
     assert verdict("sound", *approximate).ok
-    assert rules(verdict("broken", *approximate, bias_sign))[:1] == ["U2"]
+    assert list_failed_rules(verdict("broken", *approximate, bias_sign))[:1] == ["U2"]
 
 
 def test_an_approximation_passes_with_the_tolerance_that_is_suggested(tmp_path):
     approximate = FAULTS["the sigmoid is approximate"][3]
     only = ["forward", "trace", "predict", "loss", "gradient", "train"]
-    report = check(adapter(planted(tmp_path / "a", *approximate)), only=only, cases=5)
+    report = check(
+        make_command(plant_fault(tmp_path / "a", *approximate)), only=only, cases=5
+    )
     [failure] = report.to_json()["failures"]
     # z is rounded by up to 1/128, where the logistic's derivative is up to 1/4.
     assert 1 / 512 <= failure["declare"]["tolerance"] <= 4 / 512
     words = f"tolerance: {failure['declare']['tolerance']}, precision: 32"
-    declared = planted(tmp_path, *approximate, ("adapter.js", "precision: 32", words))
-    assert check(adapter(declared), only=only, cases=5).ok
+    declared = plant_fault(
+        tmp_path, *approximate, ("adapter.js", "precision: 32", words)
+    )
+    assert check(make_command(declared), only=only, cases=5).ok

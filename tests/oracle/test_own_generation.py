@@ -1,4 +1,4 @@
-"""Each way to wire refnet's own generation wrongly fails a check of `serve`."""
+"""Each fault that is planted in refnet's own generation fails a check of `serve`."""
 
 import shutil
 import sys
@@ -7,10 +7,10 @@ import pytest
 
 from refnet.oracle import check
 from tests.helpers import ROOT
-from tests.oracle.tampering import rules
+from tests.oracle.tampering import list_failed_rules
 
 MUTATED = "mutate(child, settings, rng, innovations)"
-# A child that is mutated in place, in genes that its parent and siblings hold.
+# This mutates a child in place, in genes that it shares with its parent and siblings.
 IN_PLACE = f"""[
     child["links"][number].update(link)
     for number, link in {MUTATED}["links"].items()
@@ -49,4 +49,4 @@ def test_a_broken_generation_fails(rule, case, module, old, new, tmp_path, monke
     path.write_text(path.read_text().replace(old, new))
     monkeypatch.chdir(tmp_path)
     report = check([sys.executable, "-m", "refnet", "serve"], only=[f"run/{case}"])
-    assert rule in rules(report), report
+    assert rule in list_failed_rules(report), report

@@ -9,7 +9,7 @@ from refnet.oracle.catalog import RULES
 from refnet.oracle.reference import answer_request
 from tests.oracle.elman import Elman
 from tests.oracle.library import Library
-from tests.oracle.tampering import redirected, rules, tampered
+from tests.oracle.tampering import list_failed_rules, redirect, tamper
 from tests.oracle.test_javascript import FAULTS as JAVASCRIPT
 
 EVALUATION = "forward trace"
@@ -70,34 +70,32 @@ IN_LIBRARY = [
 ]
 
 
-def each_child(change):
+def edit_children(change):
     def edit(request, reply):
         parents = request.get("genomes") or [request["genome"]]
         for child in reply["genomes"]:
             change(child, *parents[:2])
 
-    return tampered(edit)
+    return tamper(edit)
 
 
-def each_generation(change, key="generations"):
-    return tampered(
-        lambda request, reply: [change(each, request) for each in reply[key]]
-    )
+def edit_generations(change, key="generations"):
+    return tamper(lambda request, reply: [change(each, request) for each in reply[key]])
 
 
-def counts_by(shares):
+def count_offspring_by(shares):
     def edit(request, reply):
         earned = [[share] for share in shares(request["fitnesses"])]
         reply.update(answer_request({**request, "fitnesses": earned}))
 
-    return tampered(edit)
+    return tamper(edit)
 
 
 def mean(numbers):
     return sum(numbers) / len(numbers)
 
 
-def disabling(decide):
+def make_disabling_fault(decide):
     """Crossover in which `decide(own, chance)` may enable a disabled gene."""
     draw = random.Random(1).random
 
@@ -110,15 +108,15 @@ def disabling(decide):
             own = [each.get(link["innovation"], True) for each in flags]
             link["enabled"] = all(own) or decide(own[draw() < 0.5], draw())
 
-    return each_child(change)
+    return edit_children(change)
 
 
-def new_links(child, parent):
+def list_new_links(child, parent):
     return child["links"][len(parent["links"]) :]
 
 
 def swap_split_weights(child, parent):
-    links = new_links(child, parent)
+    links = list_new_links(child, parent)
     for link, weight in zip(links, [link["weight"] for link in reversed(links)]):
         link["weight"] = weight
 
@@ -141,8 +139,8 @@ def split_any_link(request):
     return reply
 
 
-def own_records(offset):
-    """Each genome has records of its own, whose counters start `offset` further on."""
+def separate_records(offset):
+    """Give each genome its own innovation records, which start `offset` apart."""
 
     def edit(request, reply):
         for index, genome in enumerate(request["genomes"]):
@@ -152,7 +150,7 @@ def own_records(offset):
             alone = {**request, **counters, "genomes": [genome], "seed": index}
             reply["genomes"][index] = answer_request(alone)["genomes"][0]
 
-    return tampered(edit)
+    return tamper(edit)
 
 
 def renumber_hidden(request, reply):
@@ -186,7 +184,7 @@ def drift_after_pause(pause, drift):
         if request["pause"] == pause:
             drift(request, reply["second"])
 
-    return tampered(edit)
+    return tamper(edit)
 
 
 def reseed(request, run):
@@ -199,26 +197,26 @@ def skip_an_id(request, run):
     run[-1]["genomes"][0]["nodes"].append({"id": 1000})
 
 
-def each_split(change):
-    return tampered(
+def edit_splits(change):
+    return tamper(
         lambda request, reply: [change(split, request) for split in reply["splits"]]
     )
 
 
-def first_rows(split, request):
+def train_on_first_rows(split, request):
     rows = sorted(split["train"] + split["test"])
     split.update(train=rows[: len(split["train"])], test=rows[len(split["train"]) :])
 
 
-def set_on(key, **values):
-    return each_child(lambda child, *_: [gene.update(values) for gene in child[key]])
+def set_gene_values(key, **values):
+    return edit_children(lambda child, *_: [gene.update(values) for gene in child[key]])
 
 
 def keep_links(child, parent):
     child["links"] = parent["links"]
 
 
-def nan_wins(request):
+def let_nan_win(request):
     if request["op"] == "hello":
         return answer_request(request)
     rows = [
@@ -230,158 +228,168 @@ def nan_wins(request):
 
 ONE_DISABLED = "crossover/disabled-in-fitter"
 AROUND_REFNET = {
-    "export leaves units out": (tampered(leave_out_sourceless), "decode", "G4"),
+    "export leaves units out": (tamper(leave_out_sourceless), "decode", "G4"),
     "every species gets two": (
-        tampered(
+        tamper(
             lambda _, reply: reply.update(counts=[max(2, n) for n in reply["counts"]])
         ),
         "offspring/many-species",
         "O1",
     ),
     "divided by size twice": (
-        counts_by(lambda groups: [mean(group) / len(group) for group in groups]),
+        count_offspring_by(
+            lambda groups: [mean(group) / len(group) for group in groups]
+        ),
         "offspring/sizes-differ offspring/twice-as-fit",
         "O2",
     ),
     "not divided by size": (
-        counts_by(lambda g: map(sum, g)),
+        count_offspring_by(lambda g: map(sum, g)),
         "offspring/sizes-differ",
         "O2",
     ),
     "offspring by rank": (
-        counts_by(
+        count_offspring_by(
             lambda groups: [sum(mean(h) <= mean(g) for h in groups) for g in groups]
         ),
         "offspring/far-ahead",
         "O2",
     ),
     "negative fitness splits evenly": (
-        counts_by(lambda groups: [max(mean(group), 0) for group in groups]),
+        count_offspring_by(lambda groups: [max(mean(group), 0) for group in groups]),
         "offspring",
         "O3",
     ),
     "less fit parent leads": (
-        redirected(lambda r: {**r, "fitnesses": r["fitnesses"][::-1]}),
+        redirect(lambda r: {**r, "fitnesses": r["fitnesses"][::-1]}),
         "crossover/first-is-fitter crossover/second-is-fitter",
         "X1",
     ),
     "genes of both parents": (
-        each_child(merge_parents),
+        edit_children(merge_parents),
         "crossover/first-is-fitter",
         "X1",
     ),
     "weights always from the fitter": (
-        set_on("links", weight=-1.0),
+        set_gene_values("links", weight=-1.0),
         ONE_DISABLED,
         "X2",
     ),
-    "50% rule": (disabling(lambda own, chance: own), ONE_DISABLED, "X3"),
+    "50% rule": (make_disabling_fault(lambda own, chance: own), ONE_DISABLED, "X3"),
     "88% rule": (
-        disabling(lambda own, chance: own and chance > 0.75),
+        make_disabling_fault(lambda own, chance: own and chance > 0.75),
         ONE_DISABLED,
         "X3",
     ),
-    "80% rule": (tampered(settings={"stay_disabled_rate": 0.8}), ONE_DISABLED, "X3"),
+    "80% rule": (tamper(settings={"stay_disabled_rate": 0.8}), ONE_DISABLED, "X3"),
     "enabled genes get disabled": (
-        set_on("links", enabled=False),
+        set_gene_values("links", enabled=False),
         "crossover/tie",
         "X4",
     ),
     "a tie loses genes": (
-        each_child(lambda c, *_: c.update(links=[])),
+        edit_children(lambda c, *_: c.update(links=[])),
         "crossover/tie",
         "X5",
     ),
     "a tie closes a cycle": (
-        each_child(merge_parents),
+        edit_children(merge_parents),
         "crossover/tie-could-close-a-cycle",
         "G3",
     ),
-    "a new link resets biases": (set_on("nodes", bias=0.125), "add_link", "M1"),
-    "steps too large": (tampered(settings={"step": 2.0}), "mutate_weights/chain", "M2"),
+    "a new link resets biases": (
+        set_gene_values("nodes", bias=0.125),
+        "add_link",
+        "M1",
+    ),
+    "steps too large": (tamper(settings={"step": 2.0}), "mutate_weights/chain", "M2"),
     "replaces too often": (
-        tampered(settings={"replace_rate": 0.15}),
+        tamper(settings={"replace_rate": 0.15}),
         "mutate_weights/rates",
         "M3",
     ),
     "cycles with recurrence off": (
-        redirected(lambda r: {**r, "genome": {**r["genome"], "recurrent": True}}),
+        redirect(lambda r: {**r, "genome": {**r["genome"], "recurrent": True}}),
         "add_link",
         "G3",
     ),
     "links twice": (
-        each_child(
-            lambda child, parent: child["links"].extend(new_links(child, parent))
+        edit_children(
+            lambda child, parent: child["links"].extend(list_new_links(child, parent))
         ),
         "add_link",
         "G2",
     ),
     "new links start disabled": (
-        each_child(
-            lambda c, p: [link.update(enabled=False) for link in new_links(c, p)]
+        edit_children(
+            lambda c, p: [link.update(enabled=False) for link in list_new_links(c, p)]
         ),
         "add_link",
         "M4",
     ),
-    "split link stays enabled": (each_child(enable_all), "add_node", "M5"),
-    "split weights swapped": (each_child(swap_split_weights), "add_node", "M6"),
+    "split link stays enabled": (edit_children(enable_all), "add_node", "M5"),
+    "split weights swapped": (edit_children(swap_split_weights), "add_node", "M6"),
     "split revives a link": (split_any_link, "add_node", "M7"),
-    "enables every link": (each_child(enable_all), "enable_link", "M8"),
+    "enables every link": (edit_children(enable_all), "enable_link", "M8"),
     "deletes every link": (
-        each_child(lambda c, _: c.update(links=[])),
+        edit_children(lambda c, _: c.update(links=[])),
         "delete_link",
         "M9",
     ),
-    "deleted node leaves its links": (each_child(keep_links), "delete_node", "G1"),
+    "deleted node leaves its links": (edit_children(keep_links), "delete_node", "G1"),
     "never deletes a node": (
-        each_child(lambda c, p: c.update(p)),
+        edit_children(lambda c, p: c.update(p)),
         "delete_node",
         "M10",
     ),
     "activation not allowed": (
-        set_on("nodes", activation="sin"),
+        set_gene_values("nodes", activation="sin"),
         "mutate_activation",
         "M11",
     ),
     "node rate doubled": (
-        tampered(settings={"add_node_rate": 0.8}),
+        tamper(settings={"add_node_rate": 0.8}),
         "mutate/high-rates",
         "M12",
     ),
-    "never adds a link": (each_child(keep_links), "add_link", "M13"),
-    "one split, different ids": (own_records(10), "innovation", "I1"),
-    "different splits, one id": (own_records(0), "innovation/different-splits", "I2"),
-    "first hidden nodes differ": (tampered(renumber_hidden), "start", "I3"),
+    "never adds a link": (edit_children(keep_links), "add_link", "M13"),
+    "one split, different ids": (separate_records(10), "innovation", "I1"),
+    "different splits, one id": (
+        separate_records(0),
+        "innovation/different-splits",
+        "I2",
+    ),
+    "first hidden nodes differ": (tamper(renumber_hidden), "start", "I3"),
     "population grows": (
-        each_generation(lambda each, _: each["genomes"].append(each["best"])),
+        edit_generations(lambda each, _: each["genomes"].append(each["best"])),
         "run/many-species",
         "R1",
     ),
     "run dies of many species": (
-        tampered(lambda _, reply: 1 / (len(reply["generations"][-1]["species"]) < 4)),
+        tamper(lambda _, reply: 1 / (len(reply["generations"][-1]["species"]) < 4)),
         "run/many-species",
         "R1",
     ),
     "genome in two species": (
-        each_generation(lambda each, _: each["species"].append([0])),
+        edit_generations(lambda each, _: each["species"].append([0])),
         "run/rising-fitness",
         "R2",
     ),
-    "best is lost": (tampered(forget_earlier_best), "run/falling-fitness", "R3"),
+    "best is lost": (tamper(forget_earlier_best), "run/falling-fitness", "R3"),
     "best is overwritten": (
-        each_generation(lambda each, _: each["best"]["nodes"][0].update(bias=9.0)),
+        edit_generations(lambda each, _: each["best"]["nodes"][0].update(bias=9.0)),
         "run/rising-fitness",
         "R3",
     ),
     "minimizing returns the highest": (
-        redirected(lambda r: {**r, "minimize": False}),
+        redirect(lambda r: {**r, "minimize": False}),
         "run/minimize",
-        "R3 R5 R6",  # Those who breed are the highest too.
+        "R3 R5 R6",  # The highest are also chosen as parents.
     ),
-    "NaN fitness wins": (nan_wins, "run/nan-fitness", "R4"),
-    "no champion": (tampered(settings={"champion_size": 1000}), "run/growth", "R5"),
+    "NaN fitness wins": (let_nan_win, "run/nan-fitness", "R4"),
+    "no champion": (tamper(settings={"champion_size": 1000}), "run/growth", "R5"),
     "anyone breeds": (
-        tampered(settings={"parent_share": 1.0}),
+        tamper(settings={"parent_share": 1.0}),
         "run/no-mutation",
         "R6",
     ),
@@ -407,27 +415,31 @@ AROUND_REFNET = {
         "L4",
     ),
     "test rows leak": (
-        each_split(lambda split, _: split["test"].append(split["train"][0])),
+        edit_splits(lambda split, _: split["test"].append(split["train"][0])),
         "k_fold stratified_split",
         "T1",
     ),
-    "never shuffles": (each_split(first_rows), "random_split/chances-of-one", "T2"),
+    "never shuffles": (
+        edit_splits(train_on_first_rows),
+        "random_split/chances-of-one",
+        "T2",
+    ),
     "start only": (
-        tampered(lambda request, reply: first_rows(reply, request)),
+        tamper(lambda request, reply: train_on_first_rows(reply, request)),
         "ends_split",
         "T3",
     ),
-    "not stratified": (each_split(first_rows), "stratified_split", "T4"),
-    "a group is cut in two": (each_split(first_rows), "group_split", "T6"),
+    "not stratified": (edit_splits(train_on_first_rows), "stratified_split", "T4"),
+    "a group is cut in two": (edit_splits(train_on_first_rows), "group_split", "T6"),
     "rows of one time are parted": (
-        tampered(lambda request, reply: first_rows(reply, request)),
+        tamper(lambda request, reply: train_on_first_rows(reply, request)),
         "ordered_split",
         "T7",
     ),
     "no error goes back in time": (Elman("not passed"), "gradient", "B6"),
     "only the last step counts": (Elman("last step only"), "gradient", "B7"),
     "a sequence starts where the last ended": (Elman("not reset"), "gradient", "B8"),
-    "same fold each time": (each_split(first_rows), "k_fold", "T5"),
+    "same fold each time": (edit_splits(train_on_first_rows), "k_fold", "T5"),
 }
 FAULTS = AROUND_REFNET | {
     f"{quirk} in {only[:8]}": (Library(quirk), only, rule)
@@ -439,7 +451,7 @@ FAULTS = AROUND_REFNET | {
 def test_the_fault_is_caught_under_its_rule(name):
     adapter, only, rule = FAULTS[name]
     report = check(adapter, only=only.split(), cases=4)
-    assert set(rules(report)) == set(rule.split()), report
+    assert set(list_failed_rules(report)) == set(rule.split()), report
     assert not report.ok
 
 

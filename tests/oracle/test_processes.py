@@ -12,7 +12,7 @@ import pytest
 from refnet.errors import RefnetError
 from refnet.oracle import adapters, check
 from tests.helpers import ROOT, cli
-from tests.oracle.tampering import rules
+from tests.oracle.tampering import list_failed_rules
 
 ADAPTER = """
 import json, os, sys, time
@@ -44,7 +44,7 @@ HANG = "time.sleep(600)"
 
 @pytest.fixture
 def adapter(tmp_path):
-    """Writes an adapter that misbehaves. At the end, all it started must be gone."""
+    """Writes an adapter that misbehaves. Afterwards, its processes must be gone."""
     script, pids = tmp_path / "adapter.py", tmp_path / "pids"
 
     def command(deed="pass", when="size == 3", hello="pass", end="", first="pass"):
@@ -53,10 +53,10 @@ def adapter(tmp_path):
 
     command.started = lambda: pids.read_text().split() if pids.exists() else []
     yield command
-    wait_until(lambda: not any(map(running, command.started())))
+    wait_until(lambda: not any(map(is_running, command.started())))
 
 
-def running(pid):
+def is_running(pid):
     state = subprocess.run(
         ["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True
     ).stdout
@@ -71,7 +71,7 @@ def wait_until(condition):
     pytest.fail("it never happened")
 
 
-def test_a_good_adapter_is_started_once_and_undeclared_operations_are_counted_apart(
+def test_a_good_adapter_is_started_once_and_undeclared_operations_are_unsupported(
     adapter,
 ):
     report = check(adapter(), cases=2)
@@ -94,7 +94,7 @@ def test_a_good_adapter_is_started_once_and_undeclared_operations_are_counted_ap
             "longer than the limit of 32 MB",
         ),
         ("while True: print('y')", "P1", "1,000 lines and no reply"),
-        ("reply['id'] += 1", "P2", 'lacks its request\'s "id"'),
+        ("reply['id'] += 1", "P2", 'does not have the "id" of its request'),
         ("print(json.dumps({'log': 1}))", "P2", '{"log": 1}'),
         ("del reply['test']", "P3", "test is missing"),
         ("reply['train'] = [float('nan')]", "P3", "train[0] must be a whole number"),
@@ -102,7 +102,7 @@ def test_a_good_adapter_is_started_once_and_undeclared_operations_are_counted_ap
 )
 def test_one_case_fails_and_the_rest_still_run(adapter, deed, rule, words):
     report = check(adapter(deed), cases=0, only=["ends_split"])
-    assert (report.passed, rules(report)[0]) == (4, rule)
+    assert (report.passed, list_failed_rules(report)[0]) == (4, rule)
     assert words in str(report)
 
 
@@ -119,7 +119,7 @@ def test_a_hang_is_ended_with_all_that_it_started(adapter, deed, monkeypatch):
         adapters, "START_FACTOR", 100
     )  # A busy machine is slow to start Python.
     report = check(adapter(deed), only=["ends_split/odd", "ends_split/all"], timeout=1)
-    assert (report.passed, rules(report)) == (1, ["P1"])
+    assert (report.passed, list_failed_rules(report)) == (1, ["P1"])
     assert "no reply in 1 s" in str(report)
 
 
@@ -133,7 +133,7 @@ def test_an_adapter_that_never_reads_cannot_block_the_oracle(adapter):
         process.ask({"op": "forward", "rows": "x" * 1_000_000})
 
 
-def test_an_adapter_that_outstays_its_input_is_ended(adapter):
+def test_an_adapter_that_does_not_exit_is_killed(adapter):
     assert check(adapter(end=HANG), only=["ends_split/odd"]).ok
 
 
@@ -146,7 +146,7 @@ def test_an_operation_that_keeps_crashing_is_given_up_but_not_the_next(adapter):
 
 
 def test_an_adapter_that_hangs_on_everything_is_asked_five_times(adapter, monkeypatch):
-    """At the usual timeout, that is 50 seconds."""
+    """With the default timeout, that takes 50 seconds."""
     monkeypatch.setattr(adapters, "START_FACTOR", 300)
     hello = 'reply["operations"] = ["forward", "trace", "ends_split"]'
     report = check(adapter(hello=hello, first=HANG), cases=0, timeout=0.1)
@@ -158,7 +158,7 @@ def test_an_adapter_that_hangs_on_everything_is_asked_five_times(adapter, monkey
 def test_a_stray_line_fails_once_and_spoils_no_case(adapter, where):
     command = adapter(**{where: "sys.stdout.buffer.write(b'\\nloading \\xff\\n')"})
     report = check(command, cases=0, only=["ends_split"])
-    assert (report.passed, report.failed, rules(report)) == (5, 1, ["P2"])
+    assert (report.passed, report.failed, list_failed_rules(report)) == (5, 1, ["P2"])
     assert "loading" in str(report)
 
 
@@ -174,7 +174,7 @@ def test_a_missing_or_dead_adapter_is_bad_input(adapter, tmp_path):
 def test_stopping_the_check_stops_the_adapter(adapter, number):
     words = [sys.executable, "-m", "refnet", "check", "--", *adapter(hello=HANG)]
 
-    def heed_interrupts():  # What a shell runs in the background ignores them.
+    def heed_interrupts():  # A shell's background jobs ignore interrupts.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     checker = subprocess.Popen(
@@ -210,7 +210,7 @@ def test_the_rerun_command_shows_the_same_failure(adapter, tmp_path):
     )
 
 
-def test_serve_outlives_bad_requests():
+def test_serve_survives_bad_requests():
     lines = b'nonsense\n\n[1]\n{"id": 1, "op": "froward"}\n'
     lines += b'{"id": 2, "op": "forward"}\n\xff\n'
     lines += b'{"id": 3, "op": "ends_split", "count": 3, "size": 1}\n'

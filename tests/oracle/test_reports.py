@@ -1,4 +1,4 @@
-"""The handshake, known deviations and reports, on good input and on any at all."""
+"""The handshake, known deviations and reports, on valid and on arbitrary input."""
 
 import json
 import re
@@ -20,7 +20,7 @@ from refnet.oracle.reference import answer_request
 from tests.helpers import ROOT
 from tests.oracle import spec_tables
 from tests.oracle.library import Library
-from tests.oracle.tampering import ANY, rules, spoil, tampered
+from tests.oracle.tampering import ANY, list_failed_rules, spoil, tamper
 
 LIMITS = [name for name, c in CONVENTIONS.items() if not isinstance(c.values, str)]
 HELLO = {"protocol": 1, "operations": ["forward"]}
@@ -29,11 +29,11 @@ FAULTY = Library(
 )
 
 
-def always(reply, **hello):
+def reply_always(reply, **hello):
     return lambda request: {**HELLO, **hello} if request["op"] == "hello" else reply
 
 
-def known_file(folder, *entries):
+def write_known(folder, *entries):
     path = folder / "known.json"
     path.write_text(
         json.dumps([{"reason": "on our list", **entry} for entry in entries])
@@ -63,7 +63,7 @@ def known_file(folder, *entries):
 )
 def test_a_bad_handshake_is_refused_with_its_cause(hello, words):
     with pytest.raises(RefnetError, match=f"in the handshake: .*{words}"):
-        check(always({}, **hello))
+        check(reply_always({}, **hello))
 
 
 @pytest.mark.parametrize(
@@ -80,8 +80,8 @@ def test_bad_options_are_refused(options):
         check(answer_request, **options)
 
 
-def test_a_run_in_which_nothing_passed_is_no_success():
-    report = check(always({"unsupported": "later"}), only=["forward/one-link"])
+def test_a_run_in_which_nothing_passed_fails():
+    report = check(reply_always({"unsupported": "later"}), only=["forward/one-link"])
     assert (bool(report), report.passed, report.failed, report.unsupported) == (
         False,
         0,
@@ -94,8 +94,8 @@ def test_a_run_in_which_nothing_passed_is_no_success():
 
 @pytest.mark.parametrize("nan", ["NaN", float("nan")])
 def test_an_answer_of_nan_fails(nan):
-    report = check(always({"outputs": [[nan]]}), only=["forward/one-link"])
-    assert rules(report) == ["E1"]
+    report = check(reply_always({"outputs": [[nan]]}), only=["forward/one-link"])
+    assert list_failed_rules(report) == ["E1"]
     assert report.to_json()["failures"][0]["actual"] == [["NaN"]]
 
 
@@ -114,7 +114,7 @@ def test_a_failure_shows_its_rule_its_case_both_answers_and_how_to_rerun_it():
 
 
 def test_known_deviations_keep_a_check_green(tmp_path):
-    known = known_file(tmp_path, {"rule": "E5"}, {"rule": "E2", "detail": "tanh"})
+    known = write_known(tmp_path, {"rule": "E5"}, {"rule": "E2", "detail": "tanh"})
     report, bare = check(FAULTY, cases=0, known=known), check(FAULTY, cases=0)
     assert (report.ok, report.failed, report.known) == (True, 0, bare.failed)
     assert "known E2 tanh, 2 cases: on our list" in str(report)
@@ -122,7 +122,7 @@ def test_known_deviations_keep_a_check_green(tmp_path):
 
 
 def test_a_known_deviation_excuses_only_what_it_names(tmp_path):
-    known = known_file(
+    known = write_known(
         tmp_path, {"rule": "E5", "operation": "trace"}, {"rule": "E2", "detail": "x"}
     )
     failures = check(FAULTY, cases=0, known=known).to_json()["failures"]
@@ -131,7 +131,7 @@ def test_a_known_deviation_excuses_only_what_it_names(tmp_path):
 
 
 def test_a_known_deviation_that_no_longer_fails_is_flagged(tmp_path):
-    mended, known = Library(operations=["trace"]), known_file(tmp_path, {"rule": "E5"})
+    mended, known = Library(operations=["trace"]), write_known(tmp_path, {"rule": "E5"})
     report = check(mended, cases=0, known=known)
     assert (report.ok, report.failed, report.to_json()["stale"][0]["rule"]) == (
         False,
@@ -166,9 +166,11 @@ def test_a_bad_file_of_known_deviations_is_refused(tmp_path, text, words):
 
 def test_an_excused_basic_fault_does_not_excuse_the_next_operation(tmp_path):
     only = ["predict/one-unit", "train/one-unit"]
-    known = known_file(tmp_path, {"rule": "E1"})
-    assert rules(check(Library("no bias"), only=only)) == ["E1"]
-    assert rules(check(Library("no bias"), only=only, known=known)) == ["U1"]
+    known = write_known(tmp_path, {"rule": "E1"})
+    assert list_failed_rules(check(Library("no bias"), only=only)) == ["E1"]
+    assert list_failed_rules(check(Library("no bias"), only=only, known=known)) == [
+        "U1"
+    ]
 
 
 def test_a_wrong_reported_loss_hides_no_fault_of_training():
@@ -179,26 +181,26 @@ def test_a_wrong_reported_loss_hides_no_fault_of_training():
 
     first, second = check(adapter, only=["loss", "train"], cases=0).failures
     assert (first.rule, first.verdict, second.rule) == ("L1", "fault", "U5")
-    assert first.finding.note.endswith('"whole"}}, but those to train do not')
+    assert first.finding.note.endswith('"whole"}}, but the answers to train do not')
 
 
 def test_an_excused_mistake_does_not_excuse_another(tmp_path):
-    known = known_file(tmp_path, {"rule": "U3"})
+    known = write_known(tmp_path, {"rule": "U3"})
     options = {"only": ["train"], "cases": 3, "known": known}
     assert check(Library("updates early"), **options).ok
-    assert rules(check(Library("updates early", "last error only"), **options)) == [
-        "B4"
-    ]
+    assert list_failed_rules(
+        check(Library("updates early", "last error only"), **options)
+    ) == ["B4"]
 
 
-def test_the_three_verdicts_are_apart_in_every_output():
+def test_the_three_verdicts_are_distinct_in_every_output():
     def edit(request, reply):
         if request["op"] == "ends_split":
             reply.update(train=reply["test"], test=reply["train"])
         if request["op"] == "start":
             reply["genomes"] = reply["genomes"][:1] * request["size"]
 
-    adapter = tampered(edit, settings={"stay_disabled_rate": 0.875})
+    adapter = tamper(edit, settings={"stay_disabled_rate": 0.875})
     only = ["crossover/disabled-in-fitter", "start/variety", "ends_split/odd"]
     report = check(adapter, only=only)
     headings = re.findall(
@@ -225,10 +227,13 @@ def test_a_pass_names_the_rules_that_were_not_checked():
     checked = ["P1", "P2", "P3", "D1", "D2", "D3", "D4"]
     assert report.unchecked == [rule for rule in RULES if rule not in checked]
     words = " ".join(str(report).split())
-    assert "as the adapter declares no operation for them: genomes (G1 G2 G3)" in words
+    assert (
+        "because the adapter declares no operation for these rules: genomes (G1 G2 G3)"
+        in words
+    )
 
 
-def test_a_declared_activation_that_is_never_judged_is_no_success():
+def test_a_declared_activation_that_is_never_judged_fails_the_check():
     library = Library(operations=["predict"])
 
     def adapter(request):
@@ -239,9 +244,11 @@ def test_a_declared_activation_that_is_never_judged_is_no_success():
 
     report = check(adapter, cases=0)
     assert not report.ok and not report.failed
-    assert "NEVER JUDGED, though declared: activation:relu (the adapter" in str(report)
+    assert "NEVER JUDGED, although declared: activation:relu (the adapter" in str(
+        report
+    )
     assert ElementTree.fromstring(report.to_junit()).get("failures") == "1"
-    assert "needs it" in report.unjudged["adam"] and check(library, cases=0).ok
+    assert "needs this" in report.unjudged["adam"] and check(library, cases=0).ok
 
 
 def test_a_library_with_one_activation_for_all_layers_is_judged_on_each():
@@ -264,9 +271,13 @@ def spoil_biases(request, reply):
     "library, only, words",
     [
         (Library("half steps"), "train/one-unit", "the bias of unit 0 has"),
-        (tampered(spoil_biases), "gradient/two-inputs", "only in the biases; the bias"),
+        (tamper(spoil_biases), "gradient/two-inputs", "only in the biases; the bias"),
         (Library("unweighted"), "gradient/many-layers", "only in the first layer"),
-        (Library("loose threshold"), "speciate/far", "are 1.125, at threshold 1"),
+        (
+            Library("loose threshold"),
+            "speciate/far",
+            "are 1.125, and the threshold is 1",
+        ),
     ],
 )
 def test_a_wrong_answer_says_where_it_differs(library, only, words):
@@ -291,9 +302,11 @@ def test_progress_counts_the_cases():
     assert lines == ["case 1 of 2: forward/one-link", "case 2 of 2: k_fold/even"]
 
 
-def test_an_adapters_words_stay_text():
+def test_an_adapters_message_is_escaped():
     words = '<b>&"]]>\x00\x1b[2J\ud800'
-    report = check(always({"error": words}, name=words), only=["forward/one-link"])
+    report = check(
+        reply_always({"error": words}, name=words), only=["forward/one-link"]
+    )
     suite = ElementTree.fromstring(report.to_junit().encode())
     assert suite.get("name") == '<b>&"]]>\\x00\\x1b[2J\\ud800'
     assert suite.get("name") in suite.find("testcase/failure").text
@@ -317,7 +330,7 @@ def render(report):
 @settings(max_examples=150)
 @given(st.sampled_from(SMALL_CASES), st.lists(st.integers(0, 9), max_size=7), ANY)
 def test_any_reply_gets_a_verdict(case, path, junk):
-    honest, spoilt = tampered(), []
+    honest, spoilt = tamper(), []
 
     def adapter(request):
         if request["op"] == "hello" or len(spoilt) > 2:

@@ -19,7 +19,7 @@ MISTAKES = [
 SEQUENCE = [[0.5], [-1.0], [0.25]], [[1.0], [0.0], [1.0]]
 
 
-def titles(report):
+def list_titles(report):
     return [failure.title() for failure in report.failures]
 
 
@@ -39,9 +39,9 @@ def test_either_readout_passes_once_it_is_declared():
 @pytest.mark.parametrize("op", ["gradient", "train"])
 @pytest.mark.parametrize("quirk, title", MISTAKES)
 def test_check_names_a_classic_mistake(op, quirk, title):
-    assert titles(check(Elman(quirk), only=[op], cases=0)) == [title]
+    assert list_titles(check(Elman(quirk), only=[op], cases=0)) == [title]
     elman = Elman(quirk, "same step", **SAME_STEP)
-    assert titles(check(elman, only=[op], cases=0)) == [title]
+    assert list_titles(check(elman, only=[op], cases=0)) == [title]
 
 
 @pytest.mark.parametrize("quirk, title", MISTAKES)
@@ -55,7 +55,7 @@ def test_audit_names_a_classic_mistake(quirk, title, tmp_path):
         for _ in range(3):
             line |= {"before": line["after"], "after": elman.step(request)}
             print(json.dumps(line), file=log)
-    assert titles(audit(tmp_path / "log")) == [title]
+    assert list_titles(audit(tmp_path / "log")) == [title]
 
 
 def test_refnets_own_steps_through_time_pass(tmp_path):

@@ -16,29 +16,29 @@ FOLDER = ROOT / "data" / "vectors"
 
 
 @cache
-def committed(op):
+def read_vectors(op):
     return json.loads((FOLDER / f"{op}.json").read_text(), parse_constant=pytest.fail)
 
 
-def leaves(value, path=""):
+def flatten(value, path=""):
     items = value.items() if isinstance(value, dict) else enumerate(value)
     found = {}
     for key, item in items:
         nested = isinstance(item, (dict, list)) and item
         found.update(
-            leaves(item, f"{path}/{key}") if nested else {f"{path}/{key}": item or 0}
+            flatten(item, f"{path}/{key}") if nested else {f"{path}/{key}": item or 0}
         )
     return found
 
 
 def test_there_is_a_file_for_each_deterministic_operation_and_500_cases():
     assert {path.stem for path in FOLDER.iterdir()} == set(ANSWERS)
-    assert sum(len(committed(op)["cases"]) for op in ANSWERS) >= 500
+    assert sum(len(read_vectors(op)["cases"]) for op in ANSWERS) >= 500
 
 
 @pytest.mark.parametrize("op", ANSWERS)
 def test_the_vectors_have_not_drifted_from_the_code(op):
-    fresh, kept = json.loads(format_file(op)), committed(op)
+    fresh, kept = json.loads(format_file(op)), read_vectors(op)
     assert {**fresh, "cases": len(fresh["cases"])} == {
         **kept,
         "cases": len(kept["cases"]),
@@ -46,15 +46,15 @@ def test_the_vectors_have_not_drifted_from_the_code(op):
     for new, old in zip(fresh["cases"], kept["cases"]):
         assert {**new, "reply": None} == {**old, "reply": None}, "run `make vectors`"
         if new["reply"] != old["reply"]:  # The last bit may differ between platforms.
-            assert leaves(new["reply"]) == pytest.approx(
-                leaves(old["reply"]), rel=1e-12, abs=1e-12
+            assert flatten(new["reply"]) == pytest.approx(
+                flatten(old["reply"]), rel=1e-12, abs=1e-12
             )
 
 
 @pytest.mark.parametrize("op", HELLO["operations"])
 def test_a_small_library_can_pick_its_vectors_by_their_tags(op):
     have = {"activation:logistic", "aggregation:sum", "gain:1", "gain:4.9"}
-    cases = [case for case in committed(op)["cases"] if have >= set(case["needs"])]
+    cases = [case for case in read_vectors(op)["cases"] if have >= set(case["needs"])]
     library = Library(
         "sums as listed", *["no bias"] * (op in ("forward", "trace", "advance"))
     )
@@ -64,8 +64,8 @@ def test_a_small_library_can_pick_its_vectors_by_their_tags(op):
         if "refused" in case["reply"]:
             assert "refused" in reply
         else:
-            assert leaves(reply) == pytest.approx(
-                leaves(case["reply"]), rel=1e-10, abs=1e-10
+            assert flatten(reply) == pytest.approx(
+                flatten(case["reply"]), rel=1e-10, abs=1e-10
             )
 
 
@@ -108,7 +108,7 @@ FORMULAS = {  # From the table in docs/spec.md.
 }
 
 
-def exact_outputs(request):
+def compute_exact_outputs(request):
     made = request.get("genome") or request["network"]
     nodes = {node["id"]: node for node in made.get("nodes") or made["units"]}
     outputs = made["outputs"] if "units" in made else range(made["outputs"])
@@ -145,13 +145,16 @@ def exact_outputs(request):
 def test_forward_passes_agree_with_50_digits(op):
     cases = [
         case
-        for case in committed(op)["cases"]
+        for case in read_vectors(op)["cases"]
         if "outputs" in case["reply"] and "non_finite" not in case["needs"]
     ]
     assert len(cases) > 80
     with localcontext() as context:
         context.prec = 50
         for case in cases:
-            exact = [[float(y) for y in row] for row in exact_outputs(case["request"])]
-            expected = pytest.approx(leaves(exact), rel=1e-13, abs=1e-13)
-            assert leaves(case["reply"]["outputs"]) == expected, case["name"]
+            exact = [
+                [float(y) for y in row]
+                for row in compute_exact_outputs(case["request"])
+            ]
+            expected = pytest.approx(flatten(exact), rel=1e-13, abs=1e-13)
+            assert flatten(case["reply"]["outputs"]) == expected, case["name"]

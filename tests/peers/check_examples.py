@@ -9,14 +9,14 @@ from tests.helpers import ROOT
 from tests.peers.environments import environment
 
 
-def printed(example, package):
+def run_example(example, package):
     command = [environment(package, package), ROOT / "docs/examples" / example]
     variables = {**os.environ, "PYTHONPATH": str(ROOT)}
     return subprocess.check_output(command, env=variables, text=True, timeout=600)
 
 
 def test_cartpole_is_solved():
-    out = printed("cartpole.py", "gymnasium")
+    out = run_example("cartpole.py", "gymnasium")
     assert (
         "solved: True" in out and float(out.split()[-1]) >= 475
     )  # Gymnasium's own threshold
@@ -25,6 +25,6 @@ def test_cartpole_is_solved():
 def test_a_dask_cluster_gives_the_same_bits():
     alone = refnet.evolve(xor.fitness, 2, 1, goal=3.9, seed=1)
     assert (
-        printed("dask_cluster.py", "distributed")
+        run_example("dask_cluster.py", "distributed")
         == f"{alone.evaluations} {alone.fitness}\n"
     )

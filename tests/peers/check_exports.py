@@ -11,8 +11,8 @@ from tests.helpers import ROOT
 from tests.peers.environments import neat_python
 
 
-def agreeing(kind, folder):
-    """The exports of one kind, loaded, once each has been seen to agree."""
+def load_and_compare(kind, folder):
+    """Load the exports of one kind, and assert that each gives the same outputs."""
     script = ROOT / "tests" / "peers" / "adapters" / "neat_python_exports.py"
     subprocess.run([neat_python("2.0.0"), script, kind, folder], check=True)
     networks = []
@@ -26,7 +26,7 @@ def agreeing(kind, folder):
 
 
 def test_evolved_networks_agree_with_every_function(tmp_path):
-    networks = agreeing("evolved", tmp_path)
+    networks = load_and_compare("evolved", tmp_path)
     assert len(networks) == 1000
     for recurrent in (False, True):
         units = [
@@ -37,9 +37,9 @@ def test_evolved_networks_agree_with_every_function(tmp_path):
 
 
 def test_the_far_ends_of_every_activation_agree_through_an_inv_unit(tmp_path):
-    networks = agreeing("inverted", tmp_path)
+    networks = load_and_compare("inverted", tmp_path)
     assert {network.units[0].activation for network in networks} == set(ACTIVATIONS)
 
 
 def test_continuous_time_networks_agree(tmp_path):
-    assert len(agreeing("continuous", tmp_path)) == 300
+    assert len(load_and_compare("continuous", tmp_path)) == 300

@@ -11,16 +11,22 @@ import pytest
 
 from refnet.oracle import check
 from tests.peers import environments
-from tests.peers.check_oracle import ADAPTERS, operations, percent, source, verdict
+from tests.peers.check_oracle import (
+    ADAPTERS,
+    check_peer,
+    find_source,
+    list_operations,
+    read_percent,
+)
 
 
-def brain_js(*only):
+def check_brain_js(*only):
     package = environments.npm_package("brain.js", "1.6.1")
-    return verdict("node", "brain_adapter.js", package, only=list(only))
+    return check_peer("node", "brain_adapter.js", package, only=list(only))
 
 
 def test_brain_js():
-    report, found = brain_js()
+    report, found = check_brain_js()
     assert set(found) == {"E2", "L1", "U5", "U6"}
     assert found["E2"]["detail"] == "lelu"
     [[expected]] = found["E2"]["expected"]
@@ -33,16 +39,16 @@ def test_brain_js():
 
 
 def test_brain_js_reports_another_loss_than_it_descends():
-    _, found = brain_js("loss/one-unit", "train/one-unit")
+    _, found = check_brain_js("loss/one-unit", "train/one-unit")
     assert set(found) == {"L1"}
-    assert operations(found["L1"]) == {"loss"}
+    assert list_operations(found["L1"]) == {"loss"}
     assert found["L1"]["actual"] == pytest.approx(2 * found["L1"]["expected"])
 
 
 @pytest.fixture(scope="module")
 def goneat(tmp_path_factory):
-    """The built adapter. An overlay adds its files, so the source is not written to."""
-    folder = source("GONEAT")
+    """Build the adapter. An overlay adds its files, so the source stays unchanged."""
+    folder = find_source("GONEAT")
     places = {
         "adapter/main.go": "main.go",
         "neat/genetics/protocol.go": "protocol.go",
@@ -64,6 +70,6 @@ def test_goneat(goneat, method, more):
     report = check([goneat, method], timeout=60).to_json()
     found = {failure["rule"]: failure for failure in report["failures"]}
     assert set(found) == {"E5", "X3", "M5", "R5", "R12", "R17"} | more
-    assert percent(found["X3"]) == 100
+    assert read_percent(found["X3"]) == 100
     assert not report["warnings"]
     assert report["passed"] > 350

@@ -1,6 +1,6 @@
 """The oracle on real libraries. docs/peers.md lists these findings.
 
-The C and C++ ones are built from the folders that NEAT_CPP and GENANN name.
+The C and C++ libraries are built from the folders that NEAT_CPP and GENANN name.
 """
 
 import math
@@ -32,56 +32,56 @@ IN_BOTH_VERSIONS = {
 }
 
 
-def verdict(program, script, *arguments, **options):
+def check_peer(program, script, *arguments, **options):
     command = [str(word) for word in (program, ADAPTERS / script, *arguments)]
     report = check(command, timeout=60, **options).to_json()
     return report, {failure["rule"]: failure for failure in report["failures"]}
 
 
-def source(variable):
+def find_source(variable):
     if variable not in os.environ:
         pytest.skip(f"set {variable} to the folder of the source")
     return Path(os.environ[variable])
 
 
-def neat_python(version, **options):
-    return verdict(
+def check_neat_python(version, **options):
+    return check_peer(
         environments.neat_python(version), "neat_python_adapter.py", **options
     )
 
 
-def operations(failure):
+def list_operations(failure):
     return {name.partition("/")[0] for name in failure["cases"]}
 
 
-def percent(failure):
+def read_percent(failure):
     return float(failure["actual"].rstrip("%"))
 
 
 def test_neat_python_0_92():
-    report, found = neat_python("0.92")
+    report, found = check_neat_python("0.92")
     assert set(found) == IN_BOTH_VERSIONS | {"O1", "R1"}
     assert {"forward/unit-without-source", "trace/unit-without-source"} <= {
         *found["E5"]["cases"]
     }
-    assert percent(found["X3"]) == pytest.approx(50, abs=2)
+    assert read_percent(found["X3"]) == pytest.approx(50, abs=2)
     assert report["passed"] > 500
 
 
 def test_neat_python_2_0_0():
-    report, found = neat_python("2.0.0")
+    report, found = check_neat_python("2.0.0")
     assert set(found) == IN_BOTH_VERSIONS | {"G4", "R8"}
-    assert operations(found["E5"]) <= {"trace", "advance", "decode"}
+    assert list_operations(found["E5"]) <= {"trace", "advance", "decode"}
     assert "trace/unit-without-source" in found["E5"]["cases"]
     assert found["E5"]["actual"] == [[0.0]]
-    assert percent(found["X3"]) == pytest.approx(87.5, abs=2)
+    assert read_percent(found["X3"]) == pytest.approx(87.5, abs=2)
     assert [warning["rule"] for warning in report["warnings"]] == ["W1"]
     assert "innovation/same-split" in found["I1"]["cases"]
     assert report["passed"] > 500
 
 
 def test_neat_python_doubles_a_time_constant():
-    _, found = neat_python("2.0.0", only=["advance/one-time-constant"])
+    _, found = check_neat_python("2.0.0", only=["advance/one-time-constant"])
     assert found["E14"]["detail"] == "lagging"
     [[expected]] = found["E14"]["expected"]
     [[actual]] = found["E14"]["actual"]
@@ -99,7 +99,7 @@ def test_a_run_of_neat_python_is_audited_from_the_lines_in_the_docs(tmp_path):
 
 
 def test_the_original(tmp_path):
-    folder = source("NEAT_CPP")
+    folder = find_source("NEAT_CPP")
     programs = {"experiments.cpp", "neatmain.cpp"}
     files = [path for path in folder.glob("src/*.cpp") if path.name not in programs]
     library = tmp_path / "original.so"
@@ -107,7 +107,7 @@ def test_the_original(tmp_path):
     files += [ADAPTERS / "original_driver.cpp"]
     build = ["g++", *flags, "-I", folder / "include", *files, "-o", library]
     subprocess.run(build, check=True)
-    report, found = verdict(sys.executable, "original_adapter.py", library)
+    report, found = check_peer(sys.executable, "original_adapter.py", library)
     assert set(found) == {"E5", "D1", "R12"}
     assert found["D1"]["actual"] == "NaN"
     assert not report["warnings"]
@@ -115,56 +115,56 @@ def test_the_original(tmp_path):
 
 def build_genann(text, folder):
     (folder / "genann.c").write_text(text)
-    shutil.copy(source("GENANN") / "genann.h", folder)
+    shutil.copy(find_source("GENANN") / "genann.h", folder)
     build = ["gcc", "-O1", "-shared", "-fPIC", "genann.c", "-lm", "-o", "genann.so"]
     subprocess.run(build, cwd=folder, check=True)
     return folder / "genann.so"
 
 
 def test_genann_passes_once_its_table_is_declared(tmp_path):
-    library = build_genann((source("GENANN") / "genann.c").read_text(), tmp_path)
-    _, found = verdict(sys.executable, "genann_adapter.py", library, 0)
+    library = build_genann((find_source("GENANN") / "genann.c").read_text(), tmp_path)
+    _, found = check_peer(sys.executable, "genann_adapter.py", library, 0)
     assert set(found) == {"E2"}
     tolerance = found["E2"]["declare"]["tolerance"]
-    report, _ = verdict(sys.executable, "genann_adapter.py", library, tolerance)
+    report, _ = check_peer(sys.executable, "genann_adapter.py", library, tolerance)
     assert report["ok"]
 
 
 def test_excusing_genanns_table_does_not_hide_a_wrong_bias_update(tmp_path):
-    text = (source("GENANN") / "genann.c").read_text()
+    text = (find_source("GENANN") / "genann.c").read_text()
     library = build_genann(text.replace("rate * -1.0", "rate"), tmp_path)
     known = tmp_path / "known.json"
     known.write_text('[{"rule": "E2", "reason": "a table"}]')
-    _, found = verdict(sys.executable, "genann_adapter.py", library, 0, known=known)
+    _, found = check_peer(sys.executable, "genann_adapter.py", library, 0, known=known)
     assert found["U2"]["detail"] == "bias sign"
 
 
 def test_neat_javascript():
     package = environments.npm_package("neat-javascript", "1.1.0")
-    report, found = verdict("node", "neat_javascript_adapter.js", package)
+    report, found = check_peer("node", "neat_javascript_adapter.js", package)
     assert set(found) == {"E5", "D2", "S3", "O1", "O3", "R14"}
     assert not report["warnings"]
 
 
 def test_neataptic():
     package = environments.npm_package("neataptic", "1.4.7")
-    _, found = verdict("node", "neataptic_adapter.js", package)
+    _, found = check_peer("node", "neataptic_adapter.js", package)
     assert set(found) == {"B1", "U3"}
 
 
 def test_scikit_learn_steps_by_a_multiple_of_its_loss_gradient():
-    report, found = verdict(environments.scikit_learn(), "sklearn_adapter.py")
+    report, found = check_peer(environments.scikit_learn(), "sklearn_adapter.py")
     assert set(found) == {"L4"}
-    assert operations(found["L4"]) == {"train"}
+    assert list_operations(found["L4"]) == {"train"}
     assert "train/three-linear" in found["L4"]["cases"]
     assert report["passed"] > 150
 
 
 @pytest.mark.parametrize("bits", ["64", "32"])
 def test_the_oracle_agrees_with_pytorch(bits):
-    """To 1e-10 in 64 bits, and 1e-4 in 32."""
+    """The tolerance is 1e-10 with 64 bits, and 1e-4 with 32 bits."""
     only = ["predict", "loss", "gradient", "train"]
-    report, found = verdict(
+    report, found = check_peer(
         environments.torch(), "torch_adapter.py", bits, cases=200, only=only
     )
     assert not found

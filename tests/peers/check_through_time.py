@@ -1,4 +1,4 @@
-"""The gradient through time is PyTorch's."""
+"""refnet's gradient through time agrees with PyTorch's."""
 
 import json
 import subprocess
@@ -14,7 +14,7 @@ from tests.peers.environments import torch
 INPUTS, HIDDEN, OUTPUTS, STEPS = 2, 5, 3, 100
 
 
-def elman_network(activation, softmax):
+def make_elman_network(activation, softmax):
     """A hidden layer that reads the inputs and itself, and outputs that read it."""
     rng = Rng(1)
 
@@ -32,7 +32,7 @@ def elman_network(activation, softmax):
 @pytest.mark.parametrize("loss", ["squared", "cross_entropy"])
 @pytest.mark.parametrize("activation", ["tanh", "relu"])
 def test_the_loss_and_the_gradient_agree(activation, loss, truncate):
-    network = elman_network(activation, softmax=loss == "cross_entropy")
+    network = make_elman_network(activation, softmax=loss == "cross_entropy")
     rng = Rng(2)
     rows = [rng.normals(INPUTS) for _ in range(STEPS)]
     targets = [rng.choice([None, [1.0, 0.0, 0.0], [0.0, 0.3, 0.7]]) for _ in rows]

@@ -1,4 +1,4 @@
-"""Other libraries live in environments of their own, so that refnet's needs none."""
+"""Installs other libraries in separate environments, away from refnet's own."""
 
 import subprocess
 import sys
@@ -8,7 +8,7 @@ from tests.helpers import ROOT
 
 
 def environment(name: str, *packages: str) -> Path:
-    """The python of .venvs/NAME, which is given these packages if it lacks them."""
+    """Return the python of .venvs/NAME, after installing these packages if needed."""
     folder = ROOT / ".venvs" / name
     python = folder / "bin" / "python"
     record = folder / "packages.txt"
@@ -17,7 +17,7 @@ def environment(name: str, *packages: str) -> Path:
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         subprocess.run([python, *install, *packages], check=True)
-        # Last, so that an install that was cut short is tried again.
+        # This comes last, so that an interrupted install is repeated.
         record.write_text(wanted)
     return python
 
