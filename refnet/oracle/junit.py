@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from refnet.oracle.catalog import RULES
+from refnet.oracle.catalog import RULES, is_warning
 from refnet.oracle.requests import DECLINED
 from refnet.oracle.showing import escape_text
 
@@ -34,12 +34,9 @@ def format_junit(report: Report) -> str:
             text = "\n\n".join(texts[each] for each in failures)
             add_result(case, "failure", text, message=message, type=first.verdict)
         elif report.classify(result) == "known":
-            known = (
-                report.find_deviations(result, result.failures[0]) or report.deviations
-            )
-            add_result(
-                case, "skipped", "", message=f"known deviation: {known[0].reason}"
-            )
+            excused = next(f for f in result.failures if not is_warning(f.rule))
+            reason = report.find_deviations(result, excused)[0].reason
+            add_result(case, "skipped", "", message=f"known deviation: {reason}")
         elif result.skipped:
             add_result(case, "skipped", "", message=result.skipped)
         if warnings := [texts[each] for each in unexcused if each in report.warnings]:

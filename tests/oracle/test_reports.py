@@ -121,6 +121,21 @@ def test_known_deviations_keep_a_check_green(tmp_path):
     assert ElementTree.fromstring(report.to_junit()).get("failures") == "0"
 
 
+def test_junit_gives_the_reason_of_the_deviation_that_applies(tmp_path):
+    def edit(request, reply):
+        """Cause the warning W3 first, and then the fault R1."""
+        first, second, *_ = reply["generations"]
+        first["genomes"] = [first["best"]] * request["size"]
+        del first["outputs"]  # They belong to the genomes that were replaced.
+        second["genomes"].pop()
+
+    known = write_known(tmp_path, {"rule": "E5", "reason": "unrelated"}, {"rule": "R1"})
+    report = check(tamper(edit), only=["run/rising-fitness"], known=known)
+    assert [warning.rule for warning in report.warnings] == ["W3"]
+    skipped = ElementTree.fromstring(report.to_junit()).find("testcase/skipped")
+    assert skipped.get("message") == "known deviation: on our list"
+
+
 def test_a_known_deviation_excuses_only_what_it_names(tmp_path):
     known = write_known(
         tmp_path, {"rule": "E5", "operation": "trace"}, {"rule": "E2", "detail": "x"}
