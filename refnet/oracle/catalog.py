@@ -79,7 +79,7 @@ def judge_reply(request: Json, reply: Json, profile: Profile) -> Evidence:
         )
     try:
         if request["op"] == "forward" and (flaw := evaluation.find_flaw(request)):
-            return evaluation.judge_malformed(flaw, reply, profile)
+            return evaluation.judge_malformed(flaw, reply)
         if "refused" in reply and has_nan(request):
             return Evidence("E11" if "rows" in request else "R4")
         for key, verb in [("refused", "refused a valid case"), ("error", "failed")]:

@@ -160,6 +160,19 @@ def test_a_choice_that_the_example_cannot_show(declared, edit, only):
     assert report.ok, report
 
 
+def test_no_cycle_is_sent_to_forward_once_cycles_are_allowed():
+    """Such an implementation could loop forever on a cycle."""
+    honest = tamper(conventions={"cycles": "allowed"})
+    operations = []
+
+    def adapter(request):
+        operations.append(request["op"])
+        return honest(request)
+
+    report = check(adapter, only=["forward/cycle", "forward/self-loop"])
+    assert (operations, report.unsupported) == (["hello"], 2)
+
+
 def test_pruning_does_not_excuse_deleting_what_is_in_use():
     def delete_more(request, reply):
         for child in reply["genomes"]:

@@ -270,9 +270,13 @@ def find_flaw(request: Json) -> str | None:
     return None
 
 
-def judge_malformed(flaw: str, reply: Json, profile: Profile) -> Evidence:
-    if "cycle" in flaw and profile.follows("cycles", "allowed"):
+def skip_allowed_cycle(request: Json, profile: Profile) -> None:
+    """Send no cycle to an implementation that allows cycles. It might never reply."""
+    if profile.follows("cycles", "allowed") and "cycle" in (find_flaw(request) or ""):
         raise Unsupported("cycles are declared to be allowed")
+
+
+def judge_malformed(flaw: str, reply: Json) -> Evidence:
     if "refused" not in reply:
         raise Finding(
             "E13", f"a malformed genome was not refused: {flaw}", "a refusal", reply
@@ -369,6 +373,7 @@ OPERATIONS = {
         "E1",
         "genomes",
         compute_outputs,
+        tailor=skip_allowed_cycle,
     ),
     "decode": Operation(
         list_genome_cases,
