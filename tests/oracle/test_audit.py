@@ -113,6 +113,7 @@ def test_a_declared_file_overrules_the_log_and_a_wrong_rate_is_a_fault(log, tmp_
     assert json.loads(out)["measured"]["weight_rate"] == pytest.approx(0.8, abs=0.05)
 
 
+@pytest.mark.usefixtures("no_hints")
 def test_a_rate_that_cannot_be_traced_is_not_given(log):
     def renumber(genome):  # Each genome numbers its own hidden nodes from 1.
         ids = {node["id"]: place for place, node in enumerate(genome["nodes"])}
@@ -141,7 +142,7 @@ def test_a_rate_that_cannot_be_traced_is_not_given(log):
 
 
 def test_weak_evidence_leaves_a_rule_unchecked(log):
-    report = audit(log(make_neat_lines()))
+    report = audit(log(make_neat_lines(4, 40)))
     assert "R13" in report.unchecked
     assert "because the log has too little evidence" in str(report)
 

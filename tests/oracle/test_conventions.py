@@ -95,6 +95,7 @@ CHOICES = [
 @pytest.mark.parametrize(
     ("declared", "only", "edits"), CHOICES, ids=[min(each[0]) for each in CHOICES]
 )
+@pytest.mark.usefixtures("no_shrinking")
 def test_a_choice_fails_until_it_is_declared(declared, only, edits, tmp_path):
     edits = [("neat.js", *edit) for edit in edits]
     options = {"only": only.split(), "cases": 4}
@@ -152,6 +153,7 @@ def forget_best(request, reply):
     ],
     ids=["prunes", "first", "none"],
 )
+@pytest.mark.usefixtures("no_shrinking")
 def test_a_choice_that_the_example_cannot_show(declared, edit, only):
     report = check(tamper(edit), only=only.split(), cases=4)
     hint = {"conventions": declared} if has_formula(declared) else None

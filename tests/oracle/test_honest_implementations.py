@@ -196,6 +196,7 @@ CONVENTIONS = [
 @pytest.mark.parametrize(
     ("declared", "make", "only"), CONVENTIONS, ids=lambda v: f"{v!s:.36}"
 )
+@pytest.mark.usefixtures("no_shrinking")
 def test_a_convention_passes_once_it_is_declared(declared, make, only):
     assert check(make(declared), only=only.split(), cases=6)
     undeclared = check(make({}), only=only.split(), cases=3 * ("distance" in only))

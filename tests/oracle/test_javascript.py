@@ -267,6 +267,7 @@ def test_its_logs_pass_without_a_warning(kind, tmp_path):
 
 
 @pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.usefixtures("no_shrinking", "no_hints")
 def test_check_names_the_fault(name, tmp_path):
     rule, only, _, edits = FAULTS[name]
     report = check(
@@ -277,6 +278,7 @@ def test_check_names_the_fault(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", [name for name in FAULTS if FAULTS[name][2]])
+@pytest.mark.usefixtures("no_hints")
 def test_audit_names_the_fault(name, tmp_path):
     rule, _, length, edits = FAULTS[name]
     kind = "neat" if edits[0][0] == NEAT else "backprop"
@@ -287,6 +289,7 @@ def test_audit_names_the_fault(name, tmp_path):
 
 
 @pytest.mark.parametrize("fault", BLIND, ids=lambda fault: fault["name"])
+@pytest.mark.usefixtures("no_shrinking", "no_hints")
 def test_check_names_a_fault_that_was_written_blind(fault, tmp_path):
     report = check(
         make_command(plant_fault(tmp_path, fault["edit"])), only=[fault["case"]]
@@ -303,6 +306,7 @@ def test_check_names_a_fault_that_was_written_blind(fault, tmp_path):
         (": new Genome(mother);", ": mother;"),
     ],
 )
+@pytest.mark.usefixtures("no_shrinking", "no_hints")
 def test_shared_state_is_reported_before_its_symptoms(old, new, tmp_path):
     only = ["crossover/disabled-in-fitter", "run/rising-fitness", "run/mutated-copies"]
     assert (
@@ -323,12 +327,14 @@ def test_shared_state_is_reported_before_its_symptoms(old, new, tmp_path):
         ),
     ],
 )
+@pytest.mark.usefixtures("no_shrinking")
 def test_a_plain_bug_is_a_fault_and_gets_no_hint(old, new, tmp_path):
     only = ["run/mating-rate", "run/smallest-with-a-champion"]
     report = check(make_command(plant_fault(tmp_path, (NEAT, old, new))), only=only)
     assert {(each.verdict, each.hint) for each in report.failures} == {("fault", None)}
 
 
+@pytest.mark.usefixtures("no_shrinking", "no_hints")
 def test_the_link_that_a_scored_network_lacks_is_named(tmp_path):
     edits = FAULTS["the scored network lacks the newest link"][3]
     edit = [text.replace("slice(0, 5)", "slice(1)") for text in edits[0]]

@@ -42,6 +42,7 @@ BREAKS = [
 @pytest.mark.parametrize(
     ("rule", "case", "module", "old", "new"), BREAKS, ids=[each[0] for each in BREAKS]
 )
+@pytest.mark.usefixtures("no_shrinking", "no_hints")
 def test_a_broken_generation_fails(rule, case, module, old, new, tmp_path, monkeypatch):
     package = shutil.copytree(ROOT / "refnet", tmp_path / "refnet")
     path = package / "neat" / f"{module}.py"

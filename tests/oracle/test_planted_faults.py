@@ -448,6 +448,7 @@ FAULTS = AROUND_REFNET | {
 
 
 @pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.usefixtures("no_hints")
 def test_the_fault_is_caught_under_its_rule(name):
     adapter, only, rule = FAULTS[name]
     report = check(adapter, only=only.split(), cases=4)
