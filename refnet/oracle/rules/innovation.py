@@ -114,13 +114,13 @@ def require_one_meaning(genomes: Iterable[Genes], meanings: dict[int, Ends]) -> 
     `meanings` has the link of each number that was seen earlier, and gains the new
     ones.
     """
-    for genome in genomes:
-        for ends, (number, _, _) in genome.links.items():
-            if number is not None and meanings.setdefault(number, ends) != ends:
-                message = f"innovation number {number} is used for two different links"
-                raise Finding(
-                    "I2", message, format_ends(meanings[number]), format_ends(ends)
-                )
+    # Most genomes have the same links, so each use of a number is checked only once.
+    uses = [(link.number, e) for genes in genomes for e, link in genes.links.items()]
+    for number, ends in dict.fromkeys(uses):
+        if number is not None and meanings.setdefault(number, ends) != ends:
+            message = f"innovation number {number} is used for two different links"
+            earlier = format_ends(meanings[number])
+            raise Finding("I2", message, earlier, format_ends(ends))
 
 
 def require_markings(growths: Sequence[Growth], where: str = "") -> int:

@@ -186,8 +186,8 @@ def list_splittable(request: Json, parent: Genes, profile: Profile) -> list[Ends
 
 
 def require_new_link(change: Change, profile: Profile) -> None:
-    # The mutation may give up, or enable the chosen pair's link if there already is
-    # one.
+    # The mutation may give up, or enable the chosen pair's link if
+    # there already is one.
     legal = change.count_kinds() in ({}, {"new_links": 1}, {"switched": 1})
     links = [change.child.links[ends] for ends in change.new_links + change.switched]
     enabled = all(link.enabled for link in links)
