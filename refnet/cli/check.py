@@ -1,11 +1,14 @@
-"""Judge another implementation, through an adapter: see docs/protocol.md."""
+"""Judge another implementation by sending requests to its adapter.
+
+docs/protocol.md describes the requests and the replies.
+"""
 
 from __future__ import annotations
 
 import argparse
 import shlex
 
-from refnet.cli.audit import add_report_options, conclude
+from refnet.cli.audit import add_report_options, write_report
 from refnet.cli.options import check_outputs, parse_whole, show_status
 from refnet.oracle.runner import CASES, MAX_CASES, TIMEOUT, check
 
@@ -13,34 +16,42 @@ from refnet.oracle.runner import CASES, MAX_CASES, TIMEOUT, check
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] -- COMMAND..."
     add = parser.add_argument
-    add("command", nargs="+", metavar="COMMAND", help="what starts the adapter")
+    add(
+        "command",
+        nargs="+",
+        metavar="COMMAND",
+        help="the command that starts the adapter, with its arguments",
+    )
     add(
         "--seed",
         type=parse_whole(0),
         default=0,
         metavar="N",
-        help="of the drawn cases (default: 0)",
+        help="the seed of the random cases (default: 0)",
     )
     add(
         "--cases",
         type=parse_whole(0, MAX_CASES),
         default=CASES,
         metavar="N",
-        help="how many to draw for each operation (default: %(default)s)",
+        help="how many random cases to run for each operation (default: %(default)s)",
     )
     add(
         "--only",
         action="append",
         default=[],
         metavar="NAME",
-        help="run one operation or case, such as forward/cycle; may be repeated",
+        help=(
+            "run only this operation or case, such as crossover or forward/cycle; "
+            "this option may be repeated"
+        ),
     )
     add(
         "--timeout",
         type=float,
         default=TIMEOUT,
         metavar="SECONDS",
-        help="for each reply (default: %(default)g)",
+        help="how long the adapter may take for each reply (default: %(default)g)",
     )
     add_report_options(parser)
 
@@ -68,4 +79,4 @@ def run(args: argparse.Namespace) -> int:
     report.rerun = lambda case: shlex.join(
         [*words, "--only", case, "--", *args.command]
     )
-    return conclude(report, args)
+    return write_report(report, args)

@@ -1,4 +1,7 @@
-"""What cases are made of. Numbers are sixteenths, which 32 bits hold exactly."""
+"""Building blocks for cases.
+
+The numbers are mostly sixteenths, which 32-bit floats hold exactly.
+"""
 
 from __future__ import annotations
 
@@ -8,25 +11,27 @@ from typing import Any
 from refnet.oracle.profile import SETTINGS, Json, Profile
 from refnet.rng import Rng
 
-PLAIN = "plain"  # Stands for the simplest activation that the implementation has.
-DRAWS = 10_000  # behind a rate
-FEW = 10  # samples, where each is judged by itself
+PLAIN = "plain"  # Tailoring replaces this by the simplest declared activation.
+DRAWS = 10_000  # the number of samples for testing a rate
+FEW_SAMPLES = 10  # the number of samples when each sample is judged alone
 LARGE_GENOME = 100  # link genes
-SWEEP = [[-2.5], [-0.75], [-0.125], [0.25], [0.625], [3.0]]  # both sides of every kink
-ONE_SPECIES = 100.0  # a threshold that no two genomes are beyond
-OWN_SPECIES = 1 / 1024  # one that only copies are within
+# Inputs on both sides of every kink.
+SWEEP = [[-2.5], [-0.75], [-0.125], [0.25], [0.625], [3.0]]
+ONE_SPECIES = 100.0  # a threshold that puts all genomes in one species
+OWN_SPECIES = 1 / 1024  # a threshold that lets only copies share a species
 UNCHANGED = {"weight_rate": 0.0, "add_node_rate": 0.0, "add_link_rate": 0.0}
 COPIES = UNCHANGED | {"crossover_rate": 0.0}
 
-Wire = tuple[Any, ...]  # source, target, weight, and False if disabled
+# Source, target, weight, and optionally False for disabled.
+Wire = tuple[Any, ...]
 
 
-def node(id: int, bias: float = 0.0, activation: str = PLAIN, **more: Any) -> Json:
+def make_node(id: int, bias: float = 0.0, activation: str = PLAIN, **more: Any) -> Json:
     usual = {"gain": 1.0, "response": 1.0, "aggregation": "sum"}
     return {"id": id, "bias": bias, "activation": activation} | usual | more
 
 
-def link(
+def make_link(
     innovation: int, source: int, target: int, weight: float, enabled: bool = True
 ) -> Json:
     return {
@@ -38,19 +43,23 @@ def link(
     }
 
 
-def genome(
+def make_genome(
     wires: Sequence[Wire] | Mapping[int, Wire],
     *nodes: Json,
     outputs: int = 1,
     **more: Any,
 ) -> Json:
-    """It has the inputs that its links use. A node that is not given is a plain one."""
+    """Make a genome in JSON.
+
+    The genome has as many inputs as its links use. A node that is not given gets the
+    default values. If `wires` is a dict, its keys are the innovation numbers.
+    """
     numbered = wires.items() if isinstance(wires, Mapping) else enumerate(wires)
-    links = [link(number, *wire) for number, wire in numbered]
-    ids = set(range(outputs)) | ids_in(links)
-    genes = {id: node(id) for id in ids if id >= 0}
+    links = [make_link(number, *wire) for number, wire in numbered]
+    ids = set(range(outputs)) | collect_ids(links)
+    genes = {id: make_node(id) for id in ids if id >= 0}
     genes.update((each["id"], each) for each in nodes)
-    made = {
+    genome = {
         "inputs": max(1, -min(ids)),
         "outputs": outputs,
         "recurrent": False,
@@ -58,43 +67,50 @@ def genome(
         "nodes": [genes[id] for id in sorted(genes)],
         "links": links,
     }
-    return made | more
+    return genome | more
 
 
-def ids_in(links: Iterable[Json]) -> set[int]:
+def collect_ids(links: Iterable[Json]) -> set[int]:
     return {each[end] for each in links for end in ("source", "target")}
 
 
-def fan(
+def make_fan(
     numbers: Iterable[int], weight: float = 0.5, enabled: bool = True, inputs: int = 6
 ) -> Json:
-    """A genome whose gene n links input -n to the output."""
-    return genome({n: (-n, 0, weight, enabled) for n in numbers}, inputs=inputs)
+    """Make a genome in which gene n links input -n to the output."""
+    return make_genome({n: (-n, 0, weight, enabled) for n in numbers}, inputs=inputs)
 
 
-def settings(*names: str, **changes: float) -> Json:
+def make_settings(*names: str, **changes: float) -> Json:
     return {name: SETTINGS[name] for name in names} | changes
 
 
-def whole(rng: Rng, low: int, high: int) -> int:
+def draw_whole(rng: Rng, low: int, high: int) -> int:
     return rng.choice(range(low, high + 1))
 
 
-def sixteenths(rng: Rng, size: float = 2.0) -> float:
+def draw_sixteenths(rng: Rng, size: float = 2.0) -> float:
     return round(16 * rng.within(size)) / 16
 
 
-def table(rng: Rng, rows: int, columns: int, size: float = 2.0) -> list[list[float]]:
-    return [[sixteenths(rng, size) for _ in range(columns)] for _ in range(rows)]
+def draw_table(
+    rng: Rng, rows: int, columns: int, size: float = 2.0
+) -> list[list[float]]:
+    return [[draw_sixteenths(rng, size) for _ in range(columns)] for _ in range(rows)]
 
 
-def random_genome(
+def draw_genome(
     rng: Rng, profile: Profile, recurrent: bool = False, most: int = 4
 ) -> Json:
-    """Of plain nodes. Neither ids nor listing follow the order of evaluation."""
-    inputs = whole(rng, 1, 3)
-    outputs = whole(rng, 1, 3)
-    hidden = rng.shuffled(range(outputs, outputs + 2 * most))[: whole(rng, 0, most)]
+    """Draw a genome with at most `most` hidden nodes, all with the plain activation.
+
+    Neither the ids nor the order of the lists follows the order of evaluation.
+    """
+    inputs = draw_whole(rng, 1, 3)
+    outputs = draw_whole(rng, 1, 3)
+    hidden = rng.shuffled(range(outputs, outputs + 2 * most))[
+        : draw_whole(rng, 0, most)
+    ]
     order = [*hidden, *range(outputs)]
     senders = hidden
     if "output_links" in profile.features and rng.chance(0.3):
@@ -106,45 +122,54 @@ def random_genome(
         if not chosen and rng.chance(0.8):
             chosen = [rng.choice(sources)]
         for source in chosen:
-            wires.append((source, target, sixteenths(rng), rng.chance(0.9)))
+            wires.append((source, target, draw_sixteenths(rng), rng.chance(0.9)))
     numbered = dict(zip(rng.shuffled(range(len(wires))), wires))
-    nodes = [node(id, sixteenths(rng, 1.0)) for id in order]
-    return genome(numbered, *nodes, inputs=inputs, outputs=outputs, recurrent=recurrent)
+    nodes = [make_node(id, draw_sixteenths(rng, 1.0)) for id in order]
+    return make_genome(
+        numbered, *nodes, inputs=inputs, outputs=outputs, recurrent=recurrent
+    )
 
 
-def large_genome(rng: Rng, recurrent: bool = False) -> Json:
-    """Ids and numbers of several digits, and weights too small to saturate a unit."""
+def draw_large_genome(rng: Rng, recurrent: bool = False) -> Json:
+    """Draw a large genome whose ids and innovation numbers have several digits.
+
+    Its weights are too small to saturate a unit.
+    """
     inputs = list(range(-12, 0))
     outputs = [0, 1, 2]
     hidden = rng.shuffled(range(3, 300))[:14]
     order = hidden + outputs
     pairs = [(rng.choice(inputs + hidden[:i]), id) for i, id in enumerate(order)]
     while len(pairs) < LARGE_GENOME:
-        place = whole(rng, 0, len(order) - 1)
+        place = draw_whole(rng, 0, len(order) - 1)
         source = rng.choice(inputs + (order if recurrent else hidden[:place]))
         if (source, order[place]) not in pairs:
             pairs.append((source, order[place]))
-    wires = [(a, b, sixteenths(rng, 0.375) or 0.0625) for a, b in pairs]
+    wires = [(a, b, draw_sixteenths(rng, 0.375) or 0.0625) for a, b in pairs]
     numbered = dict(zip(rng.shuffled(range(12 * LARGE_GENOME)), wires))
-    return genome(numbered, inputs=12, outputs=3, recurrent=recurrent)
+    return make_genome(numbered, inputs=12, outputs=3, recurrent=recurrent)
 
 
-def relative(rng: Rng, ancestor: Json) -> Json:
-    """Some of a genome's links with new values. Their numbers keep their meanings."""
+def draw_relative(rng: Rng, ancestor: Json) -> Json:
+    """Draw a genome that has some of an ancestor's genes, with new values."""
     share = rng.choice([0.5, 0.8, 1.0])
     links = [
-        each | {"weight": sixteenths(rng), "enabled": rng.chance(0.8)}
+        each | {"weight": draw_sixteenths(rng), "enabled": rng.chance(0.8)}
         for each in ancestor["links"]
         if rng.chance(share)
     ]
-    used = ids_in(links) | set(range(ancestor["outputs"]))
+    used = collect_ids(links) | set(range(ancestor["outputs"]))
     kept = [each for each in ancestor["nodes"] if each["id"] in used]
-    nodes = [each | {"bias": sixteenths(rng)} for each in kept]
+    nodes = [each | {"bias": draw_sixteenths(rng)} for each in kept]
     return ancestor | {"nodes": nodes, "links": links}
 
 
-def deal_run(fitnesses: list[list[float]], inputs: int = 3, **changes: float) -> Json:
-    """Fitness is dealt by place, whatever the genome, so an adapter needs no task."""
+def make_run(fitnesses: list[list[float]], inputs: int = 3, **changes: float) -> Json:
+    """Make the draft of a run.
+
+    The request gives a fitness for each position in each generation, whichever genome
+    is there. So an adapter needs no task to score genomes on.
+    """
     busy = {"add_node_rate": 0.25, "add_link_rate": 0.5}
     return {
         "inputs": inputs,
@@ -153,14 +178,14 @@ def deal_run(fitnesses: list[list[float]], inputs: int = 3, **changes: float) ->
         "minimize": False,
         "fitnesses": fitnesses,
         "row": [0.75, -0.5, 0.25, -1.0, 0.5, -0.25, 0.125][: inputs - 1] + [1.0],
-        "settings": settings(*SETTINGS) | busy | changes,
+        "settings": make_settings(*SETTINGS) | busy | changes,
     }
 
 
 def shuffle_fitnesses(
     rng: Rng, size: int, generations: int, trend: float = 0.0
 ) -> list[list[float]]:
-    """Fitnesses that all differ, and move by `trend` in each generation."""
+    """Draw distinct fitnesses whose level changes by `trend` in each generation."""
     return [
         [4.0 + trend * number + rank / 16 for rank in rng.shuffled(range(size))]
         for number in range(generations)

@@ -1,4 +1,4 @@
-"""The verdicts: as counts, text and JSON."""
+"""The result of a check or an audit, as counts, text, JSON and JUnit XML."""
 
 from __future__ import annotations
 
@@ -12,34 +12,51 @@ from typing import Callable, NamedTuple
 
 from refnet.oracle.catalog import RULES, is_warning
 from refnet.oracle.findings import Finding
-from refnet.oracle.junit import write_junit
-from refnet.oracle.known import Excuse
+from refnet.oracle.junit import format_junit
+from refnet.oracle.known import KnownDeviation
 from refnet.oracle.profile import Json
 from refnet.oracle.requests import DECLINED
-from refnet.oracle.showing import printable, shown, strict, terse
+from refnet.oracle.showing import (
+    drop_defaults,
+    escape_text,
+    format_row,
+    make_strict,
+)
 
 VERDICTS = {
     "fault": "a fault",
-    "departure": "a departure: another choice than the spec's, made consistently",
-    "warning": "legal, but almost surely not meant",
+    "departure": "a departure: a consistent choice that differs from the specification",
+    "warning": "legal, but almost certainly not intended",
 }
-SHARED_STATE = "R16"  # Its symptoms would otherwise be reported before it.
-MOST_REASONS = 4  # shown, of those for which an adapter declined cases
-WIDTH = 88  # of the summary's lines
+# This rule is reported first, because breaking it causes many other failures.
+SHARED_STATE = "R16"
+# How many of an adapter's reasons for declining cases are shown.
+MOST_REASONS = 4
+WIDTH = 88  # the longest line of the summary
 
 
 @dataclass(eq=False)
 class Failure:
-    """One cause, as its smallest case shows it."""
+    """All the cases that fail for one cause, shown by the smallest such case.
+
+    Attributes:
+        rule: The number of the broken rule, such as `"E4"`.
+        detail: A few words that distinguish this cause from other causes under the same
+            rule, such as an activation's name. It may be empty.
+        verdict: `"fault"`, `"departure"` or `"warning"`.
+        request: The smallest failing request. It is None in an audit, and for a line of
+            output that is not a reply.
+        hint: A declaration that makes these cases pass, or None.
+    """
 
     rule: str
     detail: str
-    case: str  # the one that was shrunk
+    case: str  # the name of the case that was shrunk
     request: Json | None
     finding: Finding
-    hint: Json | None = None  # a declaration that explains all the answers
+    hint: Json | None = None
     is_departure: bool = False
-    is_degenerate: bool = False  # whether only degenerate cases show it
+    is_degenerate: bool = False  # whether only degenerate cases fail
 
     @property
     def verdict(self) -> str:
@@ -53,9 +70,9 @@ class Failure:
 
 class CaseResult(NamedTuple):
     name: str
-    failures: list[Failure]  # warnings among them
+    failures: list[Failure]  # including warnings
     skipped: str = ""  # why the case was not run
-    held: frozenset[str] = frozenset()  # rules
+    held: frozenset[str] = frozenset()  # the rules that the case tested
     about: frozenset[str] = frozenset()  # the operation and the features that it needs
 
     @property
@@ -64,7 +81,39 @@ class CaseResult(NamedTuple):
 
 
 class Report:
-    """True if there is no fault and no departure. `print` shows all of it."""
+    """The result of `check` or `audit`.
+
+    A report is true if `ok` is true, and printing it shows every failure and a summary.
+    So a test can end with `assert report.ok, report`. You do not need to construct a
+    report yourself.
+
+    Args:
+        name: The name of the implementation.
+        facts: What was run, such as the seed. `to_json` includes these keys.
+        results: The result of each case, or of each rule in an audit.
+        gaps: Each rule that could have been checked, with the reason to give if it was
+            not checked.
+        deviations: The known deviations.
+        declared: The declared operations and features, if all cases were run.
+
+    Attributes:
+        ok: True if something passed, nothing failed, no known deviation is stale, and
+            the adapter did not decline every case of something that it declared.
+            Warnings do not affect it.
+        failures: The faults and departures, in the order in which to fix them.
+            Iterating over this dict gives `Failure` objects, each with its `rule` and
+            `verdict`. The values are the results of the cases that failed.
+        warnings: The warnings, in the same form as `failures`.
+        passed, failed: How many cases passed, and how many failed. An audit counts
+            rules instead of cases.
+        known: How many cases failed only because of known deviations.
+        unsupported: How many cases were skipped, because the adapter declined them or
+            did not declare what they need.
+        unchecked: The numbers of the rules that were not checked.
+        unjudged: A dict of each declared operation or feature that no case tested, with
+            the reason.
+        stale: The known deviations that no longer fail.
+    """
 
     def __init__(
         self,
@@ -72,19 +121,15 @@ class Report:
         facts: Json,
         results: list[CaseResult],
         gaps: dict[str, str],
-        excuses: list[Excuse],
+        deviations: list[KnownDeviation],
         declared: Sequence[str] = (),
     ) -> None:
-        """`gaps` has each rule that could be checked, with why it might not be.
-
-        `declared` has the operations and features, if all cases were asked for.
-        """
         self.name = name
         self.facts = facts
         self.results = results
-        self.excuses = excuses
+        self.deviations = deviations
         self.rerun: Callable[[str], str | None] = lambda case: None
-        counts = Counter(map(self.status, results))
+        counts = Counter(map(self.classify, results))
         self.passed = counts["passed"]
         self.failed = counts["failed"]
         self.known = counts["known"]
@@ -92,13 +137,14 @@ class Report:
 
         self.failures: dict[Failure, list[CaseResult]] = {}  # faults and departures
         self.warnings: dict[Failure, list[CaseResult]] = {}
-        self.excused: Counter[Excuse] = Counter()  # with their numbers of cases
+        # How many cases each known deviation excused.
+        self.excused: Counter[KnownDeviation] = Counter()
         checked: set[str] = set()
         for result in results:
             checked |= result.held | {failure.rule for failure in result.failures}
             for failure in result.failures:
-                self.excused.update(self.excuses_for(result, failure))
-            for failure in self.unexcused(result):
+                self.excused.update(self.find_deviations(result, failure))
+            for failure in self.list_unexcused(result):
                 group = self.warnings if is_warning(failure.rule) else self.failures
                 group.setdefault(failure, []).append(result)
         causes = sorted(
@@ -108,36 +154,40 @@ class Report:
         self.gaps = {rule: why for rule, why in gaps.items() if rule not in checked}
         self.unchecked = list(self.gaps)
         self.unjudged = find_unjudged(declared, results)
-        unused = [e for e in excuses if not self.excused[e] and not is_warning(e.rule)]
+        unused = [
+            e for e in deviations if not self.excused[e] and not is_warning(e.rule)
+        ]
         self.stale = unused if declared else []
         declined = any(why.startswith(DECLINED) for why in self.unjudged.values())
         self.ok = self.passed > 0 and not (self.failed or self.stale or declined)
 
-    def excuses_for(self, result: CaseResult, failure: Failure) -> list[Excuse]:
+    def find_deviations(
+        self, result: CaseResult, failure: Failure
+    ) -> list[KnownDeviation]:
         where = (result.operation, failure.rule, failure.detail)
-        return [excuse for excuse in self.excuses if excuse.covers(*where)]
+        return [deviation for deviation in self.deviations if deviation.covers(*where)]
 
-    def unexcused(self, result: CaseResult) -> list[Failure]:
-        return [each for each in result.failures if not self.excuses_for(result, each)]
+    def list_unexcused(self, result: CaseResult) -> list[Failure]:
+        return [
+            each for each in result.failures if not self.find_deviations(result, each)
+        ]
 
-    def status(self, result: CaseResult) -> str:
-        if any(not is_warning(failure.rule) for failure in self.unexcused(result)):
+    def classify(self, result: CaseResult) -> str:
+        """Name the count that a case belongs to."""
+        if any(not is_warning(failure.rule) for failure in self.list_unexcused(result)):
             return "failed"
         if any(not is_warning(failure.rule) for failure in result.failures):
             return "known"
         return "unsupported" if result.skipped else "passed"
 
-    def with_verdict(self, verdict: str) -> list[Failure]:
-        return [f for f in self.failures | self.warnings if f.verdict == verdict]
-
     def __bool__(self) -> bool:
         return self.ok
 
     def __repr__(self) -> str:
-        """The whole text, since this is what pytest shows of a failed assertion."""
+        """Return the whole text, because pytest shows the repr when a test fails."""
         failures = self.failures | self.warnings
-        blocks = [*map(self.describe, failures), "\n".join(self.summary())]
-        return printable("\n\n".join(blocks))
+        blocks = [*map(self.describe, failures), "\n".join(self.summarize())]
+        return escape_text("\n\n".join(blocks))
 
     def describe(self, failure: Failure) -> str:
         results = (self.failures | self.warnings)[failure]
@@ -151,7 +201,7 @@ class Report:
             "cases": cases if "cases" in self.facts else None,
             "problem": failure.finding.message,
             "differs": failure.finding.note or None,
-            "request": terse(failure.request),
+            "request": drop_defaults(failure.request),
             "expected": failure.finding.expected,
             "actual": failure.finding.actual,
             "hint": hint,
@@ -159,16 +209,20 @@ class Report:
         }
         word = "WARNING" if is_warning(failure.rule) else "FAILED"
         lines = [f"{word} {failure.title()}: {RULES[failure.rule].summarize()}"]
-        lines += [shown(key, value) for key, value in rows.items() if value is not None]
+        lines += [
+            format_row(key, value) for key, value in rows.items() if value is not None
+        ]
         return "\n".join(lines)
 
-    def summary(self) -> list[str]:
+    def summarize(self) -> list[str]:
         lines = []
-        for each in self.excuses:
+        for each in self.deviations:
             label = " ".join(filter(None, [each.rule, each.operation, each.detail]))
             if each in self.stale:
-                advice = "take it off the known deviations"
-                lines.append(f"STALE {label} no longer fails: {advice}")
+                lines.append(
+                    f"STALE {label} no longer fails: remove it from the known "
+                    "deviations"
+                )
             elif count := self.excused[each]:
                 lines.append(f"known {label}, {count} cases: {each.reason}")
         reasons = [r.skipped for r in self.results if r.skipped.startswith(DECLINED)]
@@ -178,54 +232,65 @@ class Report:
             lines.append(f"measured {name}: {value:g}")
         for paragraph in self.describe_gaps():
             lines += textwrap.wrap(paragraph, WIDTH, subsequent_indent="  ")
-        verdicts = [plural(len(self.with_verdict(each)), each) for each in VERDICTS]
+        counts = Counter(each.verdict for each in self.failures | self.warnings)
+        verdicts = [format_count(counts[verdict], verdict) for verdict in VERDICTS]
         if "cases" in self.facts:
             known = f", {self.known} known" if self.known else ""
-            scope = f"{self.passed} passed, {self.failed} failed{known}"
-            scope += f" (seed {self.facts['seed']})"
+            seed = self.facts["seed"]
+            scope = f"{self.passed} passed, {self.failed} failed{known} (seed {seed})"
         else:
-            scope = f"{plural(self.passed, 'rule')} held over "
-            scope += plural(self.facts["lines"], self.facts["kind"])
+            scope = f"{format_count(self.passed, 'rule')} held over "
+            scope += format_count(self.facts["lines"], self.facts["kind"])
         if not self.passed:
-            scope += ". Nothing passed, so this is no success"
+            scope += ". Nothing passed, so the result is a failure"
         return [*lines, f"{self.name}: {', '.join(verdicts)}; {scope}"]
 
     def describe_gaps(self) -> Iterator[str]:
-        """What was never judged, and why."""
+        """Say what was not judged, and why."""
         for why in dict.fromkeys(self.unjudged.values()):
             names = ", ".join(
                 name for name in self.unjudged if self.unjudged[name] == why
             )
             label = "NEVER JUDGED" if why.startswith(DECLINED) else "never judged"
-            yield f"{label}, though declared: {names} ({why})"
+            yield f"{label}, although declared: {names} ({why})"
         for why in dict.fromkeys(self.gaps.values()):
             rules = [rule for rule in self.gaps if self.gaps[rule] == why]
             sections = groupby(
                 rules, lambda rule: RULES[rule].section.replace("_", " ")
             )
             names = ", ".join(f"{name} ({' '.join(own)})" for name, own in sections)
-            yield f"not checked, as {why}: {names}"
+            yield f"not checked, because {why}: {names}"
 
     def to_json(self) -> Json:
+        """Return the report as the JSON object that `--json` prints.
+
+        Returns:
+            A dict with the `name`, `ok`, the counts `passed`, `failed`, `known` and
+            `unsupported`, the same counts for each of the `operations`, and `failures`,
+            `warnings`, `unchecked`, `unjudged` and `stale`. A check adds `seed` and
+            `cases`. An audit adds `kind`, `lines` and `measured`.
+        """
         operations: dict[str, Counter[str]] = {}
         for result in self.results:
-            operations.setdefault(result.operation, Counter())[self.status(result)] += 1
-        counts = {
+            counter = operations.setdefault(result.operation, Counter())
+            counter[self.classify(result)] += 1
+        return {
+            "name": self.name,
+            **self.facts,
             "ok": self.ok,
             "passed": self.passed,
             "failed": self.failed,
             "unsupported": self.unsupported,
             "known": self.known,
             "operations": operations,
-            "failures": [self.entry(*each) for each in self.failures.items()],
-            "warnings": [self.entry(*each) for each in self.warnings.items()],
+            "failures": [self.failure_to_json(*each) for each in self.failures.items()],
+            "warnings": [self.failure_to_json(*each) for each in self.warnings.items()],
             "unchecked": self.unchecked,
             "unjudged": self.unjudged,
-            "stale": [excuse._asdict() for excuse in self.stale],
+            "stale": [deviation._asdict() for deviation in self.stale],
         }
-        return {"name": self.name} | self.facts | counts
 
-    def entry(self, failure: Failure, results: list[CaseResult]) -> Json:
+    def failure_to_json(self, failure: Failure, results: list[CaseResult]) -> Json:
         return {
             "rule": failure.rule,
             "detail": failure.detail,
@@ -234,27 +299,35 @@ class Report:
             "cases": [result.name for result in results],
             "problem": failure.finding.message,
             "differs": failure.finding.note,
-            "request": strict(failure.request),
-            "expected": strict(failure.finding.expected),
-            "actual": strict(failure.finding.actual),
+            "request": make_strict(failure.request),
+            "expected": make_strict(failure.finding.expected),
+            "actual": make_strict(failure.finding.actual),
             "declare": failure.hint,
             "rerun": self.rerun(failure.case),
         }
 
     def to_junit(self) -> str:
-        return write_junit(self)
+        """Return the report as JUnit XML, which CI servers can display.
+
+        Each case is a test. Unsupported cases and known deviations are skipped tests. A
+        failure's `type` is its verdict, and warnings are in `system-out`.
+
+        Returns:
+            The text of the XML file.
+        """
+        return format_junit(self)
 
 
-def plural(count: int, noun: str) -> str:
+def format_count(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def find_unjudged(declared: Sequence[str], results: list[CaseResult]) -> dict[str, str]:
-    """Each declared name that no judged case needed, with the reason."""
+    """Map each declared name that no judged case needed to the reason."""
     judged = set().union(*(result.about for result in results if not result.skipped))
     unjudged = {}
     for name in [name for name in declared if name not in judged]:
         reasons = Counter(result.skipped for result in results if name in result.about)
-        usual = "no case of the declared operations needs it"
+        usual = "no case of the declared operations needs this"
         unjudged[name] = max(reasons, key=reasons.__getitem__, default=usual)
     return unjudged

@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
 from refnet.oracle.drafts import (
-    fan,
-    large_genome,
-    random_genome,
-    relative,
-    settings,
-    whole,
+    draw_genome,
+    draw_large_genome,
+    draw_relative,
+    draw_whole,
+    make_fan,
+    make_settings,
 )
-from refnet.oracle.numbers import comparing
+from refnet.oracle.numbers import make_number_judge
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import genomes_in
-from refnet.oracle.section import BASIC, SHAPE, Candidate, Case, Convention, Operation
+from refnet.oracle.requests import list_genomes
+from refnet.oracle.section import BASIC, SHAPE, Candidate, Cases, Convention, Operation
 from refnet.rng import Rng
 
 RULES = """
-D1 paper 3.3: `W` is the mean absolute weight difference of matching genes. It is 0 if
-    none match, which is our choice. Convention: `weight_difference`.
-D2 paper 3.3: `E` counts the excess genes of both genomes, and `D` the disjoint ones.
-    Convention: `excess`.
-D3 paper 3.3: `N` is the longer genome's number of link genes, or 1 if that is 0 or
-    below `small_genome`. To divide always, set `small_genome` to 0; never, to 1000000.
-D4 paper 3.3: A disabled gene counts in the distance like any other. Convention:
+D1 paper 3.3: `W` is the mean absolute weight difference of the matching genes. If no
+    genes match, `W` is 0, which is our choice. Convention: `weight_difference`.
+D2 paper 3.3: `E` is the number of excess genes in both genomes, and `D` is the number
+    of disjoint genes. Convention: `excess`.
+D3 paper 3.3: `N` is the number of link genes in the longer genome, or 1 if that number
+    is 0 or below `small_genome`. If your implementation always divides, declare
+    `small_genome` as 0. If it never divides, declare 1000000.
+D4 paper 3.3: A disabled gene counts in the distance like any other gene. Convention:
     `distance_genes`.
 """
 CONVENTIONS = {
@@ -43,55 +43,65 @@ DISTANCE = ("c1", "c2", "c3", "small_genome")
 Weights = dict[Any, float]  # by innovation number, or by ends
 
 
-def list_distance_cases(op: str, profile: Profile) -> Iterator[Case]:
-    def case(name: str, a: Json, b: Json, **changes: float) -> Case:
-        values = settings(*DISTANCE, c1=2.0, c2=0.75) | changes
-        return Case(name, {"genomes": [a, b], "settings": values})
+def list_distance_cases(op: str, profile: Profile) -> Cases:
+    def make_draft(a: Json, b: Json, **changes: float) -> Json:
+        values = make_settings(*DISTANCE, c1=2.0, c2=0.75) | changes
+        return {"genomes": [a, b], "settings": values}
 
-    yield case("one-weight", fan([1]), fan([1], -1.0))
-    yield case("two-weights", fan([1, 2]), fan([1, 2], -1.0))
-    yield case("same-genome", fan([1, 2]), fan([1, 2]))
-    yield case("excess-in-first", fan([1, 2]), fan([1]))
-    yield case("excess-in-second", fan([1]), fan([1, 2]))
-    yield case("disjoint", fan([1, 2, 3]), fan([1, 3]))
-    yield case("disjoint-in-both", fan([1, 4]), fan([2, 3, 4], 1.0))
-    yield case("no-match", fan([1]), fan([2]))
-    yield case("one-empty", fan([]), fan([1, 2]))
-    yield case("both-empty", fan([]), fan([]))
-    # As text, 10 would come before 2 and 9.
-    yield case("two-digits", fan([2, 10], inputs=11), fan([10], -1.0, inputs=11))
-    yield case("excess-of-two-digits", fan([9], inputs=11), fan([9, 10], inputs=11))
-    yield case("unsorted", fan([3, 1]), fan([2, 1]))
-    yield case("far-apart", fan([1, 2], 40.0), fan([1, 2], -25.0))
-    yield case("disabled", fan([1, 2], enabled=False), fan([1], -1.0))
-    yield case("always-divided", fan([1, 2, 3]), fan([1]), small_genome=0)
+    cases = {
+        "one-weight": make_draft(make_fan([1]), make_fan([1], -1.0)),
+        "two-weights": make_draft(make_fan([1, 2]), make_fan([1, 2], -1.0)),
+        "same-genome": make_draft(make_fan([1, 2]), make_fan([1, 2])),
+        "excess-in-first": make_draft(make_fan([1, 2]), make_fan([1])),
+        "excess-in-second": make_draft(make_fan([1]), make_fan([1, 2])),
+        "disjoint": make_draft(make_fan([1, 2, 3]), make_fan([1, 3])),
+        "disjoint-in-both": make_draft(make_fan([1, 4]), make_fan([2, 3, 4], 1.0)),
+        "no-match": make_draft(make_fan([1]), make_fan([2])),
+        "one-empty": make_draft(make_fan([]), make_fan([1, 2])),
+        "both-empty": make_draft(make_fan([]), make_fan([])),
+        # If the numbers were sorted as text, 10 would come before 2 and 9.
+        "two-digits": make_draft(
+            make_fan([2, 10], inputs=11), make_fan([10], -1.0, inputs=11)
+        ),
+        "excess-of-two-digits": make_draft(
+            make_fan([9], inputs=11), make_fan([9, 10], inputs=11)
+        ),
+        "unsorted": make_draft(make_fan([3, 1]), make_fan([2, 1])),
+        "far-apart": make_draft(make_fan([1, 2], 40.0), make_fan([1, 2], -25.0)),
+        "disabled": make_draft(make_fan([1, 2], enabled=False), make_fan([1], -1.0)),
+        "always-divided": make_draft(
+            make_fan([1, 2, 3]), make_fan([1]), small_genome=0
+        ),
+    }
     for size in (19, 20, 21):
-        pair = fan(range(1, size + 1), inputs=size), fan([1, 3], 1.0, inputs=size)
-        yield case(f"{size}-genes", *pair)
+        longer = make_fan(range(1, size + 1), inputs=size)
+        cases[f"{size}-genes"] = make_draft(longer, make_fan([1, 3], 1.0, inputs=size))
     rng = Rng(1)
-    large = large_genome(rng)
+    large = draw_large_genome(rng)
     for number in range(1, 4):
-        pair = relative(rng, large), relative(rng, large)
-        yield case(f"hundred-genes-{number}", *pair)
+        cases[f"hundred-genes-{number}"] = make_draft(
+            draw_relative(rng, large), draw_relative(rng, large)
+        )
+    return cases
 
 
 def draw_distance(op: str, profile: Profile, rng: Rng, count: int = 2) -> Json:
     most = rng.choice([2, 4, 6]) if count == 2 else 2
-    ancestor = random_genome(rng, profile, most=most)
-    values = {name: whole(rng, 1, 8) / 4 for name in ("c1", "c2", "c3")}
+    ancestor = draw_genome(rng, profile, most=most)
+    values = {name: draw_whole(rng, 1, 8) / 4 for name in ("c1", "c2", "c3")}
     return {
-        "genomes": [relative(rng, ancestor) for _ in range(count)],
+        "genomes": [draw_relative(rng, ancestor) for _ in range(count)],
         "settings": {**values, "small_genome": rng.choice([0, 20])},
     }
 
 
 def tailor_distance(request: Json, profile: Profile) -> None:
-    """Leave out of the case whatever the conventions would make a matter of taste."""
+    """Remove the differences whose effect the declared conventions leave open."""
     settings = request["settings"]
     if profile.follows("excess", "disjoint"):
         settings["c1"] = settings["c2"] = profile.settings.get("c1", settings["c2"])
     if profile.follows("distance_genes", "all"):
-        genomes = genomes_in(request)
+        genomes = list_genomes(request)
         nodes = {node["id"]: node for genome in genomes for node in genome["nodes"]}
         for genome in genomes:
             genome["nodes"] = [nodes[id] | {"bias": 0.0} for id in sorted(nodes)]
@@ -125,7 +135,7 @@ def compute_distance(request: Json, profile: Profile) -> Json:
 
 
 def list_distance_traits(request: Json, profile: Profile) -> list[Candidate]:
-    genomes = genomes_in(request)
+    genomes = list_genomes(request)
     numbers = list_weights(genomes)
     pairs = list(combinations(numbers, 2))
     unmatched = any(a.keys() != b.keys() for a, b in pairs)
@@ -148,7 +158,7 @@ OPERATIONS = {
     "distance": Operation(
         list_distance_cases,
         draw_distance,
-        comparing(compute_distance),
+        make_number_judge(compute_distance),
         "D1",
         "distances",
         compute_distance,

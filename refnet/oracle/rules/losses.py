@@ -1,24 +1,22 @@
-"""What a network gives and what that costs: the operations `predict` and `loss`."""
+"""A network's outputs and its loss: the operations `predict` and `loss`."""
 
 from __future__ import annotations
-
-from collections.abc import Iterator
 
 from refnet.backprop.batches import average_loss
 from refnet.backprop.losses import get_loss
 from refnet.network import Network
 from refnet.oracle.layers import draw_layered_case, list_layered_cases
-from refnet.oracle.numbers import comparing
+from refnet.oracle.numbers import make_number_judge
 from refnet.oracle.profile import Json, Profile
-from refnet.oracle.requests import Graph, network_of
+from refnet.oracle.requests import Graph, build_network
 from refnet.oracle.rules.evaluation import compute_outputs
-from refnet.oracle.rules.through_time import list_sequence_cases, unroll
+from refnet.oracle.rules.through_time import list_sequence_cases, unroll_network
 from refnet.oracle.section import (
     BASIC,
     OPTION,
     SHAPE,
     Candidate,
-    Case,
+    Cases,
     Convention,
     Operation,
 )
@@ -26,13 +24,14 @@ from refnet.oracle.section import (
 RULES = """
 L1* standard: The `squared` loss of a row is `sum((y - t)²) / 2`. Convention:
     `squared_error`.
-L2* standard: The `cross_entropy` of logistic outputs is
+L2* standard: The `cross_entropy` loss of logistic outputs is
     `-sum(t ln y + (1 - t) ln(1 - y))`.
-L3* standard: The `cross_entropy` of softmax outputs is `-sum(t ln p)`.
-L4* ours: The loss is summed over the outputs. Gradients and steps follow the same
-    choice as the reported loss. Convention: `over_outputs`.
-L5* ours: The loss of several rows is their mean. Gradients and steps follow the same
-    choice. Convention: `over_rows`.
+L3* standard: The `cross_entropy` loss of softmax outputs is `-sum(t ln p)`. Here `p` is
+    an output after softmax.
+L4* ours: The loss is summed over the outputs. Gradients and training steps make the
+    same choice as the reported loss. Convention: `over_outputs`.
+L5* ours: The loss of several rows is the mean of their losses. Gradients and training
+    steps make the same choice as the reported loss. Convention: `over_rows`.
 """
 CONVENTIONS = {
     "squared_error": Convention("half whole", explains="L1 B1 U1"),
@@ -41,13 +40,14 @@ CONVENTIONS = {
 }
 
 
-def list_loss_cases(op: str, profile: Profile) -> Iterator[Case]:
-    yield from list_layered_cases(op, profile)
-    yield from list_sequence_cases(op)
+def list_loss_cases(op: str, profile: Profile) -> Cases:
+    return list_layered_cases(op, profile) | list_sequence_cases(op)
 
 
-def loss_factor(request: Json, network: Network, rows: int, profile: Profile) -> float:
-    """What the conventions multiply refnet's loss by, for a batch of `rows`."""
+def compute_loss_factor(
+    request: Json, network: Network, rows: int, profile: Profile
+) -> float:
+    """Return the factor by which the conventions multiply refnet's loss."""
     squared = request["loss"] == "squared"
     factor = float(rows) if profile.follows("over_rows", "sum") else 1.0
     if squared and profile.follows("squared_error", "whole"):
@@ -63,36 +63,37 @@ def loss_factor(request: Json, network: Network, rows: int, profile: Profile) ->
 
 
 def compute_loss(request: Json, profile: Profile) -> Json:
-    network = network_of(request)
+    network = build_network(request)
     rows = request["rows"]
     if network.recurrent:
-        network, rows = unroll(network, rows, [0.0] * len(network.units), profile)
+        network, rows = unroll_network(
+            network, rows, [0.0] * len(network.units), profile
+        )
     samples = list(zip(rows, request["targets"]))
     value = average_loss(network, samples, get_loss(request["loss"], network))
-    return {"loss": value * loss_factor(request, network, len(rows), profile)}
+    return {"loss": value * compute_loss_factor(request, network, len(rows), profile)}
 
 
-def list_traits(request: Json, graph: Graph, profile: Profile) -> Iterator[Candidate]:
-    if "loss" in request:
-        rows = len(request["rows"])
-        entropy = request["loss"] == "cross_entropy"
-        yield (
-            OPTION,
-            "L5",
-            "",
-            min(rows, request.get("batch", rows)) > 1 and not graph.recurrent,
-        )
-        yield SHAPE, "L3", "", entropy and graph.softmax
-        yield SHAPE, "L4", "", len(graph.outputs) > 1
-        yield SHAPE, "L2", "", entropy and not graph.softmax
-        yield BASIC, "L1", "", True
+def list_traits(request: Json, graph: Graph, profile: Profile) -> list[Candidate]:
+    if "loss" not in request:
+        return []
+    rows = len(request["rows"])
+    batch = min(rows, request.get("batch", rows))
+    entropy = request["loss"] == "cross_entropy"
+    return [
+        (OPTION, "L5", "", batch > 1 and not graph.recurrent),
+        (SHAPE, "L3", "", entropy and graph.softmax),
+        (SHAPE, "L4", "", len(graph.outputs) > 1),
+        (SHAPE, "L2", "", entropy and not graph.softmax),
+        (BASIC, "L1", "", True),
+    ]
 
 
 OPERATIONS = {
     "predict": Operation(
         list_layered_cases,
         draw_layered_case,
-        comparing(compute_outputs, "E2"),
+        make_number_judge(compute_outputs, "E2"),
         "E1",
         "networks",
         compute_outputs,
@@ -100,7 +101,7 @@ OPERATIONS = {
     "loss": Operation(
         list_loss_cases,
         draw_layered_case,
-        comparing(compute_loss),
+        make_number_judge(compute_loss),
         "L1",
         "networks",
         compute_loss,
