@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: test test-all properties lint spec vectors peers bench evaluations pycma noise mutants
+.PHONY: test test-all properties lint docs vectors peers bench evaluations pycma noise mutants
 
 test: .venv/test
 	$(BIN)/python -m pytest -n auto
@@ -19,7 +19,9 @@ lint: .venv/lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-spec: .venv/test
+# The parts of the docs that are made from the source.
+docs: .venv/test
+	$(BIN)/python -m tests.api_page
 	$(BIN)/python -m tests.oracle.spec_tables
 
 vectors: .venv/test

@@ -24,7 +24,23 @@ SECTIONS = {
         "refnet.evolution.tune": "Tuned",
     },
     "Backpropagation": {"refnet": "train Epoch mean_loss gradient prune Stage"},
-    "Files and errors": {"refnet": "save load report RefnetError"},
+    "Splits": {
+        "refnet.tables.splits": "random_split stratified_split group_split "
+        "ordered_split ends_split k_fold",
+    },
+    "Tables": {
+        "refnet.tables": "Problem train evolve Model",
+        "refnet.pictures.pruned": "write_formulas unused_columns",
+    },
+    "Files and errors": {
+        "refnet": "save load RefnetError",
+        "refnet.export": "source_code",
+    },
+    "Pictures": {"refnet": "report", "refnet.pictures.pruned": "size_chart"},
+    "The oracle": {
+        "refnet.oracle": "audit check Report generation_line step_line",
+        "refnet.oracle.report": "Failure",
+    },
     "The steps of the tour": {
         "refnet.rng": "Rng",
         "refnet.neat.innovation": "Innovations",
@@ -34,7 +50,11 @@ SECTIONS = {
         "refnet.neat.reproduction": "offspring_counts",
         "refnet.backprop.losses": "squared",
         "refnet.backprop.gradient": "error_terms descend",
+    },
+    "The experiments": {
         "refnet.tasks.xor": "fitness",
+        "refnet.tasks.trial": "Trial Run",
+        "refnet.tasks.tictactoe": "uci_file",
     },
 }
 PART = re.compile(r"^(Args|Attributes|Returns):\n", re.M)

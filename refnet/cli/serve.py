@@ -9,7 +9,7 @@ import argparse
 import json
 import sys
 
-from refnet.files.fields import parse
+from refnet.files.fields import parse_json
 from refnet.oracle.reference import answer_request
 
 
@@ -21,7 +21,7 @@ def run(args: argparse.Namespace) -> int:
     for line in filter(bytes.strip, sys.stdin.buffer):
         id = None
         try:
-            request = parse(line.decode())
+            request = parse_json(line.decode())
             id = request.get("id")
             reply = answer_request(request)
         except Exception as error:  # A bad request must not stop the adapter.

@@ -20,7 +20,7 @@ from refnet.cli.options import align_rows, format_duration, print_json, progress
 from refnet.disk import read_text, write_text
 from refnet.errors import RefnetError
 from refnet.evolution.workers import process_pool
-from refnet.files.fields import Fields, parse
+from refnet.files.fields import Fields, parse_json
 from refnet.pictures import report
 from refnet.tasks.summary import Summary
 
@@ -92,7 +92,7 @@ class Laboratory(Generic[Job, Record]):
     def read_kept(self, path: str) -> dict[str, Record]:
         text = read_text(path, MAX_BYTES)
         try:
-            document = Fields(parse(text))
+            document = Fields(parse_json(text))
             if document.data.get("format") != self.format:
                 raise RefnetError("not a file of this study")
             if document.data.get("version") != VERSION:

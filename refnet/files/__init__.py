@@ -9,7 +9,7 @@ from typing import Any, Callable, NamedTuple, cast
 from refnet.disk import PathLike, read_text, write_text
 from refnet.errors import RefnetError
 from refnet.files import networks, populations, searches
-from refnet.files.fields import Fields, parse
+from refnet.files.fields import Fields, parse_json
 from refnet.files.neat_python import network_from_export
 from refnet.neat.genome import Genome, validate
 from refnet.network import Network
@@ -96,7 +96,7 @@ def load(path: PathLike) -> Any:
     """
     text = read_text(path, MAX_BYTES)
     try:
-        return from_document(parse(text))
+        return from_document(parse_json(text))
     except RefnetError as error:
         raise RefnetError(f"{path}: {error}") from None
 

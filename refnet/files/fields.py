@@ -24,7 +24,7 @@ def numbers_to_json(numbers: Iterable[float]) -> list[float | str]:
     return list(map(number_to_json, numbers))
 
 
-def parse(text: str) -> Any:
+def parse_json(text: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

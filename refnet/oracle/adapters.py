@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import IO, Any, Callable, Union, cast
 
 from refnet.errors import RefnetError
-from refnet.files.fields import parse
+from refnet.files.fields import parse_json
 from refnet.oracle.profile import PROTOCOL, Json
 
 RULES = """
@@ -138,7 +138,7 @@ class ProcessChannel:
             line = self.read_line(deadline, seconds)
             reply = None
             with suppress(RefnetError):
-                reply = parse(line)
+                reply = parse_json(line)
             if isinstance(reply, dict):
                 if reply.pop("id", None) != self.id:
                     message = (

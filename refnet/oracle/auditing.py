@@ -8,7 +8,7 @@ from typing import Callable, Union
 
 from refnet.disk import ENCODING_ADVICE, PathLike, read_text
 from refnet.errors import RefnetError, require_choice
-from refnet.files.fields import Fields, parse
+from refnet.files.fields import Fields, parse_json
 from refnet.oracle.catalog import RULES
 from refnet.oracle.handshake import OPTIONAL, read_profile
 from refnet.oracle.hints import is_departure, list_hints
@@ -118,7 +118,7 @@ def read_declaration(path: PathLike | None) -> Json:
 
 
 def parse_object(text: str) -> Fields:
-    data = parse(text)
+    data = parse_json(text)
     if not isinstance(data, dict):
         raise RefnetError("must be a JSON object, in braces")
     return Fields(data)

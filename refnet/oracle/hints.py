@@ -23,8 +23,8 @@ from refnet.oracle.requests import Unsupported
 from refnet.oracle.section import Case
 from refnet.oracle.suite import make_request, require_stable
 
-# At most this many failed cases, and this many passed cases, are run
-# again to test a hint.
+# At most this many failed cases, and this many passed cases, are run again to test a
+# hint.
 MAX_RERUNS = 40
 # This many replies are cached. Most hints change how a reply is judged and leave the
 # request the same.
@@ -65,8 +65,8 @@ class Asker:
 
     def __init__(self, channel: Channel) -> None:
         self.ask = lru_cache(CACHED_REPLIES)(lambda text: channel.ask(json.loads(text)))
-        # After a request gets no reply, send no more, because each
-        # could take a whole timeout.
+        # After a request gets no reply, send no more, because each could take a whole
+        # timeout.
         self.is_lost = False
 
     def send_case(
@@ -149,8 +149,8 @@ class Asker:
             return not broken
 
         hints = list(list_hints(failure.rule, failure.finding, declared))
-        # The first case may need one convention, and other cases may
-        # need a second as well.
+        # The first case may need one convention, and other cases may need a second as
+        # well.
         starts = (
             h["conventions"]
             for h in hints

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from refnet.disk import PathLike, read_text
 from refnet.errors import RefnetError, require_choice
-from refnet.files.fields import Fields, parse
+from refnet.files.fields import Fields, parse_json
 from refnet.oracle.catalog import OPERATIONS, RULES
 
 MAX_BYTES = 1_000_000
@@ -30,7 +30,7 @@ def read_known(path: PathLike | None) -> list[KnownDeviation]:
         return []
     text = read_text(path, MAX_BYTES)
     with locate_errors(str(path)):
-        entries = parse(text)
+        entries = parse_json(text)
         if not isinstance(entries, list):
             raise RefnetError(
                 'must be an array such as [{"rule": "E5", "reason": "..."}]'

@@ -11,8 +11,8 @@ TOLERANCES = {32: 1e-4, 64: 1e-10}  # by the bits of a float
 # A larger error means a different activation function.
 MAX_ACTIVATION_ERROR = 0.02
 
-# A request has these values, unless its case varies one or the adapter
-# declares its own.
+# A request has these values, unless its case varies one or the adapter declares its
+# own.
 SETTINGS: Json = {
     "c1": 1.0,
     "c2": 1.0,

@@ -63,8 +63,8 @@ def read_rules(text: str, section: str) -> dict[str, Rule]:
 
 
 class Convention(NamedTuple):
-    # Either the choices, separated by spaces and with refnet's first,
-    # or a default number.
+    # Either the choices, separated by spaces and with refnet's first, or a default
+    # number.
     values: str | float
     # The rules whose failure this convention may explain. This is empty for a
     # convention that only turns a check off. Such a convention would excuse a bug too,

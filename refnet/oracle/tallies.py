@@ -16,8 +16,8 @@ from refnet.oracle.findings import (
     is_plausible,
 )
 
-# The share of children whose parents may be misread, as when two random
-# weights are equal.
+# The share of children whose parents may be misread, as when two random weights are
+# equal.
 MISREAD = 0.01
 # If a rate is not declared, the event must still happen this often.
 MINIMAL_RATE = 0.05

@@ -28,7 +28,7 @@ def random_split(rows: Sequence[T], size: int, seed: int | None = None) -> Split
         order.
     """
     require_size(rows, size)
-    return parts(rows, Rng(seed).shuffled(range(len(rows)))[:size])
+    return split_by_indices(rows, Rng(seed).shuffled(range(len(rows)))[:size])
 
 
 def ends_split(rows: Sequence[T], size: int) -> Split[T]:
@@ -47,7 +47,7 @@ def ends_split(rows: Sequence[T], size: int) -> Split[T]:
     from_end = size // 2
     start = range(size - from_end)
     end = range(len(rows) - from_end, len(rows))
-    return parts(rows, [*start, *end])
+    return split_by_indices(rows, [*start, *end])
 
 
 def stratified_split(
@@ -75,7 +75,7 @@ def stratified_split(
     # Put the rows in one list, class after class, and take rows from it at equal steps.
     line = [index for members in classes.values() for index in members]
     middles = [(2 * step + 1) * len(line) // (2 * size) for step in range(size)]
-    return parts(rows, [line[place] for place in middles])
+    return split_by_indices(rows, [line[place] for place in middles])
 
 
 def group_split(
@@ -97,7 +97,7 @@ def group_split(
     distinct = list(dict.fromkeys(groups))
     require_size(distinct, size, "groups")
     training, _ = random_split(distinct, size, seed)
-    return parts_by_group(rows, groups, training)
+    return split_by_groups(rows, groups, training)
 
 
 def ordered_split(rows: Sequence[T], times: Sequence[float], size: int) -> Split[T]:
@@ -119,7 +119,9 @@ def ordered_split(rows: Sequence[T], times: Sequence[float], size: int) -> Split
     counts = Counter(sorted(times))
     sizes = [0, *accumulate(counts.values())]
     nearest = min(sizes, key=lambda allowed: abs(allowed - size))
-    return parts(rows, sorted(range(len(rows)), key=times.__getitem__)[:nearest])
+    return split_by_indices(
+        rows, sorted(range(len(rows)), key=times.__getitem__)[:nearest]
+    )
 
 
 def k_fold(rows: Sequence[T], k: int, seed: int | None = None) -> list[Split[T]]:
@@ -139,10 +141,12 @@ def k_fold(rows: Sequence[T], k: int, seed: int | None = None) -> list[Split[T]]
     """
     require_number(f"k, for {len(rows)} rows,", k, 2, len(rows), whole=True)
     order = Rng(seed).shuffled(range(len(rows)))
-    return [parts(rows, set(order) - set(order[fold::k])) for fold in range(k)]
+    return [
+        split_by_indices(rows, set(order) - set(order[fold::k])) for fold in range(k)
+    ]
 
 
-def parts(rows: Sequence[T], training: Iterable[int]) -> Split[T]:
+def split_by_indices(rows: Sequence[T], training: Iterable[int]) -> Split[T]:
     """Split the rows, given the indices of the training rows."""
     chosen = set(training)
     return (
@@ -151,12 +155,14 @@ def parts(rows: Sequence[T], training: Iterable[int]) -> Split[T]:
     )
 
 
-def parts_by_group(
+def split_by_groups(
     rows: Sequence[T], groups: Sequence[Hashable], training: Iterable[Hashable]
 ) -> Split[T]:
     """Split the rows, given each row's group and the training groups."""
     chosen = set(training)
-    return parts(rows, (index for index, group in enumerate(groups) if group in chosen))
+    return split_by_indices(
+        rows, (index for index, group in enumerate(groups) if group in chosen)
+    )
 
 
 def require_size(items: Sequence[T], size: int, kind: str = "rows") -> None:

@@ -17,7 +17,7 @@ from refnet.tables.splits import (
     group_split,
     k_fold,
     ordered_split,
-    parts_by_group,
+    split_by_groups,
     stratified_split,
 )
 
@@ -54,7 +54,7 @@ class Splitter:
         if self.stratified:
             labels = pick_rows(self.targets, distinct)
             training, _ = stratified_split(distinct, labels, size, self.seed)
-            return parts_by_group(rows, groups, training)
+            return split_by_groups(rows, groups, training)
         return group_split(rows, groups, size, self.seed)
 
     def make_folds(self, rows: Sequence[int], count: int) -> list[Split[int]]:
@@ -64,7 +64,7 @@ class Splitter:
         groups = self.find_groups(rows)
         distinct = list(dict.fromkeys(groups))
         folds = k_fold(distinct, count, self.seed) if len(distinct) >= count else []
-        return [parts_by_group(rows, groups, training) for training, _ in folds]
+        return [split_by_groups(rows, groups, training) for training, _ in folds]
 
     def find_observations(self, rows: Sequence[int]) -> list[int]:
         """Return an id for each row. Rows with the same id count as one observation.

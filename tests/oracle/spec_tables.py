@@ -1,4 +1,4 @@
-"""`make spec`: write the rules' texts from refnet/oracle/rules into the docs."""
+"""`make docs`: write the rules' texts from refnet/oracle/rules into the docs."""
 
 import re
 

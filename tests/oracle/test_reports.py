@@ -409,7 +409,7 @@ def test_any_file_of_known_deviations_is_read_or_refused(tmp_path, data):
 
 @pytest.mark.parametrize("page", spec_tables.PAGES, ids=lambda page: page.name)
 def test_the_docs_have_the_rules_as_the_code_has_them(page):
-    assert spec_tables.fill_tables(page.read_text()) == page.read_text(), "make spec"
+    assert spec_tables.fill_tables(page.read_text()) == page.read_text(), "make docs"
 
 
 def test_the_docs_have_every_rule_and_every_name():

@@ -345,9 +345,7 @@ def list_traits(request: Json, graph: Graph, profile: Profile) -> list[Candidate
 
 
 def list_functions(graph: Graph, op: str, profile: Profile) -> list[str]:
-    """List the activations other than the plain one, then "gain" and "response" if
-    used.
-    """
+    """List the unusual activations, and then "gain" and "response" if they are used."""
     nodes = graph.list_free_nodes()
     names = {node["activation"] for node in nodes} - {
         choose_plain_activation(op, profile)

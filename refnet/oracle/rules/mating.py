@@ -83,8 +83,8 @@ def judge_mating(breeding: Breeding) -> None:
             if not child.maybe_elite:
                 seen.add(Tally(mixed, 1, due * chance, due * chance / 2))
         tallies.test_tally("R11", what, "at least", seen)
-    # With exclusive mutations, a child of crossover may be more likely
-    # to stay unmutated.
+    # With exclusive mutations, a child of crossover may be more likely to stay
+    # unmutated.
     if rate is not None and profile.follows("mutations", "independent"):
         every = [not child.lone_parents for child in traced]
         tallies.require_at_most("R11", what, every, rate)

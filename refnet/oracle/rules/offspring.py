@@ -129,8 +129,8 @@ def judge_offspring(request: Json, reply: Fields, profile: Profile) -> Evidence:
     room = compute_rounding_room(len(groups), profile)
     tables = list_quotas(groups, [0.0, lowest], profile)
     if lowest < 0 and not profile.follows("offspring", "rank"):
-        # There is no standard baseline for negative fitness, so only
-        # the order is judged.
+        # There is no standard baseline for negative fitness, so only the order is
+        # judged.
         plain = profile.with_declaration({"conventions": {"offspring": "quota"}})
         [shifted] = list_quotas(groups, [lowest], plain)
         aims = counts

@@ -43,8 +43,8 @@ CONVENTIONS = {
 }
 # The lowest allowed `add_node_rate` if none is declared. The paper's rate is 0.03.
 MINIMAL_NODE_RATE = 0.002
-# This share of the searches for a new link must succeed, if the genome
-# has room for one.
+# This share of the searches for a new link must succeed, if the genome has room for
+# one.
 MIN_FOUND = 0.1
 MIN_NEGATIVE = 0.2  # at least this share of new links must have a negative weight
 MUTATED = {  # the children that each rate counts
@@ -103,8 +103,8 @@ def judge_rates(request: Json, reply: Fields, profile: Profile) -> Evidence:
     linked = [len(c.new_links) > 2 * len(c.new_nodes) for c in results]
     mutated = {"add_node_rate": [bool(change.new_nodes) for change in results]}
     fewer = sum(linked) < chances["add_link_rate"] * len(linked)
-    # Fewer new links are allowed if the search may give up, or may
-    # enable a link instead.
+    # Fewer new links are allowed if the search may give up, or may enable a link
+    # instead.
     disabled = not all(link.enabled for link in results[0].parent.links.values())
     if not (fewer and (disabled or profile.follows("link_search", "one_try"))):
         mutated["add_link_rate"] = linked

@@ -206,8 +206,8 @@ class RunJudge:
         self.last = new
 
     def judge_numbers(self, new: ScoredGeneration) -> None:
-        # With ids for each genome, the same link has different ends in
-        # different genomes.
+        # With ids for each genome, the same link has different ends in different
+        # genomes.
         if self.numbered and self.profile.follows("node_ids", "shared"):
             if new.all_ends:
                 self.evidence.held.add("I2")

@@ -57,8 +57,7 @@ def judge_networks(
                 if without is not None and measure_error(actual, without) <= tolerance:
                     finding.note = (
                         f"the outputs would be right if the link {format_ends(ends)} "
-                        "did "
-                        "not exist"
+                        "did not exist"
                     )
             evidence.add(finding)
             return

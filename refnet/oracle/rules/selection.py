@@ -122,8 +122,8 @@ class Standing(NamedTuple):
     record: float
     idle: int  # generations since the record was set
     age: int  # generations
-    # If this is false, the species' past is unknown and the other
-    # fields are upper bounds.
+    # If this is false, the species' past is unknown and the other fields are upper
+    # bounds.
     sure: bool
 
 
@@ -331,8 +331,7 @@ class OffspringJudge:
         minimums = len(old.species) * self.profile.conventions["min_offspring"]
 
         def compute_least_share(places: list[int]) -> float:
-            """Return the smallest share of the bred children that these species should
-            get.
+            """Return the least share of the children that these species should get.
 
             The stagnant species may or may not take their own quotas.
             """
@@ -360,8 +359,8 @@ class OffspringJudge:
             if 0 < len(places) < len(fertile):
                 outcomes = [not origin.isdisjoint(places) for origin in origins]
                 what = f"traced children that come from the {kind} species"
-                # If offspring go to the wrong species, each species
-                # gets about the same number.
+                # If offspring go to the wrong species, each species gets about the same
+                # number.
                 even_share = len(places) / len(fertile) if rule == "R13" else None
                 self.tallies.require_at_least(
                     rule,

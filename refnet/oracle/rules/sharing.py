@@ -45,8 +45,7 @@ def judge_sharing(children: list[Child], profile: Profile, tallies: Tallies) -> 
 
 
 def is_twin(child: Child, counts: Counter[tuple[Ends, float]]) -> bool:
-    """Whether most of a child's weights are newly mutated weights that siblings have
-    too.
+    """Whether a child shares most of its newly mutated weights with siblings.
 
     A single equal weight can be chance, or can belong to a new link.
     """

@@ -186,8 +186,8 @@ def list_splittable(request: Json, parent: Genes, profile: Profile) -> list[Ends
 
 
 def require_new_link(change: Change, profile: Profile) -> None:
-    # The mutation may give up, or enable the chosen pair's link if
-    # there already is one.
+    # The mutation may give up, or enable the chosen pair's link if there already is
+    # one.
     legal = change.count_kinds() in ({}, {"new_links": 1}, {"switched": 1})
     links = [change.child.links[ends] for ends in change.new_links + change.switched]
     enabled = all(link.enabled for link in links)
@@ -235,8 +235,7 @@ def require_disabled(split: Split) -> None:
     if along is None or along.enabled:
         message = (
             f"the split link {format_ends(split.ends)} must remain in the genome, and "
-            "be "
-            "disabled"
+            "be disabled"
         )
         raise Finding("M5", message, actual=split.child.describe())
 
@@ -247,8 +246,7 @@ def require_split_weights(split: Split) -> None:
     if weights[0] != 1 or weights[1] not in old_weights:
         message = (
             f"after the split of {format_ends(split.ends)}, the weights into and out "
-            "of the "
-            "new node are wrong"
+            "of the new node are wrong"
         )
         raise Finding("M6", message, [1.0, old_weights[0]], weights)
 
