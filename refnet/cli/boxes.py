@@ -21,9 +21,9 @@ from refnet.tasks import boxes
 from refnet.variants.hyperneat import SETTINGS, Substrate, grid
 
 TITLE = "The larger box by HyperNEAT"
-FINER = 3  # the scale of the paper's second field, 33 by 33
+FINE_SCALE = 3  # the scale of the paper's second field, 33 by 33
 GENERATIONS = 80  # Most runs are free of error by 65.
-NEAR_ENOUGH = 1.0  # a mean distance: the cell next to the centre
+MAX_MEAN_DISTANCE = 1.0  # a mean distance: the cell next to the centre
 CPPN_INPUTS = ["source x", "source y", "target x", "target y", "Δx", "Δy"]
 
 
@@ -75,15 +75,15 @@ def run(args: argparse.Namespace) -> int:
         save(result.genome, args.cppn)
 
     options.progress("testing the winner")
-    fine = substrate(FINER).network(result.genome)
+    fine = substrate(FINE_SCALE).network(result.genome)
     unseen = boxes.unseen_placements(1)
-    finer = boxes.unseen_placements(FINER)
+    finer = boxes.unseen_placements(FINE_SCALE)
     distances = {
         "training": boxes.mean_distance(coarse, boxes.TRAINING),
         "unseen": boxes.mean_distance(coarse, unseen),
         "finer": boxes.mean_distance(fine, finer),
     }
-    solved = distances["unseen"] <= NEAR_ENOUGH
+    solved = distances["unseen"] <= MAX_MEAN_DISTANCE
     hidden, links = result.network.size()
     figures = {
         "seed": result.seed,
@@ -96,9 +96,9 @@ def run(args: argparse.Namespace) -> int:
     }
     header = ["placements", "links", "mean distance, in cells"]
     rows = [
-        table_row("training", coarse, distances["training"]),
-        table_row("unseen", coarse, distances["unseen"]),
-        table_row("unseen", fine, distances["finer"]),
+        make_table_row("training", coarse, distances["training"]),
+        make_table_row("unseen", coarse, distances["unseen"]),
+        make_table_row("unseen", fine, distances["finer"]),
     ]
     if args.report:
         parts = [
@@ -124,7 +124,7 @@ def run(args: argparse.Namespace) -> int:
     return 0 if solved else 1
 
 
-def table_row(placements: str, network: Network, distance: float) -> list[str]:
+def make_table_row(placements: str, network: Network, distance: float) -> list[str]:
     side = math.isqrt(network.inputs)
     _, links = network.size()
     return [f"{placements}, {side} by {side}", f"{links:,}", f"{distance:.2f}"]

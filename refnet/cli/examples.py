@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
         # By way of a draft, so that the folder appears whole or not at all.
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             draft = Path(scratch, "draft")
-            copy_to(draft)
+            copy_folders(draft)
             draft.rename(folder)
     except OSError as error:
         cause = error.strerror or error
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def copy_to(folder: Path) -> None:
+def copy_folders(folder: Path) -> None:
     # Installing puts them inside the package: see setup.cfg. A checkout has them by it.
     home = PACKAGE if (PACKAGE / "docs").is_dir() else PACKAGE.parent
     caches = shutil.ignore_patterns("__pycache__")

@@ -26,7 +26,7 @@ from refnet.variants.novelty import SETTINGS, Behaviour, Individual, NoveltySear
 EVALUATIONS = 60_000  # Nearly twice the paper's mean for the hard maze.
 
 
-class Record:
+class Endings:
     """Where the robots ended, and the one that ended nearest to the goal."""
 
     def __init__(self, maze: Maze) -> None:
@@ -35,7 +35,7 @@ class Record:
         self.nearest: Individual | None = None
         self.distance = math.inf
 
-    def add(self, robots: list[Individual]) -> None:
+    def add_robots(self, robots: list[Individual]) -> None:
         for robot in robots:
             x, y = robot.behaviour
             self.ends.add((x, y))
@@ -60,19 +60,21 @@ def run(args: argparse.Namespace) -> int:
     options.check_outputs([args.checkpoint], [args.out, args.report])
     maze = HARD if args.hard else MEDIUM
     method = "fitness" if args.fitness else "novelty"
-    search = start(args, f"The {maze.name} maze by {method}")
-    record = Record(maze)
-    record.add(search.archive + search.latest)  # all that a checkpoint remembers
-    explore(args, search, record)
+    search = start_search(args, f"The {maze.name} maze by {method}")
+    endings = Endings(maze)
+    endings.add_robots(
+        search.archive + search.latest
+    )  # all that a checkpoint remembers
+    run_until_stopped(args, search, endings)
 
-    assert record.nearest is not None
-    network = record.nearest.network
+    assert endings.nearest is not None
+    network = endings.nearest.network
     hidden, links = network.size()
-    solved = maze.is_goal(record.nearest.behaviour)
+    solved = maze.is_goal(endings.nearest.behaviour)
     figures = {
         "seed": search.seed,
         "solved": solved,
-        "distance": record.distance,
+        "distance": endings.distance,
         "generations": len(search.history),
         "evaluations": search.history[-1].evaluations,
         "hidden": hidden,
@@ -86,8 +88,8 @@ def run(args: argparse.Namespace) -> int:
             title += ": the archive's, and all since the checkpoint"
         parts = [
             report.table("Result", list(figures), [figures.values()]),
-            maze_picture(title, maze, record.ends, maze.path(network)),
-            scores_chart(method, search.history),
+            maze_picture(title, maze, endings.ends, maze.path(network)),
+            draw_scores(method, search.history),
             report.network_part(network, INPUTS, OUTPUTS),
         ]
         write_text(args.report, report.page(search.name, args.typed, parts))
@@ -98,19 +100,19 @@ def run(args: argparse.Namespace) -> int:
             f"{search.name}: {'solved' if solved else 'not solved'} after "
             f"{figures['generations']:,} generations, "
             f"{figures['evaluations']:,} evaluations (seed {search.seed})\n"
-            f"The nearest robot ended {record.distance:.1f} from the goal.\n"
+            f"The nearest robot ended {endings.distance:.1f} from the goal.\n"
         )
         print(describe(network, INPUTS, OUTPUTS))
     return 0 if solved else 1
 
 
-def scores_chart(score: str, history: list[Generation]) -> str:
+def draw_scores(score: str, history: list[Generation]) -> str:
     best = [(generation.number, generation.best) for generation in history]
     mean = [(generation.number, generation.mean) for generation in history]
     return lines(score.title(), "generation", score, {"best": best, "mean": mean})
 
 
-def start(args: argparse.Namespace, name: str) -> NoveltySearch:
+def start_search(args: argparse.Namespace, name: str) -> NoveltySearch:
     """A new search, or the one in --resume."""
     if not args.resume:
         preset = SETTINGS if args.preset == "default" else PRESETS[args.preset]
@@ -137,16 +139,18 @@ def start(args: argparse.Namespace, name: str) -> NoveltySearch:
     return search
 
 
-def explore(args: argparse.Namespace, search: NoveltySearch, record: Record) -> None:
+def run_until_stopped(
+    args: argparse.Namespace, search: NoveltySearch, endings: Endings
+) -> None:
     """Run the search until it ends, or until Ctrl-C."""
-    maze = record.maze
+    maze = endings.maze
     pace = Pace(len(search.history), args.generations)
 
     def watch(generation: Generation) -> None:
-        record.add(search.latest)
-        pace.show(generation, f"nearest {record.distance:5.1f} from the goal")
+        endings.add_robots(search.latest)
+        pace.show(generation, f"nearest {endings.distance:5.1f} from the goal")
 
-    def nearness(end: Behaviour) -> float:
+    def score_nearness(end: Behaviour) -> float:
         return -maze.distance(end)
 
     workers = process_pool(args.workers) if args.workers > 1 else nullcontext()
@@ -156,12 +160,12 @@ def explore(args: argparse.Namespace, search: NoveltySearch, record: Record) -> 
                 maze.end,
                 goal=maze.is_goal,
                 generations=args.generations,
-                fitness=nearness if args.fitness else None,
+                fitness=score_nearness if args.fitness else None,
                 executor=executor,
                 watch=watch,
                 checkpoint=args.checkpoint,
             )
     except KeyboardInterrupt:
-        if record.nearest is None:
+        if endings.nearest is None:
             raise
         evolving.announce_interruption(args, len(search.history))

@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("file", metavar="FILE")
     add(
         "--input",
-        type=numbers,
+        type=parse_numbers,
         action="append",
         default=[],
         metavar="X,Y,...",
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print one JSON object, nothing else")
 
 
-def numbers(text: str) -> list[float]:
+def parse_numbers(text: str) -> list[float]:
     try:
         return [float(part) for part in text.split(",")]
     except ValueError:
@@ -50,8 +50,8 @@ def numbers(text: str) -> list[float]:
 def run(args: argparse.Namespace) -> int:
     check_outputs([args.svg, args.dot], [args.file])
     saved = load(args.file)
-    thing, input_names, output_names = subject(saved, args.file)
-    network = thing if isinstance(thing, Network) else express(thing)
+    drawable, input_names, output_names = subject(saved, args.file)
+    network = drawable if isinstance(drawable, Network) else express(drawable)
     for inputs in args.input:
         if len(inputs) != network.inputs:
             takes = format_count(network.inputs, "input")
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
             )
     for path, draw in [(args.svg, svg), (args.dot, dot)]:
         if path is not None:
-            write_text(path, draw(thing, input_names, output_names))
+            write_text(path, draw(drawable, input_names, output_names))
             progress(f"wrote {path}")
 
     if args.json:
@@ -78,11 +78,11 @@ def run(args: argparse.Namespace) -> int:
         )
         return 0
     if isinstance(saved, Population):
-        print(about_run(saved), end="\n\n")
+        print(describe_run(saved), end="\n\n")
     elif isinstance(saved, Model):
         print("A table model. Its network takes encoded numbers; predict takes cells.")
         print()
-    print(describe(thing, input_names, output_names))
+    print(describe(drawable, input_names, output_names))
     for step, inputs in enumerate(args.input, 1):
         print(f"\nStep {step}" if network.recurrent else "")
         print(trace(network, inputs, input_names, output_names))
@@ -107,7 +107,7 @@ def subject(saved: Any, path: str) -> tuple[Drawable, Captions, Captions]:
     return saved.best, None, None
 
 
-def about_run(population: Population) -> str:
+def describe_run(population: Population) -> str:
     last = population.history[-1]
     genomes = format_count(len(population.genomes), "genome")
     generations = format_count(last.number, "generation")

@@ -14,11 +14,11 @@ from refnet.pictures.markup import (
     PALE,
     SMALL_FONT,
     Point,
-    centred,
-    segment,
-    tag,
-    text,
-    width_of,
+    draw_centred_text,
+    draw_line,
+    draw_text,
+    estimate_width,
+    make_tag,
 )
 
 WIDTH = 560
@@ -27,8 +27,8 @@ TOP = HEADING_HEIGHT + 8
 BOTTOM = HEIGHT - 48
 LABEL_ROOM = 44  # left of the ticks' numbers
 TICK_PADDING = 7
-STEPS_ACROSS = 8  # at most, from the lowest number to the highest
-STEPS_UP = 7
+MAX_X_STEPS = 8  # at most, from the lowest number to the highest
+MAX_Y_STEPS = 7
 ROUND_DIGITS = (1, 2, 5, 10)
 
 # Outside this range, ticks are written with an exponent.
@@ -39,7 +39,7 @@ LARGEST_PLAIN = Decimal("1e9")
 class Axis:
     """Ticks that enclose some numbers. As decimals, 1e308 and 5e-324 are no trouble."""
 
-    def __init__(self, numbers: Sequence[float], steps: int, snug: bool) -> None:
+    def __init__(self, numbers: Sequence[float], steps: int, is_tight: bool) -> None:
         low = Decimal(repr(min(numbers, default=0)))
         high = Decimal(repr(max(numbers, default=1)))
         if low == high:
@@ -53,22 +53,22 @@ class Axis:
         step = next(size for size in sizes if size >= least)
         first = math.floor(low / step)
         last = math.ceil(high / step)
-        self.low = low if snug else first * step
-        self.high = high if snug else last * step
+        self.low = low if is_tight else first * step
+        self.high = high if is_tight else last * step
         plain = SMALLEST_PLAIN <= max(-low, high) < LARGEST_PLAIN
         self.ticks = {
-            tick_label(index * step, plain): index * step
+            format_tick(index * step, plain): index * step
             for index in range(first, last + 1)
             if self.low <= index * step <= self.high
         }
-        self.widest = max(width_of(label, SMALL_FONT) for label in self.ticks)
+        self.widest = max(estimate_width(label, SMALL_FONT) for label in self.ticks)
 
-    def fraction(self, number: float | Decimal) -> float:
+    def to_fraction(self, number: float | Decimal) -> float:
         """How far along the axis, from 0 to 1."""
         return float((Decimal(str(number)) - self.low) / (self.high - self.low))
 
 
-def tick_label(tick: Decimal, plain: bool) -> str:
+def format_tick(tick: Decimal, plain: bool) -> str:
     if plain:
         return f"{tick:,f}"
     return f"{tick.normalize():e}" if tick else "0"
@@ -78,42 +78,48 @@ class Plot:
     """Two axes that hold some points."""
 
     def __init__(self, points: Sequence[Point]) -> None:
-        self.across = Axis([x for x, _ in points], STEPS_ACROSS, snug=True)
-        self.up = Axis([y for _, y in points], STEPS_UP, snug=False)
-        self.left = LABEL_ROOM + self.up.widest
-        self.right = WIDTH - max(MARGIN, self.across.widest / 2 + TICK_PADDING)
+        self.horizontal = Axis([x for x, _ in points], MAX_X_STEPS, is_tight=True)
+        self.vertical = Axis([y for _, y in points], MAX_Y_STEPS, is_tight=False)
+        self.left = LABEL_ROOM + self.vertical.widest
+        self.right = WIDTH - max(MARGIN, self.horizontal.widest / 2 + TICK_PADDING)
 
-    def x(self, number: float | Decimal) -> float:
-        return self.left + (self.right - self.left) * self.across.fraction(number)
+    def to_pixel_x(self, number: float | Decimal) -> float:
+        return self.left + (self.right - self.left) * self.horizontal.to_fraction(
+            number
+        )
 
-    def y(self, number: float | Decimal) -> float:
-        return BOTTOM - (BOTTOM - TOP) * self.up.fraction(number)
+    def to_pixel_y(self, number: float | Decimal) -> float:
+        return BOTTOM - (BOTTOM - TOP) * self.vertical.to_fraction(number)
 
-    def pixels(self, points: Sequence[Point]) -> list[Point]:
-        return [(self.x(x), self.y(y)) for x, y in points]
+    def to_pixels(self, points: Sequence[Point]) -> list[Point]:
+        return [(self.to_pixel_x(x), self.to_pixel_y(y)) for x, y in points]
 
-    def axes(self, x_label: str, y_label: str) -> list[str]:
-        return self.y_axis(y_label) + self.x_axis(x_label)
+    def draw_axes(self, x_label: str, y_label: str) -> list[str]:
+        return self.draw_y_axis(y_label) + self.draw_x_axis(x_label)
 
-    def x_axis(self, label: str) -> list[str]:
+    def draw_x_axis(self, label: str) -> list[str]:
         length = self.right - self.left
-        needed = len(self.across.ticks) * (self.across.widest + TICK_PADDING)
+        needed = len(self.horizontal.ticks) * (self.horizontal.widest + TICK_PADDING)
         every = math.ceil(needed / length)
-        parts = [segment((self.left, BOTTOM), (self.right, BOTTOM), stroke=PALE)]
-        for words, tick in list(self.across.ticks.items())[::every]:
-            x = self.x(tick)
-            parts.append(segment((x, BOTTOM), (x, BOTTOM + 4), stroke=PALE))
-            parts.append(centred(words, x, BOTTOM + 14, SMALL_FONT, fill=GREY))
+        parts = [draw_line((self.left, BOTTOM), (self.right, BOTTOM), stroke=PALE)]
+        for words, tick in list(self.horizontal.ticks.items())[::every]:
+            x = self.to_pixel_x(tick)
+            parts.append(draw_line((x, BOTTOM), (x, BOTTOM + 4), stroke=PALE))
+            parts.append(
+                draw_centred_text(words, x, BOTTOM + 14, SMALL_FONT, fill=GREY)
+            )
         middle = self.left + length / 2
-        return [*parts, centred(label, middle, BOTTOM + 34, room=length)]
+        return [*parts, draw_centred_text(label, middle, BOTTOM + 34, room=length)]
 
-    def y_axis(self, label: str) -> list[str]:
+    def draw_y_axis(self, label: str) -> list[str]:
         parts = []
-        for words, tick in self.up.ticks.items():
+        for words, tick in self.vertical.ticks.items():
             x = self.left - TICK_PADDING
-            y = self.y(tick)
-            parts.append(segment((self.left, y), (self.right, y), stroke=FAINT))
-            parts.append(text(words, x, y, SMALL_FONT, text_anchor="end", fill=GREY))
+            y = self.to_pixel_y(tick)
+            parts.append(draw_line((self.left, y), (self.right, y), stroke=FAINT))
+            parts.append(
+                draw_text(words, x, y, SMALL_FONT, text_anchor="end", fill=GREY)
+            )
         middle = (TOP + BOTTOM) / 2
-        upright = centred(label, -middle, MARGIN + 4, room=BOTTOM - TOP)
-        return [*parts, tag("g", upright, transform="rotate(-90)")]
+        upright = draw_centred_text(label, -middle, MARGIN + 4, room=BOTTOM - TOP)
+        return [*parts, make_tag("g", upright, transform="rotate(-90)")]

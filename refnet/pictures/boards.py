@@ -14,13 +14,13 @@ from refnet.pictures.markup import (
     PALE,
     SMALL_FONT,
     Point,
-    centred,
-    heading,
-    moved,
-    picture,
-    segment,
-    tag,
-    tooltip,
+    draw_centred_text,
+    draw_heading,
+    draw_line,
+    make_picture,
+    make_tag,
+    make_tooltip,
+    translate,
 )
 from refnet.tasks.tictactoe import winning_lines
 
@@ -29,23 +29,25 @@ SIDE = 3 * SQUARE
 MARK = 6  # from the middle of an X or an O to its edge
 TILE_WIDTH = SIDE + 22
 TILE_HEIGHT = SIDE + 38
-ACROSS = 12
-MAX_BOARDS = 4 * ACROSS  # enough to see what they have in common
-WIDTH = 2 * MARGIN + ACROSS * TILE_WIDTH
+BOARDS_PER_ROW = 12
+MAX_BOARDS = 4 * BOARDS_PER_ROW  # enough to see what they have in common
+WIDTH = 2 * MARGIN + BOARDS_PER_ROW * TILE_WIDTH
 HIGHLIGHT = "#ffe9a8"
 
 
 def boards(title: str, outputs: Sequence[tuple[str, float]]) -> str:
     """`outputs` holds boards, as tasks/tictactoe.py spells them, with their outputs."""
     shown = outputs[:MAX_BOARDS]
-    parts = [heading(title, WIDTH)]
+    parts = [draw_heading(title, WIDTH)]
     for index, (board, output) in enumerate(shown):
-        row, column = divmod(index, ACROSS)
-        label = centred(f"{output:.3f}", SIDE / 2, SIDE + 13, SMALL_FONT, fill=GREY)
+        row, column = divmod(index, BOARDS_PER_ROW)
+        label = draw_centred_text(
+            f"{output:.3f}", SIDE / 2, SIDE + 13, SMALL_FONT, fill=GREY
+        )
         x = MARGIN + column * TILE_WIDTH
         y = HEADING_HEIGHT + row * TILE_HEIGHT
-        parts.append(moved(tooltip(board) + board_shape(board) + label, x, y))
-    height = HEADING_HEIGHT + TILE_HEIGHT * math.ceil(len(shown) / ACROSS)
+        parts.append(translate(make_tooltip(board) + draw_board(board) + label, x, y))
+    height = HEADING_HEIGHT + TILE_HEIGHT * math.ceil(len(shown) / BOARDS_PER_ROW)
 
     note = "There are none."
     if shown:
@@ -53,29 +55,31 @@ def boards(title: str, outputs: Sequence[tuple[str, float]]) -> str:
         note += "X's winning lines are yellow."
     if len(shown) < len(outputs):
         note += f" These are the first {len(shown)} of {len(outputs)}."
-    return picture(title, "\n".join(parts), WIDTH, height, notes=[note])
+    return make_picture(title, "\n".join(parts), WIDTH, height, notes=[note])
 
 
-def board_shape(board: str) -> str:
+def draw_board(board: str) -> str:
     parts = []
     for first, _, last in winning_lines("x", board):
-        line = segment(centre(first), centre(last), stroke=HIGHLIGHT)
-        parts.append(tag("g", line, stroke_width=SQUARE - 4, stroke_linecap="round"))
+        line = draw_line(find_centre(first), find_centre(last), stroke=HIGHLIGHT)
+        parts.append(
+            make_tag("g", line, stroke_width=SQUARE - 4, stroke_linecap="round")
+        )
     for at in (SQUARE, 2 * SQUARE):
-        parts.append(segment((at, 0), (at, SIDE), stroke=PALE))
-        parts.append(segment((0, at), (SIDE, at), stroke=PALE))
-    cross = segment((-MARK, -MARK), (MARK, MARK))
-    cross += segment((-MARK, MARK), (MARK, -MARK))
+        parts.append(draw_line((at, 0), (at, SIDE), stroke=PALE))
+        parts.append(draw_line((0, at), (SIDE, at), stroke=PALE))
+    cross = draw_line((-MARK, -MARK), (MARK, MARK))
+    cross += draw_line((-MARK, MARK), (MARK, -MARK))
     marks = {
-        "x": tag("g", cross, stroke=BLUE, stroke_width=2),
-        "o": tag("circle", r=MARK, fill="none", stroke=ORANGE, stroke_width=2),
+        "x": make_tag("g", cross, stroke=BLUE, stroke_width=2),
+        "o": make_tag("circle", r=MARK, fill="none", stroke=ORANGE, stroke_width=2),
     }
     for square, letter in enumerate(board):
         if letter in marks:
-            parts.append(moved(marks[letter], *centre(square)))
+            parts.append(translate(marks[letter], *find_centre(square)))
     return "".join(parts)
 
 
-def centre(square: int) -> Point:
+def find_centre(square: int) -> Point:
     row, column = divmod(square, 3)
     return SQUARE * (column + 0.5), SQUARE * (row + 0.5)

@@ -7,7 +7,16 @@ from collections.abc import Sequence
 
 from refnet.network import Network
 from refnet.pictures import markup
-from refnet.pictures.markup import BLUE, FAINT, GREEN, INK, MARGIN, ORANGE, Key, tag
+from refnet.pictures.markup import (
+    BLUE,
+    FAINT,
+    GREEN,
+    INK,
+    MARGIN,
+    ORANGE,
+    Key,
+    make_tag,
+)
 from refnet.tasks.boxes import SIDE, Cell, Placement
 
 WIDTH = 560
@@ -32,15 +41,15 @@ def weights_picture(network: Network) -> str:
             row, column = divmod(link.source, side)
             colour = BLUE if link.weight > 0 else ORANGE
             opacity = abs(link.weight) / largest
-            marks += square((column, row), side, fill=colour, fill_opacity=opacity)
-        marks += square(target, side, fill="none", stroke=INK, stroke_width=2)
+            marks += draw_cell((column, row), side, fill=colour, fill_opacity=opacity)
+        marks += draw_cell(target, side, fill="none", stroke=INK, stroke_width=2)
         panels.append((marks, f"into column {target[0]}, row {target[1]}"))
     keys = [
-        markup.patch_key("positive", fill=BLUE),
-        markup.patch_key("negative", fill=ORANGE),
-        markup.patch_key("the output's own cell", fill="none", stroke=INK),
+        markup.make_patch_key("positive", fill=BLUE),
+        markup.make_patch_key("negative", fill=ORANGE),
+        markup.make_patch_key("the output's own cell", fill="none", stroke=INK),
     ]
-    return row_of(f"Weights from a field of {side} by {side}", panels, keys)
+    return draw_panels(f"Weights from a field of {side} by {side}", panels, keys)
 
 
 def answers_picture(network: Network, placements: Sequence[Placement]) -> str:
@@ -48,31 +57,33 @@ def answers_picture(network: Network, placements: Sequence[Placement]) -> str:
     side = SIDE * placements[0].scale
     panels = []
     for placement in placements[:PANELS]:
-        cells = sorted(placement.cells())
-        marks = "".join(square(cell, side, fill=markup.PALE) for cell in cells)
-        marks += square(placement.choice(network), side, fill=GREEN, stroke=INK)
+        cells = sorted(placement.list_cells())
+        marks = "".join(draw_cell(cell, side, fill=markup.PALE) for cell in cells)
+        marks += draw_cell(placement.choose_cell(network), side, fill=GREEN, stroke=INK)
         distance = math.sqrt(placement.squared_distance(network))
         panels.append((marks, f"{distance:.2g} from the centre"))
     keys = [
-        markup.patch_key("the boxes", fill=markup.PALE),
-        markup.patch_key("the most active output", fill=GREEN, stroke=INK),
+        markup.make_patch_key("the boxes", fill=markup.PALE),
+        markup.make_patch_key("the most active output", fill=GREEN, stroke=INK),
     ]
-    return row_of(f"Unseen placements at {side} by {side}", panels, keys)
+    return draw_panels(f"Unseen placements at {side} by {side}", panels, keys)
 
 
-def square(cell: Cell, side: int, **paint: object) -> str:
+def draw_cell(cell: Cell, side: int, **paint: object) -> str:
     size = PANEL / side
-    return markup.rectangle(cell[0] * size, cell[1] * size, size, size, **paint)
+    return markup.draw_rectangle(cell[0] * size, cell[1] * size, size, size, **paint)
 
 
-def row_of(title: str, panels: list[tuple[str, str]], keys: list[Key]) -> str:
+def draw_panels(title: str, panels: list[tuple[str, str]], keys: list[Key]) -> str:
     """Fields side by side. A panel is its marks and its caption."""
-    parts = [markup.heading(title, WIDTH)]
-    border = markup.rectangle(0, 0, PANEL, PANEL, fill="none", stroke=FAINT)
+    parts = [markup.draw_heading(title, WIDTH)]
+    border = markup.draw_rectangle(0, 0, PANEL, PANEL, fill="none", stroke=FAINT)
     for index, (marks, words) in enumerate(panels):
-        cells = tag("g", marks, shape_rendering="crispEdges")
-        caption = markup.centred(words, PANEL / 2, PANEL + CAPTION_HEIGHT / 2)
+        cells = make_tag("g", marks, shape_rendering="crispEdges")
+        caption = markup.draw_centred_text(words, PANEL / 2, PANEL + CAPTION_HEIGHT / 2)
         x = MARGIN + index * (PANEL + SPACING)
-        parts.append(markup.moved(border + cells + caption, x, markup.HEADING_HEIGHT))
+        parts.append(
+            markup.translate(border + cells + caption, x, markup.HEADING_HEIGHT)
+        )
     height = markup.HEADING_HEIGHT + PANEL + CAPTION_HEIGHT
-    return markup.picture(title, "\n".join(parts), WIDTH, height, keys)
+    return markup.make_picture(title, "\n".join(parts), WIDTH, height, keys)

@@ -16,14 +16,14 @@ from refnet.pictures.markup import (
     ORANGE,
     PALE,
     SMALL_FONT,
-    centred,
-    heading,
-    line_key,
-    moved,
-    picture,
-    rectangle,
-    segment,
-    tag,
+    draw_centred_text,
+    draw_heading,
+    draw_line,
+    draw_rectangle,
+    make_line_key,
+    make_picture,
+    make_tag,
+    translate,
 )
 from refnet.tasks.poles import DT, LONG_HALF, MAX_X, SHORT_HALF, START, State
 
@@ -51,29 +51,29 @@ def cart(states: Iterable[State]) -> str:
     long_angles = [math.degrees(state[2]) for state in frames]
     short_angles = [math.degrees(state[4]) for state in frames]
 
-    vehicle = body()
-    vehicle += moved(pole(LONG_HALF, long_angles, BLUE), -HINGE_X, 0)
-    vehicle += moved(pole(SHORT_HALF, short_angles, ORANGE), HINGE_X, 0)
+    vehicle = draw_body()
+    vehicle += translate(draw_pole(LONG_HALF, long_angles, BLUE), -HINGE_X, 0)
+    vehicle += translate(draw_pole(SHORT_HALF, short_angles, ORANGE), HINGE_X, 0)
     title = "The cart and its poles"
     parts = [
-        heading(title, WIDTH),
-        moved(track(), WIDTH / 2, TRACK_Y),
-        moved(animated(vehicle, "translate", places), WIDTH / 2, HINGE_Y),
-        moved(clock(len(shown)), MARGIN, CLOCK_Y),
+        draw_heading(title, WIDTH),
+        translate(draw_track(), WIDTH / 2, TRACK_Y),
+        translate(animate(vehicle, "translate", places), WIDTH / 2, HINGE_Y),
+        translate(draw_clock(len(shown)), MARGIN, CLOCK_Y),
     ]
     keys = [
-        line_key("long pole", stroke=BLUE, stroke_width=4),
-        line_key("short pole", stroke=ORANGE, stroke_width=4),
+        make_line_key("long pole", stroke=BLUE, stroke_width=4),
+        make_line_key("short pole", stroke=ORANGE, stroke_width=4),
     ]
     seconds = len(shown) * STEP_SECONDS
     note = f"The first {seconds:g} seconds, in real time. The bar shows the time."
-    return picture(title, "\n".join(parts), WIDTH, CLOCK_Y + 12, keys, [note])
+    return make_picture(title, "\n".join(parts), WIDTH, CLOCK_Y + 12, keys, [note])
 
 
-def animated(content: str, kind: str, values: list[float]) -> str:
+def animate(content: str, kind: str, values: list[float]) -> str:
     """Content whose transform takes a value at each step. In print, the first."""
     written = [f"{round(value, 2):g}" for value in values]
-    motion = tag(
+    motion = make_tag(
         "animateTransform",
         attributeName="transform",
         type=kind,
@@ -81,38 +81,40 @@ def animated(content: str, kind: str, values: list[float]) -> str:
         dur=f"{(len(values) - 1) * STEP_SECONDS:g}s",
         repeatCount="indefinite",
     )
-    return tag("g", motion + content, transform=f"{kind}({written[0]})")
+    return make_tag("g", motion + content, transform=f"{kind}({written[0]})")
 
 
-def body() -> str:
+def draw_body() -> str:
     """The cart, hanging from (0, 0)."""
-    box = rectangle(-CART_WIDTH / 2, 0, CART_WIDTH, CART_HEIGHT, rx=4, fill=GREY)
+    box = draw_rectangle(-CART_WIDTH / 2, 0, CART_WIDTH, CART_HEIGHT, rx=4, fill=GREY)
     axles = (-CART_WIDTH / 3, CART_WIDTH / 3)
-    wheels = [tag("circle", cx=x, cy=CART_HEIGHT, r=WHEEL, fill=INK) for x in axles]
+    wheels = [
+        make_tag("circle", cx=x, cy=CART_HEIGHT, r=WHEEL, fill=INK) for x in axles
+    ]
     return box + "".join(wheels)
 
 
-def pole(half_length: float, angles: list[float], colour: str) -> str:
+def draw_pole(half_length: float, angles: list[float], colour: str) -> str:
     top = (0, -2 * half_length * METRE)
-    rod = segment((0, 0), top, stroke=colour, stroke_width=4, stroke_linecap="round")
-    return animated(rod, "rotate", angles)
+    rod = draw_line((0, 0), top, stroke=colour, stroke_width=4, stroke_linecap="round")
+    return animate(rod, "rotate", angles)
 
 
-def track() -> str:
+def draw_track() -> str:
     """The rail around (0, 0), with a stop at each end and a mark at each metre."""
-    parts = [segment((-HALF_TRACK, 0), (HALF_TRACK, 0), stroke=PALE, stroke_width=2)]
+    parts = [draw_line((-HALF_TRACK, 0), (HALF_TRACK, 0), stroke=PALE, stroke_width=2)]
     for x in (-HALF_TRACK, HALF_TRACK):
-        parts.append(segment((x, 0), (x, -CART_HEIGHT), stroke=PALE, stroke_width=2))
+        parts.append(draw_line((x, 0), (x, -CART_HEIGHT), stroke=PALE, stroke_width=2))
     for metres in range(-int(MAX_X), int(MAX_X) + 1):
         x = metres * METRE
-        parts.append(segment((x, 0), (x, 5), stroke=PALE))
-        parts.append(centred(f"{metres} m", x, 15, SMALL_FONT, fill=GREY))
+        parts.append(draw_line((x, 0), (x, 5), stroke=PALE))
+        parts.append(draw_centred_text(f"{metres} m", x, 15, SMALL_FONT, fill=GREY))
     return "".join(parts)
 
 
-def clock(steps: int) -> str:
+def draw_clock(steps: int) -> str:
     """A bar with a dot that crosses it as the steps go by."""
     length = 2 * HALF_TRACK
-    bar = segment((0, 0), (length, 0), stroke=FAINT, stroke_width=4)
+    bar = draw_line((0, 0), (length, 0), stroke=FAINT, stroke_width=4)
     places = [length * step / steps for step in range(steps)] + [length] * PAUSE_STEPS
-    return bar + animated(tag("circle", r=4, fill=GREY), "translate", places)
+    return bar + animate(make_tag("circle", r=4, fill=GREY), "translate", places)

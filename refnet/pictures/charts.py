@@ -10,13 +10,13 @@ from refnet.pictures.axes import HEIGHT, WIDTH, Plot
 from refnet.pictures.markup import (
     COLOURS,
     Point,
+    draw_heading,
     format_count,
-    heading,
-    line_key,
-    pairs,
-    picture,
-    tag,
-    tooltip,
+    format_points,
+    make_line_key,
+    make_picture,
+    make_tag,
+    make_tooltip,
 )
 
 Stack = tuple[int, dict[int, int]]  # an x, and the size of each band there, by id
@@ -24,7 +24,7 @@ Stack = tuple[int, dict[int, int]]  # an x, and the size of each band there, by 
 PATTERNS = [None, "7 3", "2 3", "9 3 2 3", "13 4"]  # to tell lines apart in grey
 MAX_DOTTED = 25  # points in a line. One point alone would make no line at all.
 MAX_DASHED = 200  # Dashes would turn a denser line into a blur.
-MAX_STRETCHES = 400  # of a line: about one a pixel
+MAX_SECTIONS = 400  # of a line: about one a pixel
 MAX_STACKS = 300  # likewise
 MAX_CORNERS = 3000  # along the tops of all bands, to keep the file small
 
@@ -38,35 +38,37 @@ def lines(
     for name, points in series.items():
         floats = [(float(x), float(y)) for x, y in points]
         finite = [point for point in floats if all(map(math.isfinite, point))]
-        curves[name] = thinned(finite)
+        curves[name] = thin_points(finite)
         dropped += len(points) - len(finite)
     plot = Plot([point for points in curves.values() for point in points])
-    parts = [heading(title, WIDTH), *plot.axes(x_label, y_label)]
+    parts = [draw_heading(title, WIDTH), *plot.draw_axes(x_label, y_label)]
     keys = []
     for name, colour, pattern in zip(curves, cycle(COLOURS), cycle(PATTERNS)):
-        pixels = plot.pixels(curves[name])
+        pixels = plot.to_pixels(curves[name])
         stroke: dict[str, object] = {"stroke": colour, "stroke_width": 1.5}
         if len(pixels) <= MAX_DASHED:
             stroke.update(stroke_width=2, stroke_dasharray=pattern)
-        keys.append(line_key(name, **stroke))
+        keys.append(make_line_key(name, **stroke))
         stroke.update(fill="none", stroke_linejoin="round")
-        parts.append(tag("polyline", "", points=pairs(pixels), **stroke))
+        parts.append(make_tag("polyline", "", points=format_points(pixels), **stroke))
         if len(pixels) <= MAX_DOTTED:
-            parts += [tag("circle", cx=x, cy=y, r=3, fill=colour) for x, y in pixels]
+            parts += [
+                make_tag("circle", cx=x, cy=y, r=3, fill=colour) for x, y in pixels
+            ]
     notes = []
     if dropped:
         notes.append(f"Not drawn: {format_count(dropped, 'point')} at infinity or NaN.")
     if not any(curves.values()):
         notes.append("There are no points to draw.")
-    return picture(title, "\n".join(parts), WIDTH, HEIGHT, keys, notes)
+    return make_picture(title, "\n".join(parts), WIDTH, HEIGHT, keys, notes)
 
 
-def thinned(points: list[Point]) -> list[Point]:
+def thin_points(points: list[Point]) -> list[Point]:
     """The ends, and each stretch's lowest and highest point, so no spike is lost."""
-    if len(points) <= MAX_STRETCHES:
+    if len(points) <= MAX_SECTIONS:
         return points
     heights = [y for _, y in points]
-    length = math.ceil(len(points) / MAX_STRETCHES)
+    length = math.ceil(len(points) / MAX_SECTIONS)
     kept = {0, len(points) - 1}
     for start in range(0, len(points), length):
         stretch = heights[start : start + length]
@@ -75,7 +77,7 @@ def thinned(points: list[Point]) -> list[Point]:
     return [points[index] for index in sorted(kept)]
 
 
-def bands(
+def draw_bands(
     title: str, x_label: str, y_label: str, noun: str, stacks: Sequence[Stack]
 ) -> str:
     """Stacked bands that come and go."""
@@ -92,20 +94,20 @@ def bands(
     if len(stacks) == 1:  # A band needs some width.
         x, sizes = stacks[0]
         stacks = [(x - 1, sizes), (x, sizes)]
-    shapes = outlines(stacks)
+    shapes = outline_bands(stacks)
     plot = Plot([point for outline in shapes.values() for point in outline])
     polygons = []
     for id, colour in zip(shapes, cycle(COLOURS)):
-        corners = pairs(plot.pixels(shapes[id]))
-        tip = tooltip(f"{noun} {id}")
-        polygons.append(tag("polygon", tip, points=corners, fill=colour))
+        corners = format_points(plot.to_pixels(shapes[id]))
+        tip = make_tooltip(f"{noun} {id}")
+        polygons.append(make_tag("polygon", tip, points=corners, fill=colour))
     body = "\n".join(polygons)
-    group = tag("g", body, stroke="white", stroke_width=0.4, fill_opacity=0.85)
-    parts = [heading(title, WIDTH), *plot.axes(x_label, y_label), group]
-    return picture(title, "\n".join(parts), WIDTH, HEIGHT, notes=notes)
+    group = make_tag("g", body, stroke="white", stroke_width=0.4, fill_opacity=0.85)
+    parts = [draw_heading(title, WIDTH), *plot.draw_axes(x_label, y_label), group]
+    return make_picture(title, "\n".join(parts), WIDTH, HEIGHT, notes=notes)
 
 
-def outlines(stacks: Sequence[Stack]) -> dict[int, list[Point]]:
+def outline_bands(stacks: Sequence[Stack]) -> dict[int, list[Point]]:
     """Each band's corners: along its floor, and back along its roof."""
     floors: dict[int, list[Point]] = {}
     roofs: dict[int, list[Point]] = {}

@@ -4,27 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from refnet.pictures.drawing import figure
+from refnet.pictures.drawing import draw_network
 from refnet.pictures.markup import (
     FAINT,
     GREY,
     HEADING_HEIGHT,
     MARGIN,
+    draw_heading,
+    draw_line,
+    draw_text,
     format_count,
-    heading,
-    moved,
-    picture,
-    segment,
-    tag,
-    text,
+    make_picture,
+    make_tag,
+    translate,
 )
 from refnet.pictures.sketch import TOO_LARGE, Sketch
 from refnet.pictures.wiring import Captions, Drawable, Wiring
 
-ACROSS = 2  # With more, the weights would be too small to read.
+TILES_PER_ROW = 2  # With more, the weights would be too small to read.
 TILE_WIDTH = 540
 LABEL_HEIGHT = 24
-WIDTH = 2 * MARGIN + ACROSS * TILE_WIDTH
+WIDTH = 2 * MARGIN + TILES_PER_ROW * TILE_WIDTH
 
 
 def gallery(
@@ -34,31 +34,33 @@ def gallery(
     output_names: Captions = None,
 ) -> str:
     tiles = [
-        tile(label, Wiring(thing, input_names, output_names))
-        for label, thing in networks.items()
+        draw_tile(label, Wiring(network, input_names, output_names))
+        for label, network in networks.items()
     ]
-    parts = [heading(title, WIDTH)]
+    parts = [draw_heading(title, WIDTH)]
     y: float = HEADING_HEIGHT
-    for start in range(0, len(tiles), ACROSS):
-        row = tiles[start : start + ACROSS]
-        parts.append(segment((MARGIN, y), (WIDTH - MARGIN, y), stroke=FAINT))
+    for start in range(0, len(tiles), TILES_PER_ROW):
+        row = tiles[start : start + TILES_PER_ROW]
+        parts.append(draw_line((MARGIN, y), (WIDTH - MARGIN, y), stroke=FAINT))
         for column, (content, _) in enumerate(row):
-            parts.append(moved(content, MARGIN + column * TILE_WIDTH, y))
+            parts.append(translate(content, MARGIN + column * TILE_WIDTH, y))
         y += max(height for _, height in row)
     note = "Blue links are positive, orange ones negative, and dashed ones disabled."
-    return picture(title, "\n".join(parts), WIDTH, y, notes=[note])
+    return make_picture(title, "\n".join(parts), WIDTH, y, notes=[note])
 
 
-def tile(label: str, wiring: Wiring) -> tuple[str, float]:
+def draw_tile(label: str, wiring: Wiring) -> tuple[str, float]:
     """A drawing, shrunk to fit under its label, and the height of the two."""
-    hidden = format_count(len(wiring.with_role("hidden")), "hidden unit")
-    links = format_count(wiring.working_links(), "link")
+    hidden = format_count(len(wiring.list_ids("hidden")), "hidden unit")
+    links = format_count(wiring.count_working_links(), "link")
     words = f"{label}: {hidden}, {links}"
-    top = text(words, 0, LABEL_HEIGHT - 8, room=TILE_WIDTH, font_weight="bold")
+    top = draw_text(words, 0, LABEL_HEIGHT - 8, room=TILE_WIDTH, font_weight="bold")
     sketch = Sketch(wiring)
-    if not sketch.drawable:
-        return top + text(TOO_LARGE, 0, 1.5 * LABEL_HEIGHT, fill=GREY), 3 * LABEL_HEIGHT
-    body, width, height = figure(sketch)
+    if not sketch.is_drawable:
+        return top + draw_text(
+            TOO_LARGE, 0, 1.5 * LABEL_HEIGHT, fill=GREY
+        ), 3 * LABEL_HEIGHT
+    body, width, height = draw_network(sketch)
     scale = min(TILE_WIDTH / width, 1.0)
-    shrunk = tag("g", body, transform=f"scale({scale:.3f})")
-    return top + moved(shrunk, 0, LABEL_HEIGHT), LABEL_HEIGHT + scale * height
+    shrunk = make_tag("g", body, transform=f"scale({scale:.3f})")
+    return top + translate(shrunk, 0, LABEL_HEIGHT), LABEL_HEIGHT + scale * height

@@ -13,22 +13,22 @@ from refnet.pictures.markup import (
     MARGIN,
     PALE,
     SMALL_FONT,
-    centred,
+    draw_centred_text,
+    draw_heading,
+    draw_line,
+    draw_rectangle,
+    draw_text,
     format_count,
-    heading,
-    moved,
-    patch_key,
-    picture,
-    rectangle,
-    segment,
-    short,
-    text,
+    format_number,
+    make_patch_key,
+    make_picture,
+    translate,
 )
-from refnet.pictures.wiring import symbol
+from refnet.pictures.wiring import make_symbol
 
 TITLE = "Crossover: genes lined up by innovation number"
-MAX_ACROSS = 13  # genes in a row
-MAX_GENES = 8 * MAX_ACROSS  # Further rows would not fit a screen or two.
+GENES_PER_ROW = 13  # genes in a row
+MAX_GENES = 8 * GENES_PER_ROW  # Further rows would not fit a screen or two.
 MIN_WIDTH = 480
 NAME_WIDTH = 64
 GENE_WIDTH = 76
@@ -55,19 +55,19 @@ def alignment(first: Genome, second: Genome, child: Genome) -> str:
     numbers = sorted({*first["links"], *second["links"], *child["links"]})
     if len(numbers) > MAX_GENES:
         note = f"Crossover of {format_count(len(numbers), 'gene')}: too many to draw."
-        return picture(TITLE, "", MIN_WIDTH, MARGIN / 2, notes=[note])
+        return make_picture(TITLE, "", MIN_WIDTH, MARGIN / 2, notes=[note])
 
-    across = min(len(numbers), MAX_ACROSS)
+    across = min(len(numbers), GENES_PER_ROW)
     width = max(2 * MARGIN + NAME_WIDTH + across * GENE_WIDTH, MIN_WIDTH)
-    parts = [heading(TITLE, width)]
+    parts = [draw_heading(TITLE, width)]
     for index, number in enumerate(numbers):
-        band, column = divmod(index, MAX_ACROSS)
+        band, column = divmod(index, GENES_PER_ROW)
         y = HEADING_HEIGHT + band * BAND_HEIGHT
         if column == 0:
-            parts.append(moved(row_names(), MARGIN, y))
+            parts.append(translate(draw_row_names(), MARGIN, y))
         x = MARGIN + NAME_WIDTH + column * GENE_WIDTH
-        parts.append(moved(gene_column(number, first, second, child), x, y))
-    height = HEADING_HEIGHT + BAND_HEIGHT * math.ceil(len(numbers) / MAX_ACROSS)
+        parts.append(translate(draw_gene_column(number, first, second, child), x, y))
+    height = HEADING_HEIGHT + BAND_HEIGHT * math.ceil(len(numbers) / GENES_PER_ROW)
 
     meanings = {
         FIRST_FILL: "from parent 1",
@@ -75,38 +75,42 @@ def alignment(first: Genome, second: Genome, child: Genome) -> str:
         EITHER_FILL: "alike in both",
         NEW_FILL: "new or mutated",
     }
-    used = {inheritance(number, first, second, child) for number in child["links"]}
+    used = {
+        choose_child_fill(number, first, second, child) for number in child["links"]
+    }
     keys = [
-        patch_key(meaning, fill=fill, stroke=GREY)
+        make_patch_key(meaning, fill=fill, stroke=GREY)
         for fill, meaning in meanings.items()
         if fill in used
     ]
-    return picture(TITLE, "\n".join(parts), width, height, keys)
+    return make_picture(TITLE, "\n".join(parts), width, height, keys)
 
 
-def row_names() -> str:
+def draw_row_names() -> str:
     rows = {"parent 1": FIRST_Y, "parent 2": SECOND_Y, "child": CHILD_Y}
-    return "".join(text(name, 0, y + GENE_HEIGHT / 2) for name, y in rows.items())
+    return "".join(draw_text(name, 0, y + GENE_HEIGHT / 2) for name, y in rows.items())
 
 
-def gene_column(number: int, first: Genome, second: Genome, child: Genome) -> str:
+def draw_gene_column(number: int, first: Genome, second: Genome, child: Genome) -> str:
     middle = GENE_WIDTH / 2
     parts = [
-        text(str(number), middle, 8, text_anchor="middle", font_weight="bold"),
-        centred(kind_of(number, first, second), middle, 23, SMALL_FONT, fill=GREY),
-        segment((0, RULE_Y), (GENE_WIDTH, RULE_Y), stroke=PALE),
+        draw_text(str(number), middle, 8, text_anchor="middle", font_weight="bold"),
+        draw_centred_text(
+            classify_gene(number, first, second), middle, 23, SMALL_FONT, fill=GREY
+        ),
+        draw_line((0, RULE_Y), (GENE_WIDTH, RULE_Y), stroke=PALE),
     ]
     rows = [(first, FIRST_Y, FIRST_FILL), (second, SECOND_Y, SECOND_FILL)]
     if number in child["links"]:
-        rows.append((child, CHILD_Y, inheritance(number, first, second, child)))
+        rows.append((child, CHILD_Y, choose_child_fill(number, first, second, child)))
     for genome, y, fill in rows:
         if number in genome["links"]:
-            box = gene_box(genome["links"][number], genome["outputs"], fill)
-            parts.append(moved(box, 0, y))
+            box = draw_gene(genome["links"][number], genome["outputs"], fill)
+            parts.append(translate(box, 0, y))
     return "".join(parts)
 
 
-def kind_of(number: int, first: Genome, second: Genome) -> str:
+def classify_gene(number: int, first: Genome, second: Genome) -> str:
     """The paper's word for a gene (section 3.2)."""
     lacking = [parent for parent in (first, second) if number not in parent["links"]]
     if not lacking:
@@ -116,7 +120,7 @@ def kind_of(number: int, first: Genome, second: Genome) -> str:
     return "excess" if number > max(lacking[0]["links"], default=-1) else "disjoint"
 
 
-def inheritance(number: int, first: Genome, second: Genome, child: Genome) -> str:
+def choose_child_fill(number: int, first: Genome, second: Genome, child: Genome) -> str:
     """The fill for one of the child's genes."""
     weight = child["links"][number]["weight"]
     fills = [
@@ -129,19 +133,19 @@ def inheritance(number: int, first: Genome, second: Genome, child: Genome) -> st
     return fills[0] if fills else NEW_FILL
 
 
-def gene_box(gene: LinkGene, outputs: int, fill: str) -> str:
-    source = symbol(gene["source"], is_output=gene["source"] < outputs)
-    target = symbol(gene["target"], is_output=gene["target"] < outputs)
-    lines = [f"{source}→{target}", short(gene["weight"])]
+def draw_gene(gene: LinkGene, outputs: int, fill: str) -> str:
+    source = make_symbol(gene["source"], is_output=gene["source"] < outputs)
+    target = make_symbol(gene["target"], is_output=gene["target"] < outputs)
+    lines = [f"{source}→{target}", format_number(gene["weight"])]
     if not gene["enabled"]:
         lines.append("disabled")
     dashes = None if gene["enabled"] else "3 2"
     room = GENE_WIDTH - 4
-    box = rectangle(
+    box = draw_rectangle(
         2, 0, room, GENE_HEIGHT, rx=4, fill=fill, stroke=GREY, stroke_dasharray=dashes
     )
     colour = INK if gene["enabled"] else GREY
     for row, words in enumerate(lines):
         y = GENE_HEIGHT / 2 + (SMALL_FONT + 2) * (row - (len(lines) - 1) / 2)
-        box += centred(words, GENE_WIDTH / 2, y, SMALL_FONT, room, colour)
+        box += draw_centred_text(words, GENE_WIDTH / 2, y, SMALL_FONT, room, colour)
     return box

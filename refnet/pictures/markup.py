@@ -63,37 +63,37 @@ def format_count(count: int, noun: str) -> str:
     return f"{count:,} {noun}{plural}"
 
 
-def short(number: float) -> str:
+def format_number(number: float) -> str:
     """A number in few digits, with a true minus sign."""
     rounded = round(number, 3)
     digits = f"{rounded:.4g}" if rounded else f"{number:.1g}"
     return digits.replace("-", "−")
 
 
-def width_of(words: str, size: float = FONT) -> float:
+def estimate_width(words: str, size: float = FONT) -> float:
     """A generous guess: only the reader's browser knows the font."""
-    return size * sum(map(letter_width, spell_controls(words)))
+    return size * sum(map(estimate_letter_width, spell_controls(words)))
 
 
-def letter_width(letter: str) -> float:
+def estimate_letter_width(letter: str) -> float:
     if letter in WIDEST_LETTERS or east_asian_width(letter) in "WF":
         return 1.0
     return CAPITAL_WIDTH if letter.isupper() else LETTER_WIDTH
 
 
-def shortened(words: str, room: float, size: float = FONT) -> str:
+def shorten_text(words: str, room: float, size: float = FONT) -> str:
     """Cut from the middle, as colour=red and colour=blue differ at the end."""
-    if width_of(words, size) <= room:
+    if estimate_width(words, size) <= room:
         return words
     keep = max(min(len(words) // 2, int(room / size)), 1)
     while True:
         cut = f"{words[:keep]}…{words[-keep:]}"
-        if keep == 1 or width_of(cut, size) <= room:
+        if keep == 1 or estimate_width(cut, size) <= room:
             return cut
         keep -= 1
 
 
-def tag(name: str, content: str = "", **attributes: object) -> str:
+def make_tag(name: str, content: str = "", **attributes: object) -> str:
     """An element. `stroke_width=2` gives stroke-width="2", and None gives nothing."""
     start = name
     for key, value in attributes.items():
@@ -104,11 +104,11 @@ def tag(name: str, content: str = "", **attributes: object) -> str:
     return f"<{start}>{content}</{name}>" if content else f"<{start}/>"
 
 
-def tooltip(words: str) -> str:
-    return tag("title", escape(words))
+def make_tooltip(words: str) -> str:
+    return make_tag("title", escape(words))
 
 
-def text(
+def draw_text(
     words: str,
     x: float,
     y: float,
@@ -117,15 +117,15 @@ def text(
     **attributes: object,
 ) -> str:
     """Text with its middle at height y. What lacks room is whole in a tooltip."""
-    shown = shortened(words, room, size)
+    shown = shorten_text(words, room, size)
     content = escape(shown)
     if shown != words:
-        content += tooltip(words)
+        content += make_tooltip(words)
     baseline = y + BASELINE * size
-    return tag("text", content, x=x, y=baseline, font_size=size, **attributes)
+    return make_tag("text", content, x=x, y=baseline, font_size=size, **attributes)
 
 
-def centred(
+def draw_centred_text(
     words: str,
     x: float,
     y: float,
@@ -133,42 +133,42 @@ def centred(
     room: float = math.inf,
     fill: str | None = None,
 ) -> str:
-    return text(words, x, y, size, room, text_anchor="middle", fill=fill)
+    return draw_text(words, x, y, size, room, text_anchor="middle", fill=fill)
 
 
-def heading(words: str, width: float) -> str:
+def draw_heading(words: str, width: float) -> str:
     """A picture's title, which takes its top HEADING_HEIGHT."""
     room = width - 2 * MARGIN
-    return text(words, MARGIN, MARGIN + 5, HEADING_FONT, room, font_weight="bold")
+    return draw_text(words, MARGIN, MARGIN + 5, HEADING_FONT, room, font_weight="bold")
 
 
-def rectangle(
+def draw_rectangle(
     x: float, y: float, width: float, height: float, **attributes: object
 ) -> str:
-    return tag("rect", "", x=x, y=y, width=width, height=height, **attributes)
+    return make_tag("rect", "", x=x, y=y, width=width, height=height, **attributes)
 
 
-def segment(start: Point, end: Point, **stroke: object) -> str:
-    return tag("path", "", d=f"M{pairs([start, end])}", **stroke)
+def draw_line(start: Point, end: Point, **stroke: object) -> str:
+    return make_tag("path", "", d=f"M{format_points([start, end])}", **stroke)
 
 
-def pairs(points: Iterable[Point]) -> str:
+def format_points(points: Iterable[Point]) -> str:
     return " ".join(f"{round(x, 1):g},{round(y, 1):g}" for x, y in points)
 
 
-def moved(content: str, x: float, y: float) -> str:
-    return tag("g", content, transform=f"translate({pairs([(x, y)])})")
+def translate(content: str, x: float, y: float) -> str:
+    return make_tag("g", content, transform=f"translate({format_points([(x, y)])})")
 
 
-def line_key(meaning: str, **stroke: object) -> Key:
-    return segment((0, 0), (24, 0), **stroke), meaning
+def make_line_key(meaning: str, **stroke: object) -> Key:
+    return draw_line((0, 0), (24, 0), **stroke), meaning
 
 
-def patch_key(meaning: str, **paint: object) -> Key:
-    return rectangle(0, -6, 24, 12, rx=2, **paint), meaning
+def make_patch_key(meaning: str, **paint: object) -> Key:
+    return draw_rectangle(0, -6, 24, 12, rx=2, **paint), meaning
 
 
-def picture(
+def make_picture(
     title: str,
     body: str,
     width: float,
@@ -180,35 +180,37 @@ def picture(
     room = width - 2 * MARGIN
     parts = [body]
     y = height
-    for row in legend_rows(keys, room):
-        parts.append(moved(row, MARGIN, y + KEY_HEIGHT / 2))
+    for row in draw_legend_rows(keys, room):
+        parts.append(translate(row, MARGIN, y + KEY_HEIGHT / 2))
         y += KEY_HEIGHT
     for note in notes:
         for line in textwrap.wrap(note, int(room / FONT / LETTER_WIDTH)):
-            parts.append(text(line, MARGIN, y + NOTE_HEIGHT / 2, fill=GREY))
+            parts.append(draw_text(line, MARGIN, y + NOTE_HEIGHT / 2, fill=GREY))
             y += NOTE_HEIGHT
-    return frame(title, parts, round(width), round(y + MARGIN / 2))
+    return add_frame(title, parts, round(width), round(y + MARGIN / 2))
 
 
-def legend_rows(keys: Sequence[Key], room: float) -> list[str]:
+def draw_legend_rows(keys: Sequence[Key], room: float) -> list[str]:
     rows: list[str] = []
     x = 0.0
     for mark, meaning in keys:
-        needed = KEY_INDENT + width_of(meaning)
+        needed = KEY_INDENT + estimate_width(meaning)
         if not rows or x + needed > room:
             rows.append("")
             x = 0.0
-        label = text(meaning, KEY_INDENT, 0, room=room - KEY_INDENT)
-        rows[-1] += moved(mark + label, x, 0)
+        label = draw_text(meaning, KEY_INDENT, 0, room=room - KEY_INDENT)
+        rows[-1] += translate(mark + label, x, 0)
         x += needed + KEY_SPACING
     return rows
 
 
-def frame(title: str, parts: list[str], width: int, height: int) -> str:
-    card = rectangle(0.5, 0.5, width - 1, height - 1, rx=8, fill="white", stroke=FAINT)
-    return tag(
+def add_frame(title: str, parts: list[str], width: int, height: int) -> str:
+    card = draw_rectangle(
+        0.5, 0.5, width - 1, height - 1, rx=8, fill="white", stroke=FAINT
+    )
+    return make_tag(
         "svg",
-        "\n".join(["", tooltip(title), card, *parts, ""]),
+        "\n".join(["", make_tooltip(title), card, *parts, ""]),
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {width} {height}",
         width=width,

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from refnet.pictures import markup
-from refnet.pictures.markup import BLUE, GREEN, INK, MARGIN, ORANGE, Point, tag
-from refnet.tasks.maze import NEAR_ENOUGH, Maze
+from refnet.pictures.markup import BLUE, GREEN, INK, MARGIN, ORANGE, Point, make_tag
+from refnet.tasks.maze import GOAL_RADIUS, Maze
 
 WIDTH = 560
 MAX_HEIGHT = 400  # of the maze itself
@@ -21,39 +21,44 @@ def maze_picture(
     scale = min((WIDTH - 2 * MARGIN) / (right - left), MAX_HEIGHT / (bottom - top))
     indent = (WIDTH - scale * (right - left)) / 2
 
-    def pixel(x: float, y: float) -> Point:
+    def to_pixel(x: float, y: float) -> Point:
         return indent + scale * (x - left), markup.HEADING_HEIGHT + scale * (y - top)
 
     # One dot for all the robots within a unit keeps the file small.
     places = sorted({(round(x), round(y)) for x, y in ends})
-    parts = [markup.heading(title, WIDTH), dots(pixel(x, y) for x, y in places)]
+    parts = [
+        markup.draw_heading(title, WIDTH),
+        draw_dots(to_pixel(x, y) for x, y in places),
+    ]
     for wall in maze.walls:
-        start = pixel(wall.x, wall.y)
-        end = pixel(wall.x + wall.dx, wall.y + wall.dy)
-        parts.append(markup.segment(start, end, stroke=INK, stroke_width=2))
-    line = markup.pairs(pixel(x, y) for x, y in path)
+        start = to_pixel(wall.x, wall.y)
+        end = to_pixel(wall.x + wall.dx, wall.y + wall.dy)
+        parts.append(markup.draw_line(start, end, stroke=INK, stroke_width=2))
+    line = markup.format_points(to_pixel(x, y) for x, y in path)
     parts.append(
-        tag("polyline", points=line, fill="none", stroke=ORANGE, stroke_width=2)
+        make_tag("polyline", points=line, fill="none", stroke=ORANGE, stroke_width=2)
     )
-    parts.append(disc(pixel(*maze.start), scale * NEAR_ENOUGH, INK))
-    parts.append(disc(pixel(*maze.goal), scale * NEAR_ENOUGH, GREEN))
+    parts.append(draw_disc(to_pixel(*maze.start), scale * GOAL_RADIUS, INK))
+    parts.append(draw_disc(to_pixel(*maze.goal), scale * GOAL_RADIUS, GREEN))
 
     whose = "the winner's" if maze.is_goal(path[-1]) else "the nearest robot's"
     keys = [
-        (disc((18, 0), 6, INK), "start"),
-        (disc((18, 0), 6, GREEN), "goal"),
-        (dots([(6, 2), (13, -3), (20, 1)]), "where robots ended"),
-        markup.line_key(f"{whose} path", stroke=ORANGE, stroke_width=2),
+        (draw_disc((18, 0), 6, INK), "start"),
+        (draw_disc((18, 0), 6, GREEN), "goal"),
+        (draw_dots([(6, 2), (13, -3), (20, 1)]), "where robots ended"),
+        markup.make_line_key(f"{whose} path", stroke=ORANGE, stroke_width=2),
     ]
-    height = pixel(right, bottom)[1] + MARGIN / 2
-    return markup.picture(title, "\n".join(parts), WIDTH, height, keys)
+    height = to_pixel(right, bottom)[1] + MARGIN / 2
+    return markup.make_picture(title, "\n".join(parts), WIDTH, height, keys)
 
 
-def dots(centres: Iterable[Point]) -> str:
+def draw_dots(centres: Iterable[Point]) -> str:
     """Strokes of no length, with round ends: far shorter to write than circles."""
     strokes = "".join(f"M{round(x)},{round(y)}h0" for x, y in centres)
-    return tag("path", d=strokes, stroke=BLUE, stroke_width=2.5, stroke_linecap="round")
+    return make_tag(
+        "path", d=strokes, stroke=BLUE, stroke_width=2.5, stroke_linecap="round"
+    )
 
 
-def disc(centre: Point, radius: float, colour: str) -> str:
-    return tag("circle", cx=centre[0], cy=centre[1], r=radius, fill=colour)
+def draw_disc(centre: Point, radius: float, colour: str) -> str:
+    return make_tag("circle", cx=centre[0], cy=centre[1], r=radius, fill=colour)

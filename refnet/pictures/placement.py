@@ -35,7 +35,7 @@ WIDEST_ROW = 110  # Inputs and outputs spread to fill the height, but no further
 ALL_LANES = 160  # Where many links pass the average column, they share this height.
 REMARK_HEIGHT = 13
 LOOP_LABEL_HEIGHT = 10
-STEEPEST = 0.5  # A link that passed a column more steeply could touch a vertex.
+MAX_SLOPE = 0.5  # A link that passed a column more steeply could touch a vertex.
 HANDLE = 0.35  # of the way to the next column: the longer, the more a link curves
 SWEEPS = 6  # Further ones move little.
 
@@ -52,10 +52,10 @@ class Slot:
         self.owner: Slot | None = None  # A self-loop stays just above its unit.
         self.neighbours: list[Slot] = []
 
-    def wish(self) -> float:
+    def find_wanted_y(self) -> float:
         """The height at which it would like to be."""
         if self.owner is not None:
-            return self.owner.wish() - 1e-6
+            return self.owner.find_wanted_y() - 1e-6
         if self.fixed_at is not None:
             return self.fixed_at
         heights = [slot.y for slot in self.neighbours] or [self.y]
@@ -67,9 +67,11 @@ class Placement:
 
     def __init__(self, sketch: Sketch) -> None:
         self.sketch = sketch
-        self.spacing = spacing_for(sketch)
+        self.spacing = choose_spacing(sketch)
         self.radius = self.spacing.radius
-        passing = sum(map(sketch.columns_passed, sketch.edges)) / len(sketch.columns)
+        passing = sum(map(sketch.count_columns_passed, sketch.edges)) / len(
+            sketch.columns
+        )
         self.lane = self.spacing.lane
         if not sketch.shows_weights:
             self.lane = min(self.lane, ALL_LANES / (passing + 1))
@@ -79,9 +81,9 @@ class Placement:
         inputs = list(self.columns[0])
         outputs = list(self.columns[-1])
         self.routes = [self.add_route(edge) for edge in sketch.edges]
-        self.fix_evenly(inputs)
-        self.fix_evenly(outputs)
-        self.sweep()
+        self.spread_evenly(inputs)
+        self.spread_evenly(outputs)
+        self.sweep_columns()
 
         steps = len(self.columns) - 1
         step = min(max(USUAL_WIDTH / steps, self.spacing.column), WIDEST_COLUMN)
@@ -94,7 +96,7 @@ class Placement:
         self.height = max(column[-1].y + column[-1].below for column in self.columns)
 
     def add_vertex(self, id: int) -> Slot:
-        remarks = self.sketch.remarks(self.sketch.vertices[id])
+        remarks = self.sketch.list_remarks(self.sketch.vertices[id])
         half = self.radius + self.spacing.padding
         slot = Slot(half, half + REMARK_HEIGHT * len(remarks))
         self.columns[self.sketch.column_of[id]].append(slot)
@@ -126,71 +128,73 @@ class Placement:
                 other.neighbours.append(one)
         return route
 
-    def fix_evenly(self, slots: list[Slot]) -> None:
-        tallest = max(map(packed_height, self.columns))
+    def spread_evenly(self, slots: list[Slot]) -> None:
+        tallest = max(map(measure_packed_height, self.columns))
         step = min(max(tallest / (len(slots) + 1), self.spacing.row), WIDEST_ROW)
         middle = (len(slots) - 1) / 2
-        settle(slots, [step * (row - middle) for row in range(len(slots))])
+        place_slots(slots, [step * (row - middle) for row in range(len(slots))])
         for slot in slots:
             slot.fixed_at = slot.y
 
-    def sweep(self) -> None:
+    def sweep_columns(self) -> None:
         """To and fro over the columns, moving each slot as near its wish as fits."""
         for _ in range(SWEEPS):
             for column in self.columns + self.columns[::-1]:
-                column.sort(key=Slot.wish)
-                settle(column, [slot.wish() for slot in column])
+                column.sort(key=Slot.find_wanted_y)
+                place_slots(column, [slot.find_wanted_y() for slot in column])
 
-    def curves(self, route: list[Slot]) -> list[Curve]:
+    def make_curves(self, route: list[Slot]) -> list[Curve]:
         """A curve from each slot to the next. Links leave and arrive heading right."""
         if route[0].x < route[-1].x:
-            threes = zip(route, route[1:], route[2:])
-            passing = [(1.0, steepness(*three)) for three in threes]
+            triples = zip(route, route[1:], route[2:])
+            passing = [(1.0, compute_slope(*triple)) for triple in triples]
         else:
             passing = [(-1.0, 0.0)] * (len(route) - 2)
         headings = [(1.0, 0.0), *passing, (1.0, 0.0)]
 
-        def ahead(index: int, distance: float) -> Point:
+        def move_along(index: int, distance: float) -> Point:
             across, down = headings[index]
             return route[index].x + across * distance, route[index].y + down * distance
 
         curves: list[Curve] = []
         for index, (one, other) in enumerate(zip(route, route[1:])):
-            handle = self.radius + self.handle_length(one, other)
-            start = ahead(index, self.radius)
-            end = ahead(index + 1, -self.radius)
-            curves.append((start, ahead(index, handle), ahead(index + 1, -handle), end))
+            handle = self.radius + self.choose_handle_length(one, other)
+            start = move_along(index, self.radius)
+            end = move_along(index + 1, -self.radius)
+            curves.append(
+                (start, move_along(index, handle), move_along(index + 1, -handle), end)
+            )
         return curves
 
-    def handle_length(self, one: Slot, other: Slot) -> float:
+    def choose_handle_length(self, one: Slot, other: Slot) -> float:
         if one.x == other.x:  # turning round
             wanted = self.radius / 2 + HANDLE * abs(one.y - other.y)
             return min(wanted, 2 * self.radius)
         return HANDLE * (abs(other.x - one.x) - 2 * self.radius)
 
 
-def spacing_for(sketch: Sketch) -> Spacing:
+def choose_spacing(sketch: Sketch) -> Spacing:
     if sketch.shows_weights:
         return WITH_WEIGHTS
     return WITH_SYMBOLS if sketch.shows_symbols else BARE
 
 
-def packed_height(column: list[Slot]) -> float:
+def measure_packed_height(column: list[Slot]) -> float:
     return sum(slot.above + slot.below for slot in column)
 
 
-def steepness(before: Slot, slot: Slot, after: Slot) -> float:
+def compute_slope(before: Slot, slot: Slot, after: Slot) -> float:
     """At which a link passes a column: level at a peak, else between its two sides."""
     into = (slot.y - before.y) / (slot.x - before.x)
     out = (after.y - slot.y) / (after.x - slot.x)
     if into * out <= 0:
         return 0.0
     harmonic_mean = 2 * into * out / (into + out)
-    return max(-STEEPEST, min(harmonic_mean, STEEPEST))
+    return max(-MAX_SLOPE, min(harmonic_mean, MAX_SLOPE))
 
 
-def settle(column: list[Slot], wishes: list[float]) -> None:
-    """Put the slots, in order and without overlap, as near as can be to their wishes.
+def place_slots(column: list[Slot], wanted_ys: list[float]) -> None:
+    """Put the slots, in order and without overlap, as near as can be to their wanted_ys.
 
     Slots that would overlap join in a block, which moves to its members' mean wish.
     """
@@ -200,8 +204,8 @@ def settle(column: list[Slot], wishes: list[float]) -> None:
         offsets.append(used + slot.above)
         used += slot.above + slot.below
     blocks: list[tuple[float, int]] = []  # how far down from there, and how many slots
-    for wish, offset in zip(wishes, offsets):
-        shift = wish - offset
+    for wanted_y, offset in zip(wanted_ys, offsets):
+        shift = wanted_y - offset
         count = 1
         while blocks and blocks[-1][0] > shift:
             other, more = blocks.pop()

@@ -18,16 +18,16 @@ from refnet.pictures.markup import (
     INK,
     MARGIN,
     Key,
-    centred,
+    draw_centred_text,
+    draw_heading,
+    draw_rectangle,
     format_count,
-    heading,
-    moved,
-    patch_key,
-    picture,
-    rectangle,
-    short,
-    tag,
-    tooltip,
+    format_number,
+    make_patch_key,
+    make_picture,
+    make_tag,
+    make_tooltip,
+    translate,
 )
 from refnet.pictures.wiring import Captions, Drawable, Wiring
 
@@ -40,8 +40,8 @@ SIDE = CELLS * CELL
 LABEL_HEIGHT = 20
 TILE_WIDTH = SIDE + 14
 TILE_HEIGHT = SIDE + LABEL_HEIGHT + 10
-MIN_ACROSS = 3  # planes' worth of width, for the legend and the notes
-MAX_ACROSS = 6
+MIN_COLUMNS = 3  # planes' worth of width, for the legend and the notes
+MAX_COLUMNS = 6
 OVERHANG = 0.25  # of the cases' range, shown beyond it on each side
 
 # From orange through white to blue. An even number, so that two meet at the middle.
@@ -65,15 +65,15 @@ class Interval(NamedTuple):
     low: float
     high: float
 
-    def at(self, fraction: float) -> float:
+    def interpolate(self, fraction: float) -> float:
         return self.low * (1 - fraction) + self.high * fraction
 
-    def fraction(self, number: float) -> float:
+    def to_fraction(self, number: float) -> float:
         # Halved, so that the difference of two huge numbers is still finite.
         return (number / 2 - self.low / 2) / (self.high / 2 - self.low / 2)
 
     def __str__(self) -> str:
-        return f"from {short(self.low)} to {short(self.high)}"
+        return f"from {format_number(self.low)} to {format_number(self.high)}"
 
 
 def planes(
@@ -83,38 +83,40 @@ def planes(
     output: int = 0,
 ) -> str:
     """A plane for each named network or genome, with the cases as dots on each."""
-    across = around([inputs[0] for inputs, _ in cases])
-    up = around([inputs[1] for inputs, _ in cases])
+    x_range = choose_axis_range([inputs[0] for inputs, _ in cases])
+    y_range = choose_axis_range([inputs[1] for inputs, _ in cases])
     names = ["x1", "x2"]
     fields = {}
     recurrent = False
-    for label, thing in networks.items():
-        wiring = Wiring(thing, input_names)
+    for label, drawable in networks.items():
+        wiring = Wiring(drawable, input_names)
         require_plane(wiring, output)
         names = [wiring.vertices[id].full_name() for id in wiring.inputs]
         recurrent |= wiring.recurrent
-        fields[label] = field_of(thing, across, up, output)
+        fields[label] = compute_field(drawable, x_range, y_range, output)
     outputs = [number for field in fields.values() for row in field for number in row]
-    scale = scale_for(outputs + [expected for _, expected in cases])
+    scale = choose_colour_scale(outputs + [expected for _, expected in cases])
 
     title = "The output over the plane"
-    width = 2 * MARGIN + TILE_WIDTH * min(max(len(fields), MIN_ACROSS), MAX_ACROSS)
-    parts = [heading(title, width)]
+    width = 2 * MARGIN + TILE_WIDTH * min(max(len(fields), MIN_COLUMNS), MAX_COLUMNS)
+    parts = [draw_heading(title, width)]
     for index, (label, field) in enumerate(fields.items()):
-        row, column = divmod(index, MAX_ACROSS)
-        tile = painted(field, scale) + dots(cases, across, up, scale)
-        tile += centred(label, SIDE / 2, SIDE + LABEL_HEIGHT / 2 + 2, FONT, SIDE)
+        row, column = divmod(index, MAX_COLUMNS)
+        tile = draw_field(field, scale) + draw_cases(cases, x_range, y_range, scale)
+        tile += draw_centred_text(
+            label, SIDE / 2, SIDE + LABEL_HEIGHT / 2 + 2, FONT, SIDE
+        )
         x = MARGIN + column * TILE_WIDTH
-        parts.append(moved(tile, x, HEADING_HEIGHT + row * TILE_HEIGHT))
-    height = HEADING_HEIGHT + TILE_HEIGHT * math.ceil(len(fields) / MAX_ACROSS)
+        parts.append(translate(tile, x, HEADING_HEIGHT + row * TILE_HEIGHT))
+    height = HEADING_HEIGHT + TILE_HEIGHT * math.ceil(len(fields) / MAX_COLUMNS)
 
-    notes = [f"Across: {names[0]}, {across}. Up: {names[1]}, {up}."]
+    notes = [f"Across: {names[0]}, {x_range}. Up: {names[1]}, {y_range}."]
     if cases:
         notes.append("A dot is a case, in the colour that its output should have.")
     if recurrent:
         notes.append("A recurrent network is shown at its first step after a reset.")
-    keys = scale_keys(scale, outputs)
-    return picture(title, "\n".join(parts), width, height, keys, notes)
+    keys = list_legend_keys(scale, outputs)
+    return make_picture(title, "\n".join(parts), width, height, keys, notes)
 
 
 def require_plane(wiring: Wiring, output: int) -> None:
@@ -125,64 +127,72 @@ def require_plane(wiring: Wiring, output: int) -> None:
         raise RefnetError(f"there is no output {output}: the network has {has}")
 
 
-def around(numbers: list[float]) -> Interval:
+def choose_axis_range(numbers: list[float]) -> Interval:
     low = min(numbers, default=0.0)
     high = max(numbers, default=1.0)
     overhang = OVERHANG * (high - low or 1.0)
     return Interval(low - overhang, high + overhang)
 
 
-def scale_for(numbers: list[float]) -> Interval:
+def choose_colour_scale(numbers: list[float]) -> Interval:
     """0 to 1, or on to whole numbers beyond, so that a tanh's middle is 0."""
     finite = [0.0, 1.0, *filter(math.isfinite, numbers)]
     return Interval(float(math.floor(min(finite))), float(math.ceil(max(finite))))
 
 
-def field_of(thing: Drawable, across: Interval, up: Interval, output: int) -> Field:
+def compute_field(
+    drawable: Drawable, x_range: Interval, y_range: Interval, output: int
+) -> Field:
     # A copy, since a recurrent network must keep its state.
-    network = copy.deepcopy(thing) if isinstance(thing, Network) else decode(thing)
+    network = (
+        copy.deepcopy(drawable) if isinstance(drawable, Network) else decode(drawable)
+    )
 
-    def output_at(row: int, column: int) -> float:
-        x = across.at((column + 0.5) / CELLS)
-        y = up.at(1 - (row + 0.5) / CELLS)
+    def compute_output(row: int, column: int) -> float:
+        x = x_range.interpolate((column + 0.5) / CELLS)
+        y = y_range.interpolate(1 - (row + 0.5) / CELLS)
         network.reset()
         return network.activate([x, y])[output]
 
     cells = range(CELLS)
-    return [[output_at(row, column) for column in cells] for row in cells]
+    return [[compute_output(row, column) for column in cells] for row in cells]
 
 
-def shade(number: float, scale: Interval) -> str:
+def choose_shade(number: float, scale: Interval) -> str:
     if not math.isfinite(number):
         return GREY
-    index = int(scale.fraction(number) * len(SHADES))
+    index = int(scale.to_fraction(number) * len(SHADES))
     return SHADES[min(index, len(SHADES) - 1)]
 
 
-def painted(field: Field, scale: Interval) -> str:
+def draw_field(field: Field, scale: Interval) -> str:
     """One path for each shade, with a stroke for each stretch of it in a row."""
     strokes: dict[str, str] = {}
     for y, row in enumerate(field):
         x = 0
-        for colour, stretch in groupby(shade(number, scale) for number in row):
+        for colour, stretch in groupby(choose_shade(number, scale) for number in row):
             length = len(list(stretch))
             strokes[colour] = strokes.get(colour, "") + f"M{x},{y}h{length}"
             x += length
-    paths = "".join(tag("path", d=d, stroke=colour) for colour, d in strokes.items())
+    paths = "".join(
+        make_tag("path", d=d, stroke=colour) for colour, d in strokes.items()
+    )
     transform = f"scale({CELL}) translate(0,0.5)"
-    return tag("g", paths, transform=transform, shape_rendering="crispEdges")
+    return make_tag("g", paths, transform=transform, shape_rendering="crispEdges")
 
 
-def dots(cases: Cases, across: Interval, up: Interval, scale: Interval) -> str:
+def draw_cases(
+    cases: Cases, x_range: Interval, y_range: Interval, scale: Interval
+) -> str:
     parts = []
     for (x, y), expected in cases:
-        dot = tag(
+        dot = make_tag(
             "circle",
-            tooltip(f"{x:g}, {y:g} should give {expected:g}"),
-            cx=SIDE * across.fraction(x),
-            cy=SIDE * (1 - up.fraction(y)),
+            make_tooltip(f"{x:g}, {y:g} should give {expected:g}"),
+            cx=SIDE * x_range.to_fraction(x),
+            cy=SIDE * (1 - y_range.to_fraction(y)),
             r=7,
-            fill=shade(expected, scale),
+            fill=choose_shade(expected, scale),
             stroke=INK,
             stroke_width=1.5,
         )
@@ -190,15 +200,15 @@ def dots(cases: Cases, across: Interval, up: Interval, scale: Interval) -> str:
     return "".join(parts)
 
 
-def scale_keys(scale: Interval, outputs: list[float]) -> list[Key]:
+def list_legend_keys(scale: Interval, outputs: list[float]) -> list[Key]:
     middle = len(SHADES) // 2
-    boundary = rectangle(0, -6, 12, 12, fill=SHADES[middle - 1])
-    boundary += rectangle(12, -6, 12, 12, fill=SHADES[middle])
+    boundary = draw_rectangle(0, -6, 12, 12, fill=SHADES[middle - 1])
+    boundary += draw_rectangle(12, -6, 12, 12, fill=SHADES[middle])
     keys = [
-        patch_key(short(scale.low), fill=SHADES[0]),
-        (boundary, short(scale.at(0.5))),
-        patch_key(short(scale.high), fill=SHADES[-1]),
+        make_patch_key(format_number(scale.low), fill=SHADES[0]),
+        (boundary, format_number(scale.interpolate(0.5))),
+        make_patch_key(format_number(scale.high), fill=SHADES[-1]),
     ]
     if not all(map(math.isfinite, outputs)):
-        keys.append(patch_key("infinite or NaN", fill=GREY))
+        keys.append(make_patch_key("infinite or NaN", fill=GREY))
     return keys

@@ -14,7 +14,7 @@ from operator import attrgetter
 from refnet.neat.crossover import crossover
 from refnet.neat.genome import Genome
 from refnet.neat.settings import NeatSettings
-from refnet.pictures.charts import bands, lines
+from refnet.pictures.charts import draw_bands, lines
 from refnet.pictures.drawing import svg
 from refnet.pictures.gallery import gallery
 from refnet.pictures.genes import alignment
@@ -73,7 +73,7 @@ def page(title: str, command: str, parts: Sequence[str]) -> str:
 """
 
 
-def section(title: str, content: str) -> str:
+def make_section(title: str, content: str) -> str:
     return f"<section>\n<h2>{escape(title)}</h2>\n{content}\n</section>"
 
 
@@ -81,27 +81,27 @@ def table(
     title: str, header: Sequence[object], rows: Iterable[Iterable[object]]
 ) -> str:
     """Floats get six digits, and a column of numbers is set right."""
-    body = [[cell_text(cell) for cell in row] for row in rows]
-    wordy = {
+    body = [[format_cell(cell) for cell in row] for row in rows]
+    text_columns = {
         column
         for row in body
         for column, cell in enumerate(row)
         if not NUMERAL.fullmatch(cell)
     }
 
-    def line(name: str, cells: Iterable[object]) -> str:
+    def make_row(name: str, cells: Iterable[object]) -> str:
         html = ""
         for column, cell in enumerate(cells):
-            alignment = "" if column in wordy else ' class="number"'
+            alignment = "" if column in text_columns else ' class="number"'
             html += f"<{name}{alignment}>{escape(cell)}</{name}>"
         return f"<tr>{html}</tr>\n"
 
-    content = line("th", header) if any(cell != "" for cell in header) else ""
-    content += "".join(line("td", row) for row in body)
-    return section(title, f"<table>\n{content}</table>")
+    content = make_row("th", header) if any(cell != "" for cell in header) else ""
+    content += "".join(make_row("td", row) for row in body)
+    return make_section(title, f"<table>\n{content}</table>")
 
 
-def cell_text(cell: object) -> str:
+def format_cell(cell: object) -> str:
     return f"{cell:.6g}" if isinstance(cell, float) else str(cell)
 
 
@@ -115,28 +115,31 @@ def network_part(
     formulas = describe(network_or_genome, input_names, output_names).split("\n")
     listing = "\n".join(map(escape, formulas))
     details = f"<details><summary>As formulas</summary><pre>{listing}</pre></details>"
-    return section("Network", f"{drawing}\n{details}")
+    return make_section("Network", f"{drawing}\n{details}")
 
 
 def evolution_parts(history: Sequence[Generation]) -> list[str]:
     """Charts of fitness, species and size by generation, and who found the best."""
 
-    def trace(name: str) -> list[tuple[float, float]]:
+    def list_points(name: str) -> list[tuple[float, float]]:
         return [(each.number, getattr(each, name)) for each in history]
 
-    fitness = {"best so far": trace("best_so_far"), "NEAT's mean": trace("mean")}
+    fitness = {
+        "best so far": list_points("best_so_far"),
+        "NEAT's mean": list_points("mean"),
+    }
     species = [(generation.number, generation.species) for generation in history]
     subject = "in the best network so far"
     return [
         lines("Fitness", "generation", "fitness", fitness),
-        bands("Species", "generation", "genomes", "species", species),
-        lines("Hidden units", "generation", "units", {subject: trace("hidden")}),
-        lines("Links", "generation", "links", {subject: trace("links")}),
-        records_part(history),
+        draw_bands("Species", "generation", "genomes", "species", species),
+        lines("Hidden units", "generation", "units", {subject: list_points("hidden")}),
+        lines("Links", "generation", "links", {subject: list_points("links")}),
+        tabulate_best_networks(history),
     ]
 
 
-def records_part(history: Sequence[Generation]) -> str:
+def tabulate_best_networks(history: Sequence[Generation]) -> str:
     """A row for each stretch in which the best network had one size and one finder."""
     rows = []
     for key, group in groupby(history, attrgetter("found_by", "hidden", "links")):
@@ -153,14 +156,16 @@ def champions_part(
     title = "The champion, each time it changed shape"
     if len(champions) > MAX_CHAMPIONS:
         title += f" ({MAX_CHAMPIONS} of {len(champions):,})"
-    return gallery(title, labelled(champions, MAX_CHAMPIONS), input_names, output_names)
+    return gallery(
+        title, select_champions(champions, MAX_CHAMPIONS), input_names, output_names
+    )
 
 
 def planes_part(
     champions: Champions, cases: Cases = (), input_names: Captions = None
 ) -> str:
     """How the output over the plane changed, for champions with two inputs."""
-    return planes(labelled(champions, MAX_PLANES), cases, input_names)
+    return planes(select_champions(champions, MAX_PLANES), cases, input_names)
 
 
 def crossover_part(champions: Champions, settings: NeatSettings, seed: int) -> str:
@@ -170,11 +175,11 @@ def crossover_part(champions: Champions, settings: NeatSettings, seed: int) -> s
         if other["links"].keys() != fitter["links"].keys():
             child = crossover(fitter, other, settings, Rng(seed))
             title = f"The last champion, crossed with that of generation {generation:,}"
-            return section(title, alignment(fitter, other, child))
+            return make_section(title, alignment(fitter, other, child))
     return ""
 
 
-def labelled(champions: Champions, most: int) -> dict[str, Genome]:
+def select_champions(champions: Champions, most: int) -> dict[str, Genome]:
     """All if there are few enough, or else the first, the last and some between."""
     if len(champions) > most:
         last = len(champions) - 1

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from refnet.neat.genome import order_nodes
 from refnet.network import Unit
-from refnet.pictures.markup import BLUE, INK, ORANGE, PALE, short
-from refnet.pictures.wiring import Edge, Vertex, Wiring, incoming
+from refnet.pictures.markup import BLUE, INK, ORANGE, PALE, format_number
+from refnet.pictures.wiring import Edge, Vertex, Wiring, index_incoming_weights
 
 
 class Extent(NamedTuple):
@@ -20,19 +20,19 @@ class Extent(NamedTuple):
     rows: int
     links: int
 
-    def within(self, limit: Extent) -> bool:
+    def is_within(self, limit: Extent) -> bool:
         return all(size <= most for size, most in zip(self, limit))
 
 
 # The larger a network, the less there is room for.
-ROOM_FOR_WEIGHTS = Extent(columns=8, rows=10, links=24)
-ROOM_FOR_SYMBOLS = Extent(columns=12, rows=10, links=120)
-ROOM_FOR_DRAWING = Extent(columns=28, rows=64, links=2000)
+LIMIT_FOR_WEIGHTS = Extent(columns=8, rows=10, links=24)
+LIMIT_FOR_SYMBOLS = Extent(columns=12, rows=10, links=120)
+LIMIT_FOR_DRAWING = Extent(columns=28, rows=64, links=2000)
 TOO_LARGE = "It is too large to draw."
 
 # The top twentieth all get the widest line, or one giant would make the rest alike.
 WIDEST_QUANTILE = 0.95
-CROWD = 600  # From this many links on, the weak ones are at their faintest.
+MANY_LINKS = 600  # From this many links on, the weak ones are at their faintest.
 DEAD_END_OPACITY = 0.4
 FILLS = {
     "input": "#eef1f4",
@@ -56,73 +56,79 @@ class Sketch:
 
     def __init__(self, wiring: Wiring) -> None:
         self.vertices = wiring.vertices
-        self.edges = sorted(wiring.edges, key=strength)  # the strongest on top
-        self.columns = layers(wiring)
+        self.edges = sorted(wiring.edges, key=measure_strength)  # the strongest on top
+        self.columns = assign_columns(wiring)
         self.column_of = {
             id: index for index, column in enumerate(self.columns) for id in column
         }
         self.rows = max(map(len, self.columns))
 
         extent = Extent(len(self.columns), self.rows, len(self.edges))
-        self.shows_weights = extent.within(ROOM_FOR_WEIGHTS)
-        self.shows_symbols = extent.within(ROOM_FOR_SYMBOLS)
+        self.shows_weights = extent.is_within(LIMIT_FOR_WEIGHTS)
+        self.shows_symbols = extent.is_within(LIMIT_FOR_SYMBOLS)
         # A long link takes as much room as one short link for each column it passes.
-        stretches = sum(1 + self.columns_passed(edge) for edge in self.edges)
-        self.drawable = extent._replace(links=stretches).within(ROOM_FOR_DRAWING)
+        stretches = sum(1 + self.count_columns_passed(edge) for edge in self.edges)
+        self.is_drawable = extent._replace(links=stretches).is_within(LIMIT_FOR_DRAWING)
 
-        sizes = [size for size in map(strength, self.edges) if 0 < size < math.inf]
+        sizes = [
+            size for size in map(measure_strength, self.edges) if 0 < size < math.inf
+        ]
         self.widest = sizes[int(len(sizes) * WIDEST_QUANTILE)] if sizes else 1.0
-        self.scale = f"up to {short(self.widest)}"
+        self.scale = f"up to {format_number(self.widest)}"
         if sizes and sizes[-1] > self.widest:
             self.scale += " or more"
 
         outputs = set(wiring.outputs)
         hidden = [unit for id, unit in wiring.units.items() if id not in outputs]
-        self.usual_output = find_commonest([wiring.units[id] for id in wiring.outputs])
-        self.usual_hidden = find_commonest(hidden) if hidden else self.usual_output
+        self.usual_output = find_commonest_function(
+            [wiring.units[id] for id in wiring.outputs]
+        )
+        self.usual_hidden = (
+            find_commonest_function(hidden) if hidden else self.usual_output
+        )
         self.title = wiring.summary()
 
-    def span(self, edge: Edge) -> int:
+    def measure_span(self, edge: Edge) -> int:
         return self.column_of[edge.target] - self.column_of[edge.source]
 
-    def columns_passed(self, edge: Edge) -> int:
+    def count_columns_passed(self, edge: Edge) -> int:
         """A link that turns back passes through the columns of its own ends too."""
-        return abs(self.span(edge) - 1)
+        return abs(self.measure_span(edge) - 1)
 
-    def pen(self, edge: Edge) -> Pen:
+    def choose_pen(self, edge: Edge) -> Pen:
         """Wider and more opaque for a larger weight."""
         if not edge.enabled:
             return DISABLED_PEN
-        size = min(strength(edge) / self.widest, 1.0)
+        size = min(measure_strength(edge) / self.widest, 1.0)
         if self.shows_symbols:
-            width = between(1.0, 4.5, size)
-            opacity = between(0.6, 0.95, size)
+            width = interpolate(1.0, 4.5, size)
+            opacity = interpolate(0.6, 0.95, size)
         else:  # In a crowd the weak must fade, or nothing would stand out.
-            crowding = min(len(self.edges) / CROWD, 1.0)
-            thinnest = between(0.8, 0.5, crowding)
-            thickest = between(3.2, 1.7, crowding)
-            faintest = between(0.45, 0.1, crowding)
-            width = between(thinnest, thickest, size)
-            opacity = between(faintest, 0.9, size * size)
+            crowding = min(len(self.edges) / MANY_LINKS, 1.0)
+            thinnest = interpolate(0.8, 0.5, crowding)
+            thickest = interpolate(3.2, 1.7, crowding)
+            faintest = interpolate(0.45, 0.1, crowding)
+            width = interpolate(thinnest, thickest, size)
+            opacity = interpolate(faintest, 0.9, size * size)
         if self.vertices[edge.target].role == "dead end":
             opacity *= DEAD_END_OPACITY
-        return Pen(colour_of(edge.weight), width, opacity)
+        return Pen(choose_colour(edge.weight), width, opacity)
 
     def is_unusual(self, vertex: Vertex) -> bool:
         usual = self.usual_output if vertex.role == "output" else self.usual_hidden
-        return vertex.unit is not None and function(vertex.unit) != usual
+        return vertex.unit is not None and describe_function(vertex.unit) != usual
 
-    def remarks(self, vertex: Vertex) -> list[str]:
+    def list_remarks(self, vertex: Vertex) -> list[str]:
         """What is written by a unit: its bias, and its function if that is unusual."""
         words = []
         if vertex.unit and self.shows_symbols:
-            words.append(f"bias {short(vertex.unit.bias)}")
+            words.append(f"bias {format_number(vertex.unit.bias)}")
         if vertex.unit and self.is_unusual(vertex):
-            words += function(vertex.unit).split(", ")
+            words += describe_function(vertex.unit).split(", ")
         return words
 
-    def notes(self) -> list[str]:
-        if not self.drawable:
+    def list_notes(self) -> list[str]:
+        if not self.is_drawable:
             return [self.title, TOO_LARGE]
         note = f"Hidden units: {self.usual_hidden}. Outputs: {self.usual_output}."
         if self.usual_hidden == self.usual_output:
@@ -132,11 +138,11 @@ class Sketch:
         return [self.title, note]
 
 
-def layers(wiring: Wiring) -> list[list[int]]:
+def assign_columns(wiring: Wiring) -> list[list[int]]:
     """The inputs, the hidden units by their longest path from them, the outputs."""
     hidden = set(wiring.units) - set(wiring.outputs)
     inner = [e for e in wiring.edges if e.source in hidden and e.target in hidden]
-    sources = incoming(hidden, inner)
+    sources = index_incoming_weights(hidden, inner)
     depths: dict[int, int] = {}
     for id in order_nodes(hidden, sources, recurrent=True):
         # A source that has no depth yet closes a cycle: its link will run backwards.
@@ -148,28 +154,28 @@ def layers(wiring: Wiring) -> list[list[int]]:
     return [wiring.inputs, *columns, wiring.outputs]
 
 
-def strength(edge: Edge) -> float:
+def measure_strength(edge: Edge) -> float:
     """For ranking. A NaN is strongest, since the reader will be looking for it."""
     if not edge.enabled:
         return -1.0
     return math.inf if math.isnan(edge.weight) else abs(edge.weight)
 
 
-def colour_of(weight: float) -> str:
+def choose_colour(weight: float) -> str:
     if weight > 0:
         return BLUE
     return ORANGE if weight < 0 else INK
 
 
-def between(start: float, end: float, fraction: float) -> float:
+def interpolate(start: float, end: float, fraction: float) -> float:
     return start + (end - start) * fraction
 
 
-def find_commonest(units: list[Unit]) -> str:
-    return Counter(map(function, units)).most_common(1)[0][0]
+def find_commonest_function(units: list[Unit]) -> str:
+    return Counter(map(describe_function, units)).most_common(1)[0][0]
 
 
-def function(unit: Unit) -> str:
+def describe_function(unit: Unit) -> str:
     """All that sets a unit apart, but for its bias and links: "logistic, gain 5"."""
     words = [unit.activation]
     if unit.aggregation != "sum":

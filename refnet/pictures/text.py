@@ -63,10 +63,10 @@ def trace(
     outputs = network.activate(inputs)
     values = network.values  # Every z and value below is the forward pass's own.
     read = [*inputs, *before[network.inputs :]] if network.recurrent else values
-    numbers = dict(zip(network.ids(), map(bracketed, read)))
+    numbers = dict(zip(network.ids(), map(bracket_negative, read)))
     symbols = operands(wiring)
 
-    lines = [join_names("Input: ", equations(wiring, wiring.inputs, inputs))]
+    lines = [join_names("Input: ", list_equations(wiring, wiring.inputs, inputs))]
     for unit, value in zip(network.units, values[network.inputs :]):
         result = f"  {wiring.vertices[unit.id].symbol} = "
         first = "z = ".rjust(len(result))
@@ -77,7 +77,7 @@ def trace(
         lines.append(f"{further}{unit.z:g}")
         lines.append(f"{result}{unit.activation}({unit.z:g}) = {value:g}")
     start = "Output, after softmax: " if network.softmax else "Output: "
-    lines += ["", join_names(start, equations(wiring, wiring.outputs, outputs))]
+    lines += ["", join_names(start, list_equations(wiring, wiring.outputs, outputs))]
     return "\n".join(lines)
 
 
@@ -90,7 +90,9 @@ def operands(wiring: Wiring) -> dict[int, str]:
     return symbols
 
 
-def equations(wiring: Wiring, ids: list[int], numbers: Sequence[float]) -> list[str]:
+def list_equations(
+    wiring: Wiring, ids: list[int], numbers: Sequence[float]
+) -> list[str]:
     names = [wiring.vertices[id].full_name() for id in ids]
     return [f"{name} = {number:g}" for name, number in zip(names, numbers)]
 
@@ -105,7 +107,7 @@ def z_formula(wiring: Wiring, unit: Unit, written: Mapping[int, str]) -> list[st
     else:
         terms = [f"{weights[id]:g}*{written[id]}" for id in sources]
         factor = "+" if unit.response == 1 else f"{signed(unit.response)} *"
-        pieces = with_commas(terms) or [""]
+        pieces = add_commas(terms) or [""]
         pieces[0] = f"{unit.bias:g} {factor} {unit.aggregation}({pieces[0]}"
         pieces[-1] += ")"
     if unit.gain != 1:
@@ -118,17 +120,17 @@ def signed(number: float) -> str:
     return f"{'-' if number < 0 else '+'} {abs(number):g}"
 
 
-def bracketed(number: float) -> str:
+def bracket_negative(number: float) -> str:
     written = f"{number:g}"
     return f"({written})" if written.startswith("-") else written
 
 
-def with_commas(items: list[str]) -> list[str]:
+def add_commas(items: list[str]) -> list[str]:
     return [f"{item}," for item in items[:-1]] + items[-1:]
 
 
 def join_names(start: str, items: list[str]) -> str:
-    return wrapped(start, with_commas([spell_controls(item) for item in items]))
+    return wrapped(start, add_commas([spell_controls(item) for item in items]))
 
 
 def wrapped(start: str, pieces: list[str]) -> str:

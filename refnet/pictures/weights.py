@@ -7,10 +7,10 @@ import math
 from refnet.pictures.markup import (
     SMALL_FONT,
     Point,
-    centred,
-    rectangle,
-    short,
-    width_of,
+    draw_centred_text,
+    draw_rectangle,
+    estimate_width,
+    format_number,
 )
 from refnet.pictures.placement import Curve
 from refnet.pictures.sketch import Sketch
@@ -26,9 +26,11 @@ FAR_FROM_LINKS = 0.9
 LABEL_IMPORTANCE = 4  # A label on a label cannot be read; one on a link still can.
 
 
-def weight_labels(sketch: Sketch, paths: list[list[Curve]]) -> list[str]:
+def draw_weight_labels(sketch: Sketch, paths: list[list[Curve]]) -> list[str]:
     """`paths` has the curves of each of the sketch's edges."""
-    tracks = [[along(curve, t) for curve in path for t in SAMPLES] for path in paths]
+    tracks = [
+        [evaluate_curve(curve, t) for curve in path for t in SAMPLES] for path in paths
+    ]
     taken: list[Point] = []
     labels = []
     # Short links have the fewest places to choose from, so they choose first.
@@ -37,31 +39,39 @@ def weight_labels(sketch: Sketch, paths: list[list[Curve]]) -> list[str]:
         if edge.enabled:
             other_tracks = tracks[:index] + tracks[index + 1 :]
             crossings = [point for track in other_tracks for point in track]
-            place = clearest(places(paths[index], sketch.span(edge)), taken, crossings)
+            place = choose_place(
+                list_places(paths[index], sketch.measure_span(edge)), taken, crossings
+            )
             taken.append(place)
-            labels.append(label(short(edge.weight), place, sketch.pen(edge).colour))
+            labels.append(
+                draw_label(
+                    format_number(edge.weight), place, sketch.choose_pen(edge).colour
+                )
+            )
     return labels
 
 
-def places(path: list[Curve], span: int) -> list[Point]:
+def list_places(path: list[Curve], span: int) -> list[Point]:
     if span == 0:  # A loop has no straight stretch but that by its arrowhead.
         start_x, y = path[0][-1]
         end_x, _ = path[1][0]
         return [((start_x + end_x) / 2, y - LABEL_HEIGHT)]
     stretches = path if span > 0 else path[1:-1]
-    return [along(curve, t) for t in PLACES for curve in stretches]
+    return [evaluate_curve(curve, t) for t in PLACES for curve in stretches]
 
 
-def clearest(choices: list[Point], labels: list[Point], links: list[Point]) -> Point:
-    def room(place: Point) -> float:
-        from_labels = min(nearest(place, labels), FAR_FROM_LABELS)
-        from_links = min(nearest(place, links), FAR_FROM_LINKS)
+def choose_place(
+    choices: list[Point], labels: list[Point], links: list[Point]
+) -> Point:
+    def score_place(place: Point) -> float:
+        from_labels = min(measure_clearance(place, labels), FAR_FROM_LABELS)
+        from_links = min(measure_clearance(place, links), FAR_FROM_LINKS)
         return LABEL_IMPORTANCE * from_labels + from_links
 
-    return max(choices, key=room)
+    return max(choices, key=score_place)
 
 
-def nearest(place: Point, points: list[Point]) -> float:
+def measure_clearance(place: Point, points: list[Point]) -> float:
     """How far the nearest point is, in sizes of a label."""
     distances = (
         math.hypot((x - place[0]) / LABEL_WIDTH, (y - place[1]) / LABEL_HEIGHT)
@@ -70,16 +80,16 @@ def nearest(place: Point, points: list[Point]) -> float:
     return min(distances, default=math.inf)
 
 
-def label(words: str, place: Point, colour: str) -> str:
+def draw_label(words: str, place: Point, colour: str) -> str:
     x, y = place
-    width = width_of(words, SMALL_FONT) + 4
+    width = estimate_width(words, SMALL_FONT) + 4
     left = x - width / 2
     top = y - LABEL_HEIGHT / 2
-    patch = rectangle(left, top, width, LABEL_HEIGHT, rx=5, fill="white")
-    return patch + centred(words, x, y, SMALL_FONT, fill=colour)
+    patch = draw_rectangle(left, top, width, LABEL_HEIGHT, rx=5, fill="white")
+    return patch + draw_centred_text(words, x, y, SMALL_FONT, fill=colour)
 
 
-def along(curve: Curve, t: float) -> Point:
+def evaluate_curve(curve: Curve, t: float) -> Point:
     """The point at t, from 0 to 1."""
     factors = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3
     x = sum(factor * point[0] for factor, point in zip(factors, curve))

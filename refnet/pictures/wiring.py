@@ -40,33 +40,35 @@ class Wiring:
 
     def __init__(
         self,
-        thing: Drawable,
+        network_or_genome: Drawable,
         input_names: Captions = None,
         output_names: Captions = None,
     ) -> None:
-        if isinstance(thing, Network):
-            self.read_network(thing)
-        elif isinstance(thing, dict) and "nodes" in thing:
-            self.read_genome(thing)
+        if isinstance(network_or_genome, Network):
+            self.read_network(network_or_genome)
+        elif isinstance(network_or_genome, dict) and "nodes" in network_or_genome:
+            self.read_genome(network_or_genome)
         else:
             raise RefnetError(
-                f"expected a network or a genome, not a {type(thing).__name__}"
+                f"expected a network or a genome, not a {type(network_or_genome).__name__}"
             )
-        self.incoming = incoming(self.units, (e for e in self.edges if e.enabled))
+        self.incoming = index_incoming_weights(
+            self.units, (e for e in self.edges if e.enabled)
+        )
         needed = order_nodes(self.outputs, self.incoming, recurrent=True)
         order = list(self.units)
         if self.kind == "genome":  # The order of its network, and then the dead ends.
             order = needed + order_nodes(order, self.incoming, recurrent=True)
 
-        names = named(self.inputs, input_names, "input")
-        names.update(named(self.outputs, output_names, "output"))
+        names = assign_names(self.inputs, input_names, "input")
+        names.update(assign_names(self.outputs, output_names, "output"))
         roles = dict.fromkeys(self.inputs, "input")
         roles.update(dict.fromkeys(order, "dead end"))
         roles.update(dict.fromkeys(needed, "hidden"))
         roles.update(dict.fromkeys(self.outputs, "output"))
         self.vertices: dict[int, Vertex] = {}
         for id, role in roles.items():
-            letters = symbol(id, is_output=role == "output")
+            letters = make_symbol(id, is_output=role == "output")
             name = names.get(id, "")
             self.vertices[id] = Vertex(role, letters, name, self.units.get(id))
 
@@ -95,11 +97,11 @@ class Wiring:
         self.units = {id: Unit(id, links=[], **gene) for id, gene in nodes.items()}
         self.edges = [Edge(**gene) for gene in genome["links"].values()]
 
-    def with_role(self, role: str) -> list[int]:
+    def list_ids(self, role: str) -> list[int]:
         return [id for id, vertex in self.vertices.items() if vertex.role == role]
 
-    def working_links(self) -> int:
-        dead_ends = set(self.with_role("dead end"))
+    def count_working_links(self) -> int:
+        dead_ends = set(self.list_ids("dead end"))
         return sum(edge.enabled and edge.target not in dead_ends for edge in self.edges)
 
     def summary(self) -> str:
@@ -107,15 +109,15 @@ class Wiring:
         kind = "Recurrent" if self.recurrent else "Feed-forward"
         counts = [
             format_count(len(self.inputs), "input"),
-            format_count(len(self.with_role("hidden")), "hidden unit"),
+            format_count(len(self.list_ids("hidden")), "hidden unit"),
             format_count(
                 len(self.outputs), "softmax output" if self.softmax else "output"
             ),
-            format_count(self.working_links(), "link"),
+            format_count(self.count_working_links(), "link"),
         ]
         idle = {
             "disabled link": sum(not edge.enabled for edge in self.edges),
-            "dead end": len(self.with_role("dead end")),
+            "dead end": len(self.list_ids("dead end")),
         }
         also = [format_count(count, noun) for noun, count in idle.items() if count]
         line = f"{kind} {self.kind}: {', '.join(counts)}"
@@ -124,13 +126,13 @@ class Wiring:
         return line + "."
 
 
-def symbol(id: int, is_output: bool) -> str:
+def make_symbol(id: int, is_output: bool) -> str:
     if id < 0:
         return f"x{-id}"
     return f"y{id}" if is_output else f"h{id}"
 
 
-def incoming(
+def index_incoming_weights(
     units: Iterable[int], edges: Iterable[Edge]
 ) -> dict[int, dict[int, float]]:
     """For each unit, the weights of its links, by source."""
@@ -141,7 +143,7 @@ def incoming(
     return by_target
 
 
-def named(ids: list[int], names: Captions, noun: str) -> dict[int, str]:
+def assign_names(ids: list[int], names: Captions, noun: str) -> dict[int, str]:
     if names is None:
         return {}
     if len(names) != len(ids):

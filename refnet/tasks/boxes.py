@@ -22,7 +22,7 @@ Cell = tuple[int, int]
 
 SIDE = 11  # of the field, in cells
 LARGE = 3  # the side of the large box
-APART = 5  # how far the large box is from the small one, in training
+TRAINING_OFFSET = 5  # how far the large box is from the small one, in training
 TEST_PLACEMENTS = 200  # enough to know a mean distance to about a fifth of a cell
 
 
@@ -31,72 +31,74 @@ class Placement(NamedTuple):
     large: Cell
     scale: int = 1
 
-    def field(self) -> list[float]:
+    def make_inputs(self) -> list[float]:
         """1 inside a box and 0 elsewhere, row by row."""
         side = SIDE * self.scale
         inputs = [0.0] * (side * side)
-        for column, row in self.cells():
+        for column, row in self.list_cells():
             inputs[row * side + column] = 1.0
         return inputs
 
-    def cells(self) -> set[Cell]:
-        return box(self.small, self.scale) | box(self.large, LARGE * self.scale)
+    def list_cells(self) -> set[Cell]:
+        return list_box_cells(self.small, self.scale) | list_box_cells(
+            self.large, LARGE * self.scale
+        )
 
-    def choice(self, network: Network) -> Cell:
+    def choose_cell(self, network: Network) -> Cell:
         """The cell of the most active output, or the first of several."""
-        outputs = network.activate(self.field())
+        outputs = network.activate(self.make_inputs())
         row, column = divmod(outputs.index(max(outputs)), SIDE * self.scale)
         return column, row
 
     def squared_distance(self, network: Network) -> int:
-        column, row = self.choice(network)
+        column, row = self.choose_cell(network)
         return (column - self.large[0]) ** 2 + (row - self.large[1]) ** 2
 
 
-def box(centre: Cell, side: int) -> set[Cell]:
+def list_box_cells(centre: Cell, side: int) -> set[Cell]:
     offsets = range(-(side // 2), side // 2 + 1)
     return {(centre[0] + dx, centre[1] + dy) for dx in offsets for dy in offsets}
 
 
-def centres(side: int, scale: int) -> range:
+def list_centres(side: int, scale: int) -> range:
     """The columns, or the rows, at which a box is wholly in view."""
     margin = side * scale // 2
     return range(margin, SIDE * scale - margin)
 
 
-def training_placements() -> list[Placement]:
+def list_training_placements() -> list[Placement]:
     """The paper's 75: the large box is to the right of the small, below it, or both."""
     placements = []
     for row in range(1, SIDE, 2):
         for column in range(1, SIDE, 2):
-            right = shifted(column)
-            below = shifted(row)
+            right = shift_coordinate(column)
+            below = shift_coordinate(row)
             for large in [(right, row), (column, below), (right, below)]:
                 placements.append(Placement((column, row), large))
     return placements
 
 
-def shifted(place: int) -> int:
+def shift_coordinate(place: int) -> int:
     """Further on, wrapped round the field, and moved wholly into view."""
-    in_view = centres(LARGE, 1)
-    wrapped = (place + APART) % SIDE
+    in_view = list_centres(LARGE, 1)
+    wrapped = (place + TRAINING_OFFSET) % SIDE
     return min(max(wrapped, in_view[0]), in_view[-1])
 
 
-TRAINING = training_placements()
+TRAINING = list_training_placements()
 
 
 def unseen_placements(scale: int) -> list[Placement]:
     """The boxes anywhere that they do not overlap, but never as in training."""
     rng = Rng(seed=0)  # Every winner takes the same test.
-    for_small = centres(1, scale)
-    for_large = centres(LARGE, scale)
+    for_small = list_centres(1, scale)
+    for_large = list_centres(LARGE, scale)
     placements: list[Placement] = []
     while len(placements) < TEST_PLACEMENTS:
         small = (rng.choice(for_small), rng.choice(for_small))
         large = (rng.choice(for_large), rng.choice(for_large))
         placement = Placement(small, large, scale)
-        overlap = box(small, scale) & box(large, LARGE * scale)
+        overlap = list_box_cells(small, scale) & list_box_cells(large, LARGE * scale)
         if not overlap and placement not in TRAINING:
             placements.append(placement)
     return placements

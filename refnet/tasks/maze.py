@@ -18,10 +18,12 @@ Point = tuple[float, float]
 
 STEPS = 400
 RADIUS = 8.0  # of the robot
-SIGHT = 100.0  # of a range finder
+SENSOR_RANGE = 100.0  # of a range finder
 MAX_SPEED = 3.0  # in units a step, and in degrees a step
-NEAR_ENOUGH = 5.0  # to the goal
-AT_REST = 0.5  # An output above this speeds the robot up, and one below slows it.
+GOAL_RADIUS = 5.0  # to the goal
+NEUTRAL_OUTPUT = (
+    0.5  # An output above this speeds the robot up, and one below slows it.
+)
 
 INPUTS = [
     "wall at -90°",
@@ -65,10 +67,12 @@ class Maze(NamedTuple):
         for _ in range(STEPS):
             cos = math.cos(math.radians(heading))
             sin = math.sin(math.radians(heading))
-            sensors = self.ranges(x, y, cos, sin) + self.quadrants(x, y, cos, sin)
+            sensors = self.read_range_finders(x, y, cos, sin) + self.read_goal_sensors(
+                x, y, cos, sin
+            )
             turn, speed_up = network.activate(sensors)
-            turning = clamp(turning + turn - AT_REST, MAX_SPEED)
-            speed = clamp(speed + speed_up - AT_REST, MAX_SPEED)
+            turning = clamp(turning + turn - NEUTRAL_OUTPUT, MAX_SPEED)
+            speed = clamp(speed + speed_up - NEUTRAL_OUTPUT, MAX_SPEED)
             heading += turning
             if self.has_room(x + speed * cos, y + speed * sin):
                 x += speed * cos
@@ -89,20 +93,24 @@ class Maze(NamedTuple):
         return math.sqrt(dx * dx + dy * dy)
 
     def is_goal(self, place: Sequence[float]) -> bool:
-        return self.distance(place) < NEAR_ENOUGH
+        return self.distance(place) < GOAL_RADIUS
 
-    def ranges(self, x: float, y: float, cos: float, sin: float) -> list[float]:
+    def read_range_finders(
+        self, x: float, y: float, cos: float, sin: float
+    ) -> list[float]:
         """The six range finders, each from 0 to 1."""
         half = math.sqrt(0.5)  # the sine and the cosine of 45 degrees
-        ahead, behind = self.look(x, y, cos, sin)
-        plus_90, minus_90 = self.look(x, y, -sin, cos)
-        plus_45, _ = self.look(x, y, half * (cos - sin), half * (sin + cos))
-        minus_45, _ = self.look(x, y, half * (cos + sin), half * (sin - cos))
+        ahead, behind = self.measure_ranges(x, y, cos, sin)
+        plus_90, minus_90 = self.measure_ranges(x, y, -sin, cos)
+        plus_45, _ = self.measure_ranges(x, y, half * (cos - sin), half * (sin + cos))
+        minus_45, _ = self.measure_ranges(x, y, half * (cos + sin), half * (sin - cos))
         return [minus_90, minus_45, ahead, plus_45, plus_90, behind]
 
-    def look(self, x: float, y: float, cos: float, sin: float) -> tuple[float, float]:
+    def measure_ranges(
+        self, x: float, y: float, cos: float, sin: float
+    ) -> tuple[float, float]:
         """How far the nearest wall is in one direction, and in the opposite one."""
-        forwards = backwards = SIGHT
+        forwards = backwards = SENSOR_RANGE
         for wall in self.walls:
             # Solve (x, y) + distance * (cos, sin) = a point of the wall, by Cramer.
             determinant = cos * wall.dy - sin * wall.dx
@@ -117,9 +125,11 @@ class Maze(NamedTuple):
                     forwards = distance
                 elif 0.0 < -distance < backwards:
                     backwards = -distance
-        return forwards / SIGHT, backwards / SIGHT
+        return forwards / SENSOR_RANGE, backwards / SENSOR_RANGE
 
-    def quadrants(self, x: float, y: float, cos: float, sin: float) -> list[float]:
+    def read_goal_sensors(
+        self, x: float, y: float, cos: float, sin: float
+    ) -> list[float]:
         """The four goal sensors. The one that faces the goal is on."""
         to_x = self.goal[0] - x
         to_y = self.goal[1] - y
@@ -147,7 +157,9 @@ class Maze(NamedTuple):
         return True
 
 
-def outline(left: float, top: float, right: float, bottom: float) -> list[Wall]:
+def make_outer_walls(
+    left: float, top: float, right: float, bottom: float
+) -> list[Wall]:
     return [
         Wall(left, top, right, top),
         Wall(right, top, right, bottom),
@@ -161,7 +173,7 @@ MEDIUM = Maze(
     start=(30.0, 22.0),
     goal=(270.0, 100.0),
     walls=[
-        *outline(5, 5, 295, 135),
+        *make_outer_walls(5, 5, 295, 135),
         Wall(241, 135, 58, 65),
         Wall(114, 5, 73, 42),
         Wall(130, 91, 107, 46),
@@ -176,7 +188,7 @@ HARD = Maze(
     start=(36.0, 184.0),
     goal=(31.0, 20.0),
     walls=[
-        *outline(5, 5, 200, 200),
+        *make_outer_walls(5, 5, 200, 200),
         Wall(5, 49, 57, 53),
         Wall(56, 54, 56, 157),
         Wall(57, 106, 158, 162),

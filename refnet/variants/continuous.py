@@ -33,7 +33,7 @@ class Continuous:
     def __init__(self, network: Network, time_constant: TimeConstants) -> None:
         if not isinstance(network, Network):
             raise RefnetError(f"expected a Network, not a {type(network).__name__}")
-        self.time_constants = for_each_unit(network, time_constant)
+        self.time_constants = read_time_constants(network, time_constant)
         # All units move at once, which is how a recurrent network steps.
         self.network = Network(
             network.inputs, network.units, network.outputs, True, network.softmax
@@ -82,7 +82,7 @@ class Continuous:
             )
 
 
-def for_each_unit(network: Network, given: TimeConstants) -> list[float]:
+def read_time_constants(network: Network, given: TimeConstants) -> list[float]:
     """The time constants, in the order of the units."""
     ids = [unit.id for unit in network.units]
     if isinstance(given, str) or not isinstance(given, Iterable):

@@ -55,19 +55,19 @@ class Substrate:
         biases: bool = True,
     ) -> None:
         require_choice("activation", activation, ACTIVATIONS)
-        self.layers = checked(layers)
+        self.layers = read_layers(layers)
         self.activation = activation
         self.biases = biases
         self.origin = [0.0] * len(self.layers[0][0])
         self.depth = len(self.layers) - 1
-        self.cppn_inputs = len(question(self.origin, self.origin))
+        self.cppn_inputs = len(make_cppn_inputs(self.origin, self.origin))
         self.cppn_outputs = 2 * self.depth if biases else self.depth
 
     def network(self, cppn: Network | Genome) -> Network:
         """An ordinary network, with the weights that the CPPN gives."""
         if not isinstance(cppn, Network):
             cppn = decode(cppn)
-        self.require_fitting(cppn)
+        self.require_matching_cppn(cppn)
         units = []
         first = 0  # the position of the first source
         # As in any network, the outputs have the ids 0, 1, ... and hidden units follow.
@@ -78,22 +78,22 @@ class Substrate:
             for target in targets:
                 links = []
                 for position, source in enumerate(sources, first):
-                    answer = cppn.activate(question(source, target))[index]
-                    if weight := weight_of(answer):
+                    answer = cppn.activate(make_cppn_inputs(source, target))[index]
+                    if weight := convert_to_weight(answer):
                         links.append(Link(position, weight))
-                bias = self.bias(cppn, index, target)
+                bias = self.compute_bias(cppn, index, target)
                 units.append(Unit(next(ids), bias, links, self.activation))
             first += len(sources)
         return Network(len(self.layers[0]), units, list(range(first, first + outputs)))
 
-    def bias(self, cppn: Network, index: int, target: Coordinates) -> float:
+    def compute_bias(self, cppn: Network, index: int, target: Coordinates) -> float:
         """A bias is asked for as the weight of a link from the origin."""
         if not self.biases:
             return 0.0
-        answers = cppn.activate(question(self.origin, target))
-        return weight_of(answers[self.depth + index])
+        answers = cppn.activate(make_cppn_inputs(self.origin, target))
+        return convert_to_weight(answers[self.depth + index])
 
-    def require_fitting(self, cppn: Network) -> None:
+    def require_matching_cppn(self, cppn: Network) -> None:
         if cppn.recurrent:
             raise RefnetError("a CPPN must not be recurrent")
         outputs = len(cppn.outputs)
@@ -104,7 +104,7 @@ class Substrate:
             )
 
 
-def question(source: Coordinates, target: Coordinates) -> list[float]:
+def make_cppn_inputs(source: Coordinates, target: Coordinates) -> list[float]:
     """The source's coordinates, the target's, and their differences."""
     inputs = [*source, *target]
     for axis in range(len(source)):
@@ -112,7 +112,7 @@ def question(source: Coordinates, target: Coordinates) -> list[float]:
     return inputs
 
 
-def weight_of(answer: float) -> float:
+def convert_to_weight(answer: float) -> float:
     """0 up to the threshold, and from there growing evenly to the largest weight."""
     excess = clamp(answer, 1.0) - clamp(answer, THRESHOLD)
     return MAX_WEIGHT * excess / (1.0 - THRESHOLD)
@@ -128,7 +128,7 @@ def grid(columns: int, rows: int) -> list[Coordinates]:
     return [(x, y) for y in ys for x in xs]
 
 
-def checked(layers: Iterable[Iterable[Coordinates]]) -> list[list[Coordinates]]:
+def read_layers(layers: Iterable[Iterable[Coordinates]]) -> list[list[Coordinates]]:
     """The layers as lists of floats, if they are of one dimension and not too large."""
     try:
         given = [[list(point) for point in layer] for layer in layers]

@@ -32,7 +32,7 @@ Behaviour = Sequence[float]
 
 NEIGHBOURS = 15  # the paper's k
 # The paper admits whatever passes a threshold. A count needs no knowledge of the scale.
-ADMITTED = 5  # to the archive, from each generation
+ARCHIVED_PER_GENERATION = 5  # to the archive, from each generation
 ARCHIVE_SIZE = 1000  # Then the oldest leave, which bounds a generation's cost.
 LARGEST = 1e150  # in a behaviour: the square of much more would overflow
 
@@ -55,7 +55,7 @@ class Individual(NamedTuple):
         return express(self.genome)
 
 
-def novelties(
+def compute_novelties(
     behaviours: Sequence[Behaviour],
     archive: Sequence[Behaviour],
     neighbours: int = NEIGHBOURS,
@@ -64,13 +64,13 @@ def novelties(
     everyone = [*behaviours, *archive]
     scores = []
     for index, own in enumerate(behaviours):
-        distances = [distance(own, other) for other in everyone]
+        distances = [euclidean_distance(own, other) for other in everyone]
         del distances[index]
         scores.append(mean(nsmallest(neighbours, distances)))
     return scores
 
 
-def distance(a: Behaviour, b: Behaviour) -> float:
+def euclidean_distance(a: Behaviour, b: Behaviour) -> float:
     """Euclidean. math.dist rounds differently from one Python to another."""
     total = 0.0
     for i in range(len(a)):
@@ -145,15 +145,17 @@ class NoveltySearch:
         """
         fitness = fitness or self.fitness
         genomes = self.population.genomes
-        behaviours = checked(behaviours, len(genomes), self.latest)
+        behaviours = read_behaviours(behaviours, len(genomes), self.latest)
         if fitness is None:
             archived = [individual.behaviour for individual in self.archive]
-            scores = novelties(behaviours, archived, self.neighbours)
+            scores = compute_novelties(behaviours, archived, self.neighbours)
         else:
             scores = [fitness(behaviour) for behaviour in behaviours]
         generation = self.population.tell(scores)
         self.latest = list(map(Individual, genomes, behaviours))
-        admitted = nlargest(ADMITTED, range(len(scores)), key=lambda i: scores[i])
+        admitted = nlargest(
+            ARCHIVED_PER_GENERATION, range(len(scores)), key=lambda i: scores[i]
+        )
         self.archive += [self.latest[index] for index in admitted]
         del self.archive[: max(len(self.archive) - self.archive_size, 0)]
         return generation
@@ -186,7 +188,9 @@ class NoveltySearch:
             return map_on(executor, behaviour, networks)
 
         def is_done() -> bool:
-            return self.winner(goal) is not None or len(self.history) >= generations
+            return (
+                self.find_winner(goal) is not None or len(self.history) >= generations
+            )
 
         self.fitness = fitness
         try:
@@ -194,16 +198,18 @@ class NoveltySearch:
             run_search(self, size, observe, is_done, watch, checkpoint)
         finally:
             self.fitness = None
-        return self.winner(goal)
+        return self.find_winner(goal)
 
-    def winner(self, goal: Callable[[Behaviour], bool] | None) -> Individual | None:
+    def find_winner(
+        self, goal: Callable[[Behaviour], bool] | None
+    ) -> Individual | None:
         for individual in self.latest:
             if goal is not None and goal(individual.behaviour):
                 return individual
         return None
 
 
-def checked(
+def read_behaviours(
     behaviours: Iterable[Behaviour], count: int, earlier: Sequence[Individual]
 ) -> list[Behaviour]:
     """The behaviours as lists of floats, between any two of which is a distance."""

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from refnet.pictures.charts import bands, lines
+from refnet.pictures.charts import draw_bands, lines
 from tests.pictures.shapes import awkward, find, parse, points, words
 
 
@@ -86,7 +86,7 @@ def test_labels_stay_text(label):
 
 
 def test_bands_stack_and_grow_from_nothing():
-    chart = bands(
+    chart = draw_bands(
         "t", "x", "y", "species", [(1, {0: 10}), (2, {0: 6, 1: 4}), (3, {1: 10})]
     )
     first, second = (
@@ -98,7 +98,7 @@ def test_bands_stack_and_grow_from_nothing():
 
 def test_bands_of_a_long_run_stay_small():
     sizes = [(x, dict.fromkeys(range(x // 10, x // 10 + 15), 10)) for x in range(5000)]
-    chart = bands("t", "generation", "y", "species", sizes)
+    chart = draw_bands("t", "generation", "y", "species", sizes)
     assert len(chart) < 150_000
     assert "514 in all, and at most 15 at a time" in chart
     assert "One generation in 25 is drawn." in chart

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import refnet
 from refnet import RefnetError
 from refnet.files import from_document, to_document
-from refnet.variants.novelty import NoveltySearch, novelties
+from refnet.variants.novelty import NoveltySearch, compute_novelties
 
 
 def small(**options):
@@ -32,7 +32,7 @@ def test_novelty_is_the_mean_distance_to_the_nearest(length, neighbours, data):
     for index, own in enumerate(behaviours):
         others = behaviours[:index] + behaviours[index + 1 :] + archive
         expected.append(fmean(sorted(math.dist(own, b) for b in others)[:neighbours]))
-    assert novelties(behaviours, archive, neighbours) == pytest.approx(expected)
+    assert compute_novelties(behaviours, archive, neighbours) == pytest.approx(expected)
 
 
 def test_the_most_novel_is_archived_and_is_no_longer_novel():

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from refnet import Link, Network, Unit
 from refnet.tasks import boxes
-from refnet.tasks.maze import HARD, MEDIUM, Maze, outline
+from refnet.tasks.maze import HARD, MEDIUM, Maze, make_outer_walls
 
-ROOM = Maze("room", (50.0, 30.0), (60.0, 90.0), outline(0, 0, 120, 200))
+ROOM = Maze("room", (50.0, 30.0), (60.0, 90.0), make_outer_walls(0, 0, 120, 200))
 
 
 class Driver:
@@ -63,15 +63,15 @@ def test_there_is_room_at_8_from_every_wall(maze, x, y):
 
 
 def test_a_range_finder_sees_the_nearest_wall_and_past_a_walls_end():
-    assert HARD.look(36.0, 140.0, 1.0, 0.0) == pytest.approx((0.2, 0.31))
-    assert HARD.look(36.0, 163.0, 1.0, 0.0) == pytest.approx((1, 0.31))
+    assert HARD.measure_ranges(36.0, 140.0, 1.0, 0.0) == pytest.approx((0.2, 0.31))
+    assert HARD.measure_ranges(36.0, 163.0, 1.0, 0.0) == pytest.approx((1, 0.31))
 
 
 def test_the_training_placements_are_the_papers():
     assert len(set(boxes.TRAINING)) == 75
     larges = [large for small, large, _ in boxes.TRAINING if small == (5, 7)]
     assert larges == [(9, 7), (5, 1), (9, 1)]
-    assert {sum(placement.field()) for placement in boxes.TRAINING} == {10}
+    assert {sum(placement.make_inputs()) for placement in boxes.TRAINING} == {10}
 
 
 @pytest.mark.parametrize("scale", [1, 3])
@@ -79,8 +79,8 @@ def test_unseen_placements_are_new_and_whole(scale):
     placements = boxes.unseen_placements(scale)
     assert not set(placements) & set(boxes.TRAINING)
     for placement in placements:
-        assert sum(placement.field()) == 10 * scale**2
-        assert all(0 <= n < 11 * scale for cell in placement.cells() for n in cell)
+        assert sum(placement.make_inputs()) == 10 * scale**2
+        assert all(0 <= n < 11 * scale for cell in placement.list_cells() for n in cell)
 
 
 def test_counting_the_nine_cells_around_finds_the_large_box():
