@@ -1,4 +1,4 @@
-"""`report`: one HTML page about a run of `evolve`."""
+"""The function `report`, which writes an HTML page about a run of `evolve`."""
 
 from __future__ import annotations
 
@@ -18,16 +18,21 @@ def report(
     input_names: Sequence[str] | None = None,
     output_names: Sequence[str] | None = None,
 ) -> None:
-    """Write a page with a run's figures, its charts, its winner and its champions.
+    """Write an HTML page about a run of `evolve`.
+
+    The page has the figures of the run, charts of its progress, the winner as a drawing
+    and as formulas, the earlier best networks, and an example of crossover. The page
+    has no script and loads no other file.
 
     Args:
-        result: What `evolve` returned.
-        path: The HTML file. It needs no script and no other file.
-        title: The page's heading.
-        input_names: A name for each input, for the drawings and the formulas.
-        output_names: A name for each output.
+        result: The result that `evolve` returned.
+        path: The HTML file to write. An existing file is replaced.
+        title: The heading of the page.
+        input_names, output_names: A name for each input and for each output. By
+            default only the symbols, such as `x1` and `y0`, are shown.
     """
-    from refnet.pictures.report import page  # `import refnet` loads no pictures.
+    # The pictures are imported late, so that `import refnet` stays fast.
+    from refnet.pictures.report import page
 
     if not isinstance(result, Result):
         raise RefnetError(f"report takes the result of evolve, not {result!r:.40}")
@@ -40,7 +45,7 @@ def list_parts(
     output_names: Sequence[str] | None,
     own: Sequence[str] = (),
 ) -> list[str]:
-    """The parts of that page. An experiment's `own` parts follow the winner."""
+    """List the parts of the report. An experiment's `own` parts follow the winner."""
     from refnet.pictures import report as parts
 
     figures = list_figures(result)
@@ -55,6 +60,7 @@ def list_parts(
 
 
 def list_figures(result: Result) -> dict[str, Any]:
+    """Return the figures of a run, for the report and for `--json`."""
     hidden, links = result.network.size()
     return {
         "seed": result.seed,

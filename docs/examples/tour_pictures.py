@@ -1,4 +1,7 @@
-"""Draw the pictures of the README and the tour. Run it beside docs/ and data/."""
+"""Redraw the pictures of the README and the tour.
+
+Run this script in the folder that holds docs/ and data/.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,7 @@
-"""Draw the pictures of the three variants' pages. Run it beside docs/, with pypy3."""
+"""Redraw the pictures of docs/relatives.md.
+
+Run this script in the folder that holds docs/. It is much faster with pypy3.
+"""
 
 import math
 from pathlib import Path
@@ -39,7 +42,7 @@ winner = search.run(
     generations=1200,
     watch=lambda _: ends.extend(robot.behaviour for robot in search.latest),
 )
-title = f"The hard maze by novelty: {len(ends):,} robots"
+title = f"Novelty search in the hard maze: {len(ends):,} robots"
 save("maze", maze_picture(title, HARD, ends, HARD.path(winner.network)))
 
 settings = hyperneat.SETTINGS.changed(minimize=True)

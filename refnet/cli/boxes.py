@@ -1,5 +1,6 @@
-"""Evolve, with HyperNEAT, a network that points to the centre of the larger of two
-boxes in a field of 11 by 11. Then test it on other placements, and at 33 by 33.
+"""Use HyperNEAT to evolve a network that points to the centre of the larger of two
+boxes, in a field of 11 by 11 cells. Then test the winner on unseen placements of the
+boxes, at 11 by 11 and at 33 by 33.
 """
 
 from __future__ import annotations
@@ -22,14 +23,22 @@ from refnet.variants.hyperneat import SETTINGS, Substrate, grid
 
 TITLE = "The larger box by HyperNEAT"
 FINE_SCALE = 3  # the scale of the paper's second field, 33 by 33
-GENERATIONS = 80  # Most runs are free of error by 65.
-MAX_MEAN_DISTANCE = 1.0  # a mean distance: the cell next to the centre
+GENERATIONS = 80  # Most runs reach an error of 0 by generation 65.
+MAX_MEAN_DISTANCE = 1.0  # in cells. A winner within this distance solves the task.
 CPPN_INPUTS = ["source x", "source y", "target x", "target y", "Δx", "Δy"]
 
 
 def substrate(scale: int) -> Substrate:
+    """Make the substrate for the boxes task, with an input and an output for each cell.
+
+    Args:
+        scale: How many times finer than 11 by 11 the field is. It must be odd.
+
+    Returns:
+        A `Substrate` of two layers, without biases.
+    """
     field = grid(boxes.SIDE * scale, boxes.SIDE * scale)
-    # Only the most active output counts, and a squashing activation would make ties.
+    # Only the most active output counts. An activation that saturates would cause ties.
     return Substrate([field, field], activation="identity", biases=False)
 
 
@@ -37,12 +46,25 @@ COARSE = substrate(1)
 
 
 def error(cppn: Network) -> float:
+    """Score a CPPN on the 75 training placements of the boxes task.
+
+    Args:
+        cppn: A `Network` with six inputs and one output.
+
+    Returns:
+        The sum of the squared distances from the chosen cell to the centre of the large
+        box. The best error is 0.
+    """
     return boxes.error(COARSE.network(cppn))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_result_options(parser, "the winner's network for 11 by 11")
-    parser.add_argument("--cppn", metavar="FILE", help="save the winner's genome")
+    parser.add_argument(
+        "--cppn",
+        metavar="FILE",
+        help="save the winner's genome, which is a CPPN, as JSON",
+    )
     evolving.add_arguments(parser, GENERATIONS)
 
 
@@ -61,11 +83,11 @@ def run(args: argparse.Namespace) -> int:
         args, "boxes", *shape, settings.changed(minimize=True)
     )
     if not population.settings.minimize:
-        raise RefnetError("minimize must stay true: the boxes are scored by an error")
+        raise RefnetError("minimize must be true: the score of this task is an error")
     pace = Pace(len(population.history), args.generations)
 
     def watch(generation: Generation) -> None:
-        pace.show(generation, f"least error {generation.best:5g}")
+        pace.show(generation, f"lowest error {generation.best:5g}")
 
     result, _ = evolving.run(args, population, error, 0, watch)
     coarse = COARSE.network(result.genome)
@@ -103,7 +125,7 @@ def run(args: argparse.Namespace) -> int:
     if args.report:
         parts = [
             report.table("Result", list(figures), [figures.values()]),
-            report.table("The winner at work", header, rows),
+            report.table("Tests of the winner", header, rows),
             weights_picture(coarse),
             weights_picture(fine),
             answers_picture(coarse, unseen),

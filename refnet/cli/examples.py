@@ -1,5 +1,6 @@
 """Copy the tour, the other docs, the examples and the test vectors to a new folder.
-The docs' commands then work there as they do in a checkout."""
+The commands in the docs then work in that folder, as they do in a clone of refnet.
+"""
 
 from __future__ import annotations
 
@@ -28,9 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     folder = Path(args.folder)
     if folder.exists():
-        raise RefnetError(f"{folder}: it already exists; name a new folder")
+        raise RefnetError(f"{folder}: already exists; give the name of a new folder")
     try:
-        # By way of a draft, so that the folder appears whole or not at all.
+        # Copy to a temporary folder first, so that a failure leaves no partial copy.
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             draft = Path(scratch, "draft")
             copy_folders(draft)
@@ -43,7 +44,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def copy_folders(folder: Path) -> None:
-    # Installing puts them inside the package: see setup.cfg. A checkout has them by it.
+    """Copy docs/ and data/, and point the docs' source links to this package."""
+    # Installation puts the folders inside the package (see setup.cfg). In a clone they
+    # are next to the package.
     home = PACKAGE if (PACKAGE / "docs").is_dir() else PACKAGE.parent
     caches = shutil.ignore_patterns("__pycache__")
     for name in FOLDERS:

@@ -1,5 +1,6 @@
 """Evolve a robot that finds its way through one of Lehman and Stanley's mazes. Novelty
-search rewards it for ending where few robots have, and not for nearing the goal.
+search rewards a robot for ending where few other robots have ended, and not for getting
+close to the goal.
 """
 
 from __future__ import annotations
@@ -23,11 +24,11 @@ from refnet.search.settings import PRESETS
 from refnet.tasks.maze import HARD, INPUTS, MEDIUM, OUTPUTS, Maze, Point
 from refnet.variants.novelty import SETTINGS, Behaviour, Individual, NoveltySearch
 
-EVALUATIONS = 60_000  # Nearly twice the paper's mean for the hard maze.
+EVALUATIONS = 60_000  # This is nearly twice the paper's mean for the hard maze.
 
 
 class Endings:
-    """Where the robots ended, and the one that ended nearest to the goal."""
+    """The places where robots ended, and the robot that ended nearest to the goal."""
 
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
@@ -45,11 +46,15 @@ class Endings:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--hard", action="store_true", help="not the medium maze")
+    parser.add_argument(
+        "--hard",
+        action="store_true",
+        help="use the hard maze instead of the medium maze",
+    )
     parser.add_argument(
         "--fitness",
         action="store_true",
-        help="reward nearness to the goal instead, for comparison",
+        help="reward getting close to the goal instead of novelty, for comparison",
     )
     options.add_result_options(parser, "the winner")
     evolving.add_arguments(parser, EVALUATIONS // SETTINGS.size)
@@ -62,9 +67,8 @@ def run(args: argparse.Namespace) -> int:
     method = "fitness" if args.fitness else "novelty"
     search = start_search(args, f"The {maze.name} maze by {method}")
     endings = Endings(maze)
-    endings.add_robots(
-        search.archive + search.latest
-    )  # all that a checkpoint remembers
+    # A checkpoint holds only the archive and the last generation.
+    endings.add_robots(search.archive + search.latest)
     run_until_stopped(args, search, endings)
 
     assert endings.nearest is not None
@@ -85,7 +89,7 @@ def run(args: argparse.Namespace) -> int:
     if args.report:
         title = "Where the robots ended"
         if args.resume:
-            title += ": the archive's, and all since the checkpoint"
+            title += " (most robots before the checkpoint are missing)"
         parts = [
             report.table("Result", list(figures), [figures.values()]),
             maze_picture(title, maze, endings.ends, maze.path(network)),
@@ -100,7 +104,7 @@ def run(args: argparse.Namespace) -> int:
             f"{search.name}: {'solved' if solved else 'not solved'} after "
             f"{figures['generations']:,} generations, "
             f"{figures['evaluations']:,} evaluations (seed {search.seed})\n"
-            f"The nearest robot ended {endings.distance:.1f} from the goal.\n"
+            f"The nearest robot ended {endings.distance:.1f} units from the goal.\n"
         )
         print(describe(network, INPUTS, OUTPUTS))
     return 0 if solved else 1
@@ -113,7 +117,7 @@ def draw_scores(score: str, history: list[Generation]) -> str:
 
 
 def start_search(args: argparse.Namespace, name: str) -> NoveltySearch:
-    """A new search, or the one in --resume."""
+    """Make a new search, or load the search that --resume names."""
     if not args.resume:
         preset = SETTINGS if args.preset == "default" else PRESETS[args.preset]
         return NoveltySearch(
@@ -126,16 +130,20 @@ def start_search(args: argparse.Namespace, name: str) -> NoveltySearch:
         )
     search = load(args.resume)
     if not isinstance(search, NoveltySearch):
-        raise RefnetError(f"{args.resume}: not a checkpoint of this command")
+        raise RefnetError(f"{args.resume}: not a checkpoint of the maze command")
     if search.name != name:
-        raise RefnetError(f"{args.resume}: holds {search.name!r:.40}, not {name!r}")
+        raise RefnetError(
+            f"{args.resume}: the saved run is {search.name!r:.40}, not {name!r}"
+        )
     if args.seed not in (None, search.seed):
         raise RefnetError(
             f"{args.resume}: this run has seed {search.seed}, not {args.seed}"
         )
     settings = search.population.settings
     if settings.changed(**dict(args.set)) != settings:
-        raise RefnetError(f"{args.resume}: --set cannot change this run's settings")
+        raise RefnetError(
+            f"{args.resume}: --set cannot change the settings of a resumed maze"
+        )
     return search
 
 
@@ -148,7 +156,7 @@ def run_until_stopped(
 
     def watch(generation: Generation) -> None:
         endings.add_robots(search.latest)
-        pace.show(generation, f"nearest {endings.distance:5.1f} from the goal")
+        pace.show(generation, f"nearest robot {endings.distance:5.1f} from the goal")
 
     def score_nearness(end: Behaviour) -> float:
         return -maze.distance(end)

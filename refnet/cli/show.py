@@ -1,5 +1,6 @@
 """Describe or draw a saved network, genome, population or table model, or a network
-that neat-python exported. With --input, work out its output unit by unit."""
+that neat-python exported. With --input, show how each unit computes its value.
+"""
 
 from __future__ import annotations
 
@@ -24,18 +25,19 @@ from refnet.tables.model import Model
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE")
+    add("file", metavar="FILE", help="the JSON file to show")
     add(
         "--input",
         type=parse_numbers,
         action="append",
         default=[],
         metavar="X,Y,...",
-        help="work out these inputs by hand; repeat it to step a recurrent network",
+        help="show the calculation for these inputs; repeat the option to run a "
+        "recurrent network for several steps",
     )
     add("--svg", metavar="FILE", help="draw the network as SVG")
     add("--dot", metavar="FILE", help="draw the network for Graphviz")
-    add("--json", action="store_true", help="print one JSON object, nothing else")
+    add("--json", action="store_true", help="print only one JSON object")
 
 
 def parse_numbers(text: str) -> list[float]:
@@ -56,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
         if len(inputs) != network.inputs:
             takes = format_count(network.inputs, "input")
             raise RefnetError(
-                f"{args.file}: the network takes {takes}; --input has {len(inputs)}"
+                f"{args.file}: the network takes {takes}, but --input has {len(inputs)}"
             )
     for path, draw in [(args.svg, svg), (args.dot, dot)]:
         if path is not None:
@@ -80,8 +82,10 @@ def run(args: argparse.Namespace) -> int:
     if isinstance(saved, Population):
         print(describe_run(saved), end="\n\n")
     elif isinstance(saved, Model):
-        print("A table model. Its network takes encoded numbers; predict takes cells.")
-        print()
+        print(
+            "This is a table model. Its network takes scaled and encoded numbers.\n"
+            "To apply the model to the rows of a table, use the predict command.\n"
+        )
     print(describe(drawable, input_names, output_names))
     for step, inputs in enumerate(args.input, 1):
         print(f"\nStep {step}" if network.recurrent else "")
@@ -90,7 +94,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def subject(saved: Any, path: str) -> tuple[Drawable, Captions, Captions]:
-    """The network or genome in a file, and the names of its inputs and outputs."""
+    """Return the network or genome in a file, with its input and output names."""
     if isinstance(saved, Model):
         return saved.network, saved.input_names, saved.output_names
     if isinstance(saved, (Network, dict)):
@@ -98,7 +102,7 @@ def subject(saved: Any, path: str) -> tuple[Drawable, Captions, Captions]:
     if not isinstance(saved, Population):
         raise RefnetError(
             f"{path}: holds a {type(saved).__name__}, "
-            "and not a network, genome, population or table model"
+            "but this command needs a network, genome, population or table model"
         )
     if saved.best is None:
         raise RefnetError(
@@ -115,7 +119,8 @@ def describe_run(population: Population) -> str:
     return (
         f"A population of {genomes} in {len(population.species)} species, "
         f"from seed {population.seed}, after {generations} and {evaluations}.\n"
-        f"Its best genome so far, below, has fitness {population.best_fitness:g}."
+        "The best genome so far is shown below. "
+        f"It has fitness {population.best_fitness:g}."
     )
 
 

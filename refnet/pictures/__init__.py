@@ -1,1 +1,4 @@
-"""Networks as text and drawings, charts, and the HTML report. None opens a file."""
+"""Networks as formulas and drawings, charts, and the HTML report.
+
+The functions here return text. They do not read or write files.
+"""

@@ -1,4 +1,4 @@
-"""A chart's two axes: round ticks, and the way from numbers to pixels."""
+"""The two axes of a chart: ticks at round numbers, and numbers turned into pixels."""
 
 from __future__ import annotations
 
@@ -25,9 +25,9 @@ WIDTH = 560
 HEIGHT = 320
 TOP = HEADING_HEIGHT + 8
 BOTTOM = HEIGHT - 48
-LABEL_ROOM = 44  # left of the ticks' numbers
+LABEL_ROOM = 44  # for the label of the y axis, to the left of the ticks' numbers
 TICK_PADDING = 7
-MAX_X_STEPS = 8  # at most, from the lowest number to the highest
+MAX_X_STEPS = 8  # between ticks, from the lowest number to the highest
 MAX_Y_STEPS = 7
 ROUND_DIGITS = (1, 2, 5, 10)
 
@@ -37,7 +37,12 @@ LARGEST_PLAIN = Decimal("1e9")
 
 
 class Axis:
-    """Ticks that enclose some numbers. As decimals, 1e308 and 5e-324 are no trouble."""
+    """A range that holds some numbers, with ticks at round values.
+
+    A tight axis ends at the lowest and the highest number. Any other axis ends at the
+    next ticks beyond them. The arithmetic uses `Decimal`, so that 1e308 does not
+    overflow and 5e-324 does not underflow.
+    """
 
     def __init__(self, numbers: Sequence[float], steps: int, is_tight: bool) -> None:
         low = Decimal(repr(min(numbers, default=0)))
@@ -47,7 +52,8 @@ class Axis:
             high += padding
             low = low - padding if low else low
         least = (high - low) / steps
-        if all(number % 1 == 0 for number in numbers):  # There is no generation 2.5.
+        # Whole numbers, such as generations, get no tick at 2.5.
+        if all(number % 1 == 0 for number in numbers):
             least = max(least, Decimal(1))
         sizes = [Decimal(digit).scaleb(least.adjusted()) for digit in ROUND_DIGITS]
         step = next(size for size in sizes if size >= least)
@@ -64,7 +70,7 @@ class Axis:
         self.widest = max(estimate_width(label, SMALL_FONT) for label in self.ticks)
 
     def to_fraction(self, number: float | Decimal) -> float:
-        """How far along the axis, from 0 to 1."""
+        """Return how far along the axis a number is, from 0 to 1."""
         return float((Decimal(str(number)) - self.low) / (self.high - self.low))
 
 
@@ -75,7 +81,7 @@ def format_tick(tick: Decimal, plain: bool) -> str:
 
 
 class Plot:
-    """Two axes that hold some points."""
+    """A horizontal and a vertical axis that are long enough for some points."""
 
     def __init__(self, points: Sequence[Point]) -> None:
         self.horizontal = Axis([x for x, _ in points], MAX_X_STEPS, is_tight=True)

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 from refnet.pictures.markup import (
     BLUE,
     GREY,
-    HEADING_HEIGHT,
     MARGIN,
     ORANGE,
     PALE,
     SMALL_FONT,
     Point,
+    arrange_tiles,
     draw_centred_text,
     draw_heading,
     draw_line,
@@ -30,36 +29,42 @@ MARK = 6  # from the middle of an X or an O to its edge
 TILE_WIDTH = SIDE + 22
 TILE_HEIGHT = SIDE + 38
 BOARDS_PER_ROW = 12
-MAX_BOARDS = 4 * BOARDS_PER_ROW  # enough to see what they have in common
+MAX_BOARDS = 4 * BOARDS_PER_ROW  # enough to see what the boards have in common
 WIDTH = 2 * MARGIN + BOARDS_PER_ROW * TILE_WIDTH
 HIGHLIGHT = "#ffe9a8"
 
 
 def boards(title: str, outputs: Sequence[tuple[str, float]]) -> str:
-    """`outputs` holds boards, as tasks/tictactoe.py spells them, with their outputs."""
-    shown = outputs[:MAX_BOARDS]
-    parts = [draw_heading(title, WIDTH)]
-    for index, (board, output) in enumerate(shown):
-        row, column = divmod(index, BOARDS_PER_ROW)
-        label = draw_centred_text(
-            f"{output:.3f}", SIDE / 2, SIDE + 13, SMALL_FONT, fill=GREY
-        )
-        x = MARGIN + column * TILE_WIDTH
-        y = HEADING_HEIGHT + row * TILE_HEIGHT
-        parts.append(translate(make_tooltip(board) + draw_board(board) + label, x, y))
-    height = HEADING_HEIGHT + TILE_HEIGHT * math.ceil(len(shown) / BOARDS_PER_ROW)
+    """Draw tic-tac-toe boards, each with a network's output under it.
 
-    note = "There are none."
+    The lines with which X has won are highlighted. Only the first 48 boards are drawn.
+
+    Args:
+        title: The heading of the picture.
+        outputs: A list of `(board, output)`. A board is a string of nine letters, row
+            by row: `x`, `o`, or `b` for a blank square.
+
+    Returns:
+        The text of an SVG picture.
+    """
+    shown = outputs[:MAX_BOARDS]
+    tiles = [draw_board(board, output) for board, output in shown]
+    parts, height = arrange_tiles(tiles, BOARDS_PER_ROW, TILE_WIDTH, TILE_HEIGHT)
+    body = "\n".join([draw_heading(title, WIDTH), *parts])
+
+    note = "There are no boards to show."
     if shown:
-        note = "Under each board is the output: above 0.5 means that X has won. "
-        note += "X's winning lines are yellow."
+        note = (
+            "The number under a board is the network's output. An output above 0.5 "
+            "says that X has won. X's winning lines are yellow."
+        )
     if len(shown) < len(outputs):
         note += f" These are the first {len(shown)} of {len(outputs)}."
-    return make_picture(title, "\n".join(parts), WIDTH, height, notes=[note])
+    return make_picture(title, body, WIDTH, height, notes=[note])
 
 
-def draw_board(board: str) -> str:
-    parts = []
+def draw_board(board: str, output: float) -> str:
+    parts = [make_tooltip(board)]
     for first, _, last in winning_lines("x", board):
         line = draw_line(find_centre(first), find_centre(last), stroke=HIGHLIGHT)
         parts.append(
@@ -77,7 +82,10 @@ def draw_board(board: str) -> str:
     for square, letter in enumerate(board):
         if letter in marks:
             parts.append(translate(marks[letter], *find_centre(square)))
-    return "".join(parts)
+    label = draw_centred_text(
+        f"{output:.3f}", SIDE / 2, SIDE + 13, SMALL_FONT, fill=GREY
+    )
+    return "".join(parts) + label
 
 
 def find_centre(square: int) -> Point:

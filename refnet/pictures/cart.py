@@ -1,4 +1,4 @@
-"""The cart and its two poles in motion, by SVG's own animation: there is no script."""
+"""An animation of the cart and its two poles. It is plain SVG, with no script."""
 
 from __future__ import annotations
 
@@ -28,10 +28,10 @@ from refnet.pictures.markup import (
 from refnet.tasks.poles import DT, LONG_HALF, MAX_X, SHORT_HALF, START, State
 
 STEP_SECONDS = 2 * DT
-MAX_STEPS = 1000  # 20 seconds, by when a good controller has come to rest
-PAUSE_STEPS = 25  # at the end, so that starting over does not look like a move
+MAX_STEPS = 1000  # 20 seconds. By then a good controller has come to rest.
+PAUSE_STEPS = 25  # A pause at the end keeps the restart from looking like a move.
 
-METRE = 200  # pixels, enough to see the short pole lean
+METRE = 200  # in pixels. This is large enough to see the short pole lean.
 CART_WIDTH = 72
 CART_HEIGHT = 24
 WHEEL = 6
@@ -44,7 +44,17 @@ CLOCK_Y = TRACK_Y + 34
 
 
 def cart(states: Iterable[State]) -> str:
-    """An episode's states, to scale and in real time, over and over."""
+    """Animate an episode of pole balancing, to scale and in real time.
+
+    The animation shows at most the first 20 seconds, and then repeats.
+
+    Args:
+        states: The state of the cart and its poles at each step, as
+            `refnet.tasks.poles.episode` gives them.
+
+    Returns:
+        The text of an animated SVG picture.
+    """
     shown = list(islice(states, MAX_STEPS)) or [START]
     frames = shown + [shown[-1]] * PAUSE_STEPS
     places = [METRE * state[0] for state in frames]
@@ -66,12 +76,12 @@ def cart(states: Iterable[State]) -> str:
         make_line_key("short pole", stroke=ORANGE, stroke_width=4),
     ]
     seconds = len(shown) * STEP_SECONDS
-    note = f"The first {seconds:g} seconds, in real time. The bar shows the time."
+    note = f"The first {seconds:g} seconds play in real time. The bar shows the time."
     return make_picture(title, "\n".join(parts), WIDTH, CLOCK_Y + 12, keys, [note])
 
 
 def animate(content: str, kind: str, values: list[float]) -> str:
-    """Content whose transform takes a value at each step. In print, the first."""
+    """Move or rotate content by one value for each step. A printout shows the first."""
     written = [f"{round(value, 2):g}" for value in values]
     motion = make_tag(
         "animateTransform",
@@ -85,7 +95,7 @@ def animate(content: str, kind: str, values: list[float]) -> str:
 
 
 def draw_body() -> str:
-    """The cart, hanging from (0, 0)."""
+    """Draw the cart, with the middle of its top edge at (0, 0)."""
     box = draw_rectangle(-CART_WIDTH / 2, 0, CART_WIDTH, CART_HEIGHT, rx=4, fill=GREY)
     axles = (-CART_WIDTH / 3, CART_WIDTH / 3)
     wheels = [
@@ -101,7 +111,7 @@ def draw_pole(half_length: float, angles: list[float], colour: str) -> str:
 
 
 def draw_track() -> str:
-    """The rail around (0, 0), with a stop at each end and a mark at each metre."""
+    """Draw the rail centred at (0, 0), with two end stops and a mark at each metre."""
     parts = [draw_line((-HALF_TRACK, 0), (HALF_TRACK, 0), stroke=PALE, stroke_width=2)]
     for x in (-HALF_TRACK, HALF_TRACK):
         parts.append(draw_line((x, 0), (x, -CART_HEIGHT), stroke=PALE, stroke_width=2))
@@ -113,7 +123,7 @@ def draw_track() -> str:
 
 
 def draw_clock(steps: int) -> str:
-    """A bar with a dot that crosses it as the steps go by."""
+    """Draw a bar with a dot that moves along it as time passes."""
     length = 2 * HALF_TRACK
     bar = draw_line((0, 0), (length, 0), stroke=FAINT, stroke_width=4)
     places = [length * step / steps for step in range(steps)] + [length] * PAUSE_STEPS

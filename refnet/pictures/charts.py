@@ -1,4 +1,4 @@
-"""Line charts and stacked bands, as SVG."""
+"""Line charts and stacked area charts, as SVG."""
 
 from __future__ import annotations
 
@@ -19,20 +19,35 @@ from refnet.pictures.markup import (
     make_tooltip,
 )
 
-Stack = tuple[int, dict[int, int]]  # an x, and the size of each band there, by id
+Stack = tuple[int, dict[int, int]]  # an x, and the size of each band at that x, by id
 
-PATTERNS = [None, "7 3", "2 3", "9 3 2 3", "13 4"]  # to tell lines apart in grey
-MAX_DOTTED = 25  # points in a line. One point alone would make no line at all.
-MAX_DASHED = 200  # Dashes would turn a denser line into a blur.
-MAX_SECTIONS = 400  # of a line: about one a pixel
-MAX_STACKS = 300  # likewise
-MAX_CORNERS = 3000  # along the tops of all bands, to keep the file small
+# Dash patterns, which tell the lines apart when a chart is printed without colour.
+PATTERNS = [None, "7 3", "2 3", "9 3 2 3", "13 4"]
+MAX_DOTTED = 25  # Up to this many points get dots, or a single point would not show.
+MAX_DASHED = 200  # A line of more points is solid, because dashes would blur it.
+MAX_SECTIONS = 400  # of one line. This is about one section for each pixel.
+MAX_STACKS = 300  # of one chart. A stack is then one or two pixels wide.
+MAX_CORNERS = 3000  # along the tops of all bands together, to keep the file small
 
 
 def lines(
     title: str, x_label: str, y_label: str, series: Mapping[str, Sequence[Point]]
 ) -> str:
-    """A line for each named series of (x, y) points."""
+    """Draw a line chart.
+
+    A line of more than 400 points is divided into at most 400 sections, and the lowest
+    and the highest point of each section are drawn, so no spike is lost. Points that
+    are infinite or NaN are left out, and a note under the chart counts them.
+
+    Args:
+        title: The heading of the chart.
+        x_label, y_label: The labels of the horizontal and the vertical axis.
+        series: A dict with an entry for each line. The key is the name in the
+            legend, and the value is a list of `(x, y)` points.
+
+    Returns:
+        The text of an SVG picture.
+    """
     curves = {}
     dropped = 0
     for name, points in series.items():
@@ -64,23 +79,23 @@ def lines(
 
 
 def thin_points(points: list[Point]) -> list[Point]:
-    """The ends, and each stretch's lowest and highest point, so no spike is lost."""
+    """Keep both ends, and the lowest and the highest point of each section."""
     if len(points) <= MAX_SECTIONS:
         return points
     heights = [y for _, y in points]
     length = math.ceil(len(points) / MAX_SECTIONS)
     kept = {0, len(points) - 1}
     for start in range(0, len(points), length):
-        stretch = heights[start : start + length]
-        kept.add(start + stretch.index(min(stretch)))
-        kept.add(start + stretch.index(max(stretch)))
+        section = heights[start : start + length]
+        kept.add(start + section.index(min(section)))
+        kept.add(start + section.index(max(section)))
     return [points[index] for index in sorted(kept)]
 
 
 def draw_bands(
     title: str, x_label: str, y_label: str, noun: str, stacks: Sequence[Stack]
 ) -> str:
-    """Stacked bands that come and go."""
+    """Draw a stacked area chart, whose bands may begin and end at any x."""
     most = max((len(sizes) for _, sizes in stacks), default=0)
     total = len({id for _, sizes in stacks for id in sizes})
     notes = [
@@ -90,8 +105,8 @@ def draw_bands(
     if excess > 1:
         every = math.ceil(excess)
         stacks = [*stacks[:-1:every], stacks[-1]]
-        notes.append(f"One {x_label} in {every:,} is drawn.")
-    if len(stacks) == 1:  # A band needs some width.
+        notes.append(f"Only one {x_label} in every {every:,} is drawn.")
+    if len(stacks) == 1:  # With only one x, the bands would have no width.
         x, sizes = stacks[0]
         stacks = [(x - 1, sizes), (x, sizes)]
     shapes = outline_bands(stacks)
@@ -108,15 +123,15 @@ def draw_bands(
 
 
 def outline_bands(stacks: Sequence[Stack]) -> dict[int, list[Point]]:
-    """Each band's corners: along its floor, and back along its roof."""
-    floors: dict[int, list[Point]] = {}
-    roofs: dict[int, list[Point]] = {}
+    """List the corners of each band: along its bottom, and back along its top."""
+    bottoms: dict[int, list[Point]] = {}
+    tops: dict[int, list[Point]] = {}
     for index, (x, sizes) in enumerate(stacks):
-        # A band grows from nothing at the x before its first, and ends likewise.
+        # A band has size 0 at the x before it appears, and at the x after it ends.
         around = stacks[max(index - 1, 0) : index + 2]
         height = 0
         for id in sorted({id for _, nearby in around for id in nearby}):
-            floors.setdefault(id, []).append((x, height))
+            bottoms.setdefault(id, []).append((x, height))
             height += sizes.get(id, 0)
-            roofs.setdefault(id, []).append((x, height))
-    return {id: floors[id] + roofs[id][::-1] for id in floors}
+            tops.setdefault(id, []).append((x, height))
+    return {id: bottoms[id] + tops[id][::-1] for id in bottoms}

@@ -1,4 +1,4 @@
-"""A network or a genome, drawn as SVG. `dot` says the same to Graphviz."""
+"""A network or a genome drawn as SVG. `dot` gives the same drawing for Graphviz."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ TURNING_ROOM = 30  # for a link that turns round after the last column
 REMARK_ROOM = 90
 REMARK_FONT = 10
 SYMBOL_FONT = 13
-MAX_TOOLTIPS = 300  # Beyond that many links, no pointer could pick one out.
+MAX_TOOLTIPS = 300  # With more links, the mouse could not point at a single link.
 DASHES = "4 4"
 
 
@@ -44,14 +44,29 @@ def svg(
     input_names: Captions = None,
     output_names: Captions = None,
 ) -> str:
-    """An SVG that can stand alone as a file, or go into a page."""
+    """Draw a network or a genome as SVG.
+
+    Blue links have positive weights and orange links have negative weights. A wider
+    link has a larger weight. A larger network is drawn with fewer labels. A network of
+    more than 2,000 links, 28 columns or 64 nodes in a column is not drawn, and the
+    picture only gives its size.
+
+    Args:
+        network_or_genome: The `Network` or the genome to draw. The drawing of a genome
+            includes its disabled links and the units that no output depends on.
+        input_names, output_names: A name for each input and for each output. By
+            default only the symbols, such as `x1` and `y0`, are shown.
+
+    Returns:
+        The text of an SVG picture. It can be saved as a file, or put into an HTML page.
+    """
     sketch = Sketch(Wiring(network_or_genome, input_names, output_names))
     keys = list_legend_keys(sketch) if sketch.is_drawable else []
     return make_picture(sketch.title, *draw_network(sketch), keys, sketch.list_notes())
 
 
 def draw_network(sketch: Sketch) -> tuple[str, float, float]:
-    """The network without its legend and notes, and its width and height."""
+    """Draw a network without legend or notes. Also return its width and height."""
     if not sketch.is_drawable:
         return "", MIN_WIDTH, MARGIN / 2
     placement = Placement(sketch)
@@ -80,7 +95,7 @@ def draw_network(sketch: Sketch) -> tuple[str, float, float]:
 def draw_names(
     placement: Placement, column: list[int], shift: float
 ) -> tuple[list[str], float]:
-    """The names beside the inputs or the outputs, and how far out they reach."""
+    """Write the names beside the inputs or outputs. Also return the width they need."""
     sketch = placement.sketch
     anchor = "end" if shift < 0 else "start"
     parts = []
@@ -97,7 +112,7 @@ def draw_names(
 
 
 def draw_links(sketch: Sketch, paths: list[list[Curve]], radius: float) -> list[str]:
-    """Links that look the same share a group, which keeps the file small."""
+    """Draw the links. Those that look alike share a group, to keep the file small."""
     groups: dict[tuple[Pen, bool], list[str]] = {}
     arrowheads = []
     for edge, path in zip(sketch.edges, paths):
@@ -139,17 +154,17 @@ def describe_edge(sketch: Sketch, edge: Edge) -> str:
 
 
 def draw_arrowhead(x: float, y: float, pen: Pen) -> str:
-    """One that points left."""
+    """Draw an arrowhead that points left."""
     size = 2.5 + pen.width
     corners = [(x - size, y), (x + size, y - size), (x + size, y + size)]
-    opacity = min(2 * pen.opacity, 1.0)  # to stand out from its own line
+    opacity = min(2 * pen.opacity, 1.0)  # It must show against its own line.
     return make_tag(
         "polygon", points=format_points(corners), fill=pen.colour, fill_opacity=opacity
     )
 
 
 def draw_vertex(sketch: Sketch, vertex: Vertex, radius: float) -> str:
-    """A vertex and its remarks, around (0, 0)."""
+    """Draw a vertex at (0, 0), with its remarks under it."""
     facts = vertex.full_name()
     if vertex.unit:
         facts += f": bias {vertex.unit.bias:.6g}, {describe_function(vertex.unit)}"
@@ -182,12 +197,12 @@ def draw_circle(role: str, radius: float) -> str:
 
 
 def list_legend_keys(sketch: Sketch) -> list[Key]:
-    """The colours and widths, and whichever other marks are in use."""
+    """Explain the colours and the widths, and any other mark that is in use."""
     wedge = make_tag("polygon", points="0,0 24,-2.5 24,2.5", fill=GREY)
     keys = [
         make_line_key("positive", stroke=BLUE, stroke_width=2.5),
         make_line_key("negative", stroke=ORANGE, stroke_width=2.5),
-        (wedge, f"weight, {sketch.scale}"),
+        (wedge, f"size of weight, {sketch.scale}"),
     ]
     pens = [sketch.choose_pen(edge) for edge in sketch.edges]
     if any(pen.colour == INK for pen in pens):
@@ -196,8 +211,15 @@ def list_legend_keys(sketch: Sketch) -> list[Key]:
         keys.append(make_line_key("disabled", stroke=PALE, stroke_dasharray=DASHES))
     if any(sketch.measure_span(edge) <= 0 for edge in sketch.edges):
         pen = Pen(GREY, width=1.5, opacity=1.0)
-        line, meaning = make_line_key("runs back", stroke=GREY, stroke_width=pen.width)
+        line, meaning = make_line_key(
+            "backward link", stroke=GREY, stroke_width=pen.width
+        )
         keys.append((line + draw_arrowhead(12, 0, pen), meaning))
     if any(vertex.role == "dead end" for vertex in sketch.vertices.values()):
-        keys.append((translate(draw_circle("dead end", 7), 16, 0), "dead end"))
+        keys.append(
+            (
+                translate(draw_circle("dead end", 7), 16, 0),
+                "dead end (no output depends on it)",
+            )
+        )
     return keys

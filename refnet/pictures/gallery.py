@@ -33,6 +33,17 @@ def gallery(
     input_names: Captions = None,
     output_names: Captions = None,
 ) -> str:
+    """Draw several networks, two in each row, with a label and a size above each.
+
+    Args:
+        title: The heading of the picture.
+        networks: A dict from a label to a `Network` or a genome.
+        input_names, output_names: A name for each input and for each output. By
+            default only the symbols, such as `x1` and `y0`, are shown.
+
+    Returns:
+        The text of an SVG picture.
+    """
     tiles = [
         draw_tile(label, Wiring(network, input_names, output_names))
         for label, network in networks.items()
@@ -45,12 +56,12 @@ def gallery(
         for column, (content, _) in enumerate(row):
             parts.append(translate(content, MARGIN + column * TILE_WIDTH, y))
         y += max(height for _, height in row)
-    note = "Blue links are positive, orange ones negative, and dashed ones disabled."
+    note = "Blue weights are positive and orange negative. Dashed links are disabled."
     return make_picture(title, "\n".join(parts), WIDTH, y, notes=[note])
 
 
 def draw_tile(label: str, wiring: Wiring) -> tuple[str, float]:
-    """A drawing, shrunk to fit under its label, and the height of the two."""
+    """Draw a label with a network scaled to fit under it. Also return the height."""
     hidden = format_count(len(wiring.list_ids("hidden")), "hidden unit")
     links = format_count(wiring.count_working_links(), "link")
     words = f"{label}: {hidden}, {links}"

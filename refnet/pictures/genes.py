@@ -1,4 +1,4 @@
-"""Two parents' link genes lined up above their child's, as in the paper's figure 4."""
+"""The link genes of two parents and their child, as in figure 4 of the NEAT paper."""
 
 from __future__ import annotations
 
@@ -18,7 +18,6 @@ from refnet.pictures.markup import (
     draw_line,
     draw_rectangle,
     draw_text,
-    format_count,
     format_number,
     make_patch_key,
     make_picture,
@@ -27,8 +26,8 @@ from refnet.pictures.markup import (
 from refnet.pictures.wiring import make_symbol
 
 TITLE = "Crossover: genes lined up by innovation number"
-GENES_PER_ROW = 13  # genes in a row
-MAX_GENES = 8 * GENES_PER_ROW  # Further rows would not fit a screen or two.
+GENES_PER_ROW = 13
+MAX_GENES = 8 * GENES_PER_ROW  # More rows would not fit on two screens.
 MIN_WIDTH = 480
 NAME_WIDTH = 64
 GENE_WIDTH = 76
@@ -49,12 +48,24 @@ NEW_FILL = "white"
 
 
 def alignment(first: Genome, second: Genome, child: Genome) -> str:
-    """A child's gene has the colour of the parent whose weight it has."""
+    """Draw the link genes of two parents and their child, by innovation number.
+
+    Each column is labelled as matching, disjoint, excess or new. A gene of the child
+    has the colour of the parent whose weight it has. More than 104 columns are not
+    drawn, and the picture then only gives their number.
+
+    Args:
+        first, second: The genomes of the two parents.
+        child: The genome of the child.
+
+    Returns:
+        The text of an SVG picture.
+    """
     for genome in (first, second, child):
         validate(genome)
     numbers = sorted({*first["links"], *second["links"], *child["links"]})
     if len(numbers) > MAX_GENES:
-        note = f"Crossover of {format_count(len(numbers), 'gene')}: too many to draw."
+        note = f"There are {len(numbers):,} genes, which is too many to draw."
         return make_picture(TITLE, "", MIN_WIDTH, MARGIN / 2, notes=[note])
 
     across = min(len(numbers), GENES_PER_ROW)
@@ -72,7 +83,7 @@ def alignment(first: Genome, second: Genome, child: Genome) -> str:
     meanings = {
         FIRST_FILL: "from parent 1",
         SECOND_FILL: "from parent 2",
-        EITHER_FILL: "alike in both",
+        EITHER_FILL: "equal in both parents",
         NEW_FILL: "new or mutated",
     }
     used = {
@@ -111,7 +122,7 @@ def draw_gene_column(number: int, first: Genome, second: Genome, child: Genome) 
 
 
 def classify_gene(number: int, first: Genome, second: Genome) -> str:
-    """The paper's word for a gene (section 3.2)."""
+    """Return the term that section 3.2 of the NEAT paper uses for a gene."""
     lacking = [parent for parent in (first, second) if number not in parent["links"]]
     if not lacking:
         return "matching"
@@ -121,7 +132,7 @@ def classify_gene(number: int, first: Genome, second: Genome) -> str:
 
 
 def choose_child_fill(number: int, first: Genome, second: Genome, child: Genome) -> str:
-    """The fill for one of the child's genes."""
+    """Colour a gene of the child by the parent that has the same weight."""
     weight = child["links"][number]["weight"]
     fills = [
         fill

@@ -16,10 +16,10 @@ from refnet.pictures.sketch import FILLS, Sketch
 from refnet.pictures.wiring import Captions, Drawable, Edge, Vertex, Wiring
 
 NAME_ROOM = 600
-NOTE_LETTERS = 90  # in a line
-FONT_ATTRIBUTES = 'fontname="Helvetica", fontsize=11'
+NOTE_LETTERS = 90  # the longest line of a note
+FONT = 'fontname="Helvetica", fontsize=11'
 
-# In inches. Tall columns stand further apart, or their links would be too steep.
+# These are in inches. Tall columns are further apart, so that links are not too steep.
 INCHES_PER_ROW = 0.15
 MIN_COLUMN_DISTANCE = 0.5
 MAX_COLUMN_DISTANCE = 4
@@ -30,17 +30,28 @@ def dot(
     input_names: Captions = None,
     output_names: Captions = None,
 ) -> str:
-    """What `svg` draws, for Graphviz to lay out. Nodes go by their ids."""
+    """Write a network or a genome in DOT, the language of Graphviz.
+
+    The drawing has the same content and the same size limits as `svg` has, but Graphviz
+    chooses the positions. The name of each DOT node is the id of its input or unit.
+
+    Args:
+        network_or_genome: The `Network` or the genome to draw.
+        input_names, output_names: A name for each input and for each output. By
+            default only the symbols, such as `x1` and `y0`, are shown.
+
+    Returns:
+        The text of a DOT file.
+    """
     sketch = Sketch(Wiring(network_or_genome, input_names, output_names))
     notes = sketch.list_notes()
-    statements = [
-        f'graph [bgcolor=white, pad=0.2, {FONT_ATTRIBUTES}, fontcolor="{GREY}"]'
-    ]
+    statements = [f'graph [bgcolor=white, pad=0.2, {FONT}, fontcolor="{GREY}"]']
     if sketch.is_drawable:
         statements += list_statements(sketch)
         notes += [
-            f"Blue is positive, orange negative, and wider is larger, {sketch.scale}.",
-            "Dashed: a disabled link or a dead end.",
+            "Blue links have positive weights, and orange links have negative weights.",
+            f"A wider link has a larger weight, {sketch.scale}.",
+            "A dashed link is disabled. No output depends on a dashed unit.",
         ]
     lines = [line for note in notes for line in textwrap.wrap(note, NOTE_LETTERS)]
     statements.append(f"graph [label={quote_label(['', *lines])}]")
@@ -53,8 +64,8 @@ def list_statements(sketch: Sketch) -> list[str]:
     down = 0.2 if sketch.shows_symbols else 0.05
     lines = [
         f"graph [rankdir=LR, ranksep={across:.1f}, nodesep={down}]",
-        f'node [style="filled,rounded", shape=box, width=0.4, height=0.2, {FONT_ATTRIBUTES}]',
-        f"edge [arrowsize=0.6, {FONT_ATTRIBUTES}]",
+        f'node [style="filled,rounded", shape=box, width=0.4, height=0.2, {FONT}]',
+        f"edge [arrowsize=0.6, {FONT}]",
     ]
     ranks = ["min"] + ["same"] * (len(sketch.columns) - 2) + ["max"]
     for rank, column in zip(ranks, sketch.columns):
@@ -63,7 +74,8 @@ def list_statements(sketch: Sketch) -> list[str]:
             lines.append(
                 f"  {id} [{format_vertex_attributes(sketch, sketch.vertices[id])}]"
             )
-        if rank != "same" and len(column) > 1:  # Or Graphviz would shuffle them.
+        if rank != "same" and len(column) > 1:
+            # Invisible edges keep the inputs and the outputs in their order.
             lines.append(f"  {' -> '.join(map(str, column))} [style=invis]")
         lines.append("}")
     for edge in sketch.edges:
@@ -96,7 +108,7 @@ def format_edge_attributes(sketch: Sketch, edge: Edge) -> str:
 
 
 def quote_label(lines: list[str]) -> str:
-    r"""A label. Graphviz would read \N as the node's name, and &lt; as <."""
+    r"""Quote a label. Unescaped, \N would become the node's name and &lt; a <."""
     escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
     return (
         '"'

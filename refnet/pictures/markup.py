@@ -1,8 +1,8 @@
-"""What all pictures share: users' text made harmless, SVG elements, and the frame.
+"""What all pictures share: escaping of the user's text, SVG elements, and the frame.
 
-A picture has no id, class or style sheet, so that several on one page cannot clash.
-It brings its own white background, so that it looks the same on a dark page.
-Lengths are in pixels, and y grows downwards.
+A picture uses no id, class or style sheet, so several pictures on one page cannot
+affect each other. A picture has its own white background, so it looks the same on a
+dark page. Lengths are in pixels, and y grows downwards.
 """
 
 from __future__ import annotations
@@ -15,9 +15,10 @@ from collections.abc import Iterable, Sequence
 from unicodedata import east_asian_width
 
 Point = tuple[float, float]
-Key = tuple[str, str]  # in a legend: a mark from (0, 0) to (24, 0), and its meaning
+# One entry of a legend: the SVG of a mark from (0, 0) to (24, 0), and its meaning.
+Key = tuple[str, str]
 
-# Okabe and Ito's colours, which the colour-blind can tell apart.
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE = "#0072b2"
 ORANGE = "#d55e00"
 GREEN = "#009e73"
@@ -37,41 +38,44 @@ KEY_SPACING = 14
 KEY_HEIGHT = 22
 NOTE_HEIGHT = 17
 
-# Helvetica's proportions, in font sizes, on the generous side.
+# Helvetica's proportions as multiples of the font size. The widths are rounded up.
 LETTER_WIDTH = 0.56
 CAPITAL_WIDTH = 0.71
 WIDEST_LETTERS = "mwMW@%…"
-BASELINE = 0.35  # below the middle of a digit
+BASELINE = 0.35  # how far the baseline is below the middle of a digit
 
-# What XML forbids, a terminal obeys, or would break or reverse the line around it.
+# Characters that XML forbids, that control a terminal, or that break a line or reverse
+# its direction.
 UNSAFE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 
 
 def spell_controls(words: object) -> str:
-    """Text on one line, with control characters spelled as in Python."""
+    """Write control characters as Python escapes, so the text stays on one line."""
     return UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(words))
 
 
 def escape(words: object) -> str:
+    """Make text safe to put into SVG or HTML."""
     return html.escape(spell_controls(words))
 
 
 def format_count(count: int, noun: str) -> str:
+    """Write a count with its noun, as in "1 link" or "2,000 links"."""
     plural = "" if count == 1 else "s"
     return f"{count:,} {noun}{plural}"
 
 
 def format_number(number: float) -> str:
-    """A number in few digits, with a true minus sign."""
+    """Write a number in at most four digits, with a typographic minus sign."""
     rounded = round(number, 3)
     digits = f"{rounded:.4g}" if rounded else f"{number:.1g}"
     return digits.replace("-", "−")
 
 
 def estimate_width(words: str, size: float = FONT) -> float:
-    """A generous guess: only the reader's browser knows the font."""
+    """Overestimate the width of a text. Only the reader's browser knows the font."""
     return size * sum(map(estimate_letter_width, spell_controls(words)))
 
 
@@ -82,7 +86,10 @@ def estimate_letter_width(letter: str) -> float:
 
 
 def shorten_text(words: str, room: float, size: float = FONT) -> str:
-    """Cut from the middle, as colour=red and colour=blue differ at the end."""
+    """Make a text fit into `room` pixels by cutting out its middle.
+
+    The end is kept because names such as colour=red and colour=blue differ there.
+    """
     if estimate_width(words, size) <= room:
         return words
     keep = max(min(len(words) // 2, int(room / size)), 1)
@@ -94,7 +101,10 @@ def shorten_text(words: str, room: float, size: float = FONT) -> str:
 
 
 def make_tag(name: str, content: str = "", **attributes: object) -> str:
-    """An element. `stroke_width=2` gives stroke-width="2", and None gives nothing."""
+    """Write an XML element.
+
+    `stroke_width=2` becomes stroke-width="2". An attribute that is None is left out.
+    """
     start = name
     for key, value in attributes.items():
         if isinstance(value, float):
@@ -116,7 +126,10 @@ def draw_text(
     room: float = math.inf,
     **attributes: object,
 ) -> str:
-    """Text with its middle at height y. What lacks room is whole in a tooltip."""
+    """Draw text whose vertical middle is at `y`.
+
+    Text that is wider than `room` is shortened, and a tooltip shows all of it.
+    """
     shown = shorten_text(words, room, size)
     content = escape(shown)
     if shown != words:
@@ -137,7 +150,7 @@ def draw_centred_text(
 
 
 def draw_heading(words: str, width: float) -> str:
-    """A picture's title, which takes its top HEADING_HEIGHT."""
+    """Draw the title of a picture, in the top HEADING_HEIGHT pixels."""
     room = width - 2 * MARGIN
     return draw_text(words, MARGIN, MARGIN + 5, HEADING_FONT, room, font_weight="bold")
 
@@ -160,6 +173,18 @@ def translate(content: str, x: float, y: float) -> str:
     return make_tag("g", content, transform=f"translate({format_points([(x, y)])})")
 
 
+def arrange_tiles(
+    tiles: Sequence[str], columns: int, tile_width: float, tile_height: float
+) -> tuple[list[str], float]:
+    """Put tiles in rows under the heading. Returns them, and the y where they end."""
+    parts = []
+    for index, tile in enumerate(tiles):
+        row, column = divmod(index, columns)
+        x = MARGIN + column * tile_width
+        parts.append(translate(tile, x, HEADING_HEIGHT + row * tile_height))
+    return parts, HEADING_HEIGHT + tile_height * math.ceil(len(tiles) / columns)
+
+
 def make_line_key(meaning: str, **stroke: object) -> Key:
     return draw_line((0, 0), (24, 0), **stroke), meaning
 
@@ -176,7 +201,7 @@ def make_picture(
     keys: Sequence[Key] = (),
     notes: Sequence[str] = (),
 ) -> str:
-    """A whole SVG: a body of `width` by `height`, then the legend and the notes."""
+    """Write a complete SVG: a body of `width` by `height`, the legend, the notes."""
     room = width - 2 * MARGIN
     parts = [body]
     y = height
@@ -191,6 +216,7 @@ def make_picture(
 
 
 def draw_legend_rows(keys: Sequence[Key], room: float) -> list[str]:
+    """Arrange the keys of a legend in rows that are at most `room` pixels wide."""
     rows: list[str] = []
     x = 0.0
     for mark, meaning in keys:

@@ -1,4 +1,4 @@
-"""A maze from above: where the robots ended, and the path of one."""
+"""A maze seen from above, with the places where robots ended and one robot's path."""
 
 from __future__ import annotations
 
@@ -15,6 +15,17 @@ MAX_HEIGHT = 400  # of the maze itself
 def maze_picture(
     title: str, maze: Maze, ends: Iterable[Point], path: Sequence[Point]
 ) -> str:
+    """Draw a maze, the places where robots ended, and the path of one robot.
+
+    Args:
+        title: The heading of the picture.
+        maze: The maze, such as `refnet.tasks.maze.HARD`.
+        ends: The point `(x, y)` at which each robot ended.
+        path: The points that one robot visited, as `maze.path(network)` gives them.
+
+    Returns:
+        The text of an SVG picture.
+    """
     corners = [(wall.x, wall.y) for wall in maze.walls]
     left, top = min(corners)
     right, bottom = max(corners)
@@ -24,7 +35,7 @@ def maze_picture(
     def to_pixel(x: float, y: float) -> Point:
         return indent + scale * (x - left), markup.HEADING_HEIGHT + scale * (y - top)
 
-    # One dot for all the robots within a unit keeps the file small.
+    # Robots that end at the same rounded position share a dot, to keep the file small.
     places = sorted({(round(x), round(y)) for x, y in ends})
     parts = [
         markup.draw_heading(title, WIDTH),
@@ -53,7 +64,7 @@ def maze_picture(
 
 
 def draw_dots(centres: Iterable[Point]) -> str:
-    """Strokes of no length, with round ends: far shorter to write than circles."""
+    """Draw dots as strokes of length 0 with round ends, to keep the file small."""
     strokes = "".join(f"M{round(x)},{round(y)}h0" for x, y in centres)
     return make_tag(
         "path", d=strokes, stroke=BLUE, stroke_width=2.5, stroke_linecap="round"

@@ -1,8 +1,8 @@
-"""Where the vertices go, and which way the links run between them.
+"""The positions of the vertices, and the routes of the links between them.
 
-After Sugiyama's method: a link that passes a column gets a slot of its own there,
-just as a vertex does, so no link can hide behind one. Each slot then moves towards
-its neighbours.
+This follows Sugiyama's method. Each vertex has a slot in its column. A link also gets a
+slot in each column that it crosses, so no link can run behind a vertex. Each slot is
+then moved towards the slots that it is linked to.
 """
 
 from __future__ import annotations
@@ -14,34 +14,36 @@ from refnet.pictures.markup import Point
 from refnet.pictures.sketch import Sketch
 from refnet.pictures.wiring import Edge
 
-Curve = tuple[Point, Point, Point, Point]  # a cubic Bézier: start, two handles, end
+Curve = tuple[Point, Point, Point, Point]  # cubic Bézier: start, two handles, end
 
 
 class Spacing(NamedTuple):
     radius: float  # of a vertex
-    padding: float  # above and below it
-    column: float  # the least from one column to the next
-    lane: float  # the most height for a passing link
-    row: float  # the least from one input or output to the next
+    padding: float  # above and below a vertex
+    column: float  # the smallest distance between two columns
+    lane: float  # the largest height of the slot of a link
+    row: float  # the smallest distance between two inputs, or two outputs
 
 
 WITH_WEIGHTS = Spacing(radius=18, padding=10, column=132, lane=26, row=84)
 WITH_SYMBOLS = Spacing(radius=18, padding=10, column=92, lane=10, row=0)
 BARE = Spacing(radius=7, padding=2, column=48, lane=10, row=0)
 
-USUAL_WIDTH = 680  # Columns move apart to fill this,
-WIDEST_COLUMN = 240  # but no further than this.
-WIDEST_ROW = 110  # Inputs and outputs spread to fill the height, but no further.
-ALL_LANES = 160  # Where many links pass the average column, they share this height.
+USUAL_WIDTH = 680  # Columns move apart until they fill this width.
+WIDEST_COLUMN = 240  # the largest distance between two columns
+WIDEST_ROW = 110  # the largest distance between two inputs, or two outputs
+ALL_LANES = 160  # If many links cross the average column, they share this height.
 REMARK_HEIGHT = 13
 LOOP_LABEL_HEIGHT = 10
-MAX_SLOPE = 0.5  # A link that passed a column more steeply could touch a vertex.
-HANDLE = 0.35  # of the way to the next column: the longer, the more a link curves
-SWEEPS = 6  # Further ones move little.
+MAX_SLOPE = 0.5  # A link that crossed a column more steeply could touch a vertex.
+# The length of a Bézier handle, as a share of the distance to the next column. Longer
+# handles make a link curve more.
+HANDLE = 0.35
+SWEEPS = 6  # More sweeps than this hardly move the slots.
 
 
 class Slot:
-    """Room in a column, for a vertex or a passing link."""
+    """The space in a column for one vertex, or for one link that crosses the column."""
 
     def __init__(self, above: float, below: float) -> None:
         self.above = above
@@ -53,17 +55,18 @@ class Slot:
         self.neighbours: list[Slot] = []
 
     def find_wanted_y(self) -> float:
-        """The height at which it would like to be."""
+        """Return the best y for this slot, if no other slot were in the way."""
         if self.owner is not None:
             return self.owner.find_wanted_y() - 1e-6
         if self.fixed_at is not None:
             return self.fixed_at
         heights = [slot.y for slot in self.neighbours] or [self.y]
-        return round(fmean(heights), 3)  # Rounded, so that equals stay in order.
+        # Without rounding, tiny errors would reorder slots that want the same y.
+        return round(fmean(heights), 3)
 
 
 class Placement:
-    """The first column is at x = 0, and the top at y = 0."""
+    """The layout of a sketch. The first column is at x = 0, and the top at y = 0."""
 
     def __init__(self, sketch: Sketch) -> None:
         self.sketch = sketch
@@ -103,7 +106,10 @@ class Placement:
         return slot
 
     def add_route(self, edge: Edge) -> list[Slot]:
-        """The slots along an edge. One that runs back passes its own columns too."""
+        """Add a slot to each column that an edge crosses, and return its route.
+
+        A backward link also crosses the columns of its own source and target.
+        """
         start = self.sketch.column_of[edge.source]
         end = self.sketch.column_of[edge.target]
         forward = start < end
@@ -121,7 +127,8 @@ class Placement:
             self.columns[index].append(slot)
         route.append(target)
         for one, other in zip(route, route[1:]):
-            # A vertex ignores its own links' turns, which would chase it up the page.
+            # A vertex ignores the slots where its own backward links turn round. These
+            # slots follow the vertex, so both would drift up the page together.
             if forward or one is not source:
                 one.neighbours.append(other)
             if forward or other is not target:
@@ -129,6 +136,7 @@ class Placement:
         return route
 
     def spread_evenly(self, slots: list[Slot]) -> None:
+        """Give the inputs, or the outputs, fixed positions at equal distances."""
         tallest = max(map(measure_packed_height, self.columns))
         step = min(max(tallest / (len(slots) + 1), self.spacing.row), WIDEST_ROW)
         middle = (len(slots) - 1) / 2
@@ -137,14 +145,14 @@ class Placement:
             slot.fixed_at = slot.y
 
     def sweep_columns(self) -> None:
-        """To and fro over the columns, moving each slot as near its wish as fits."""
+        """Visit the columns in both directions, and move each slot to its wanted y."""
         for _ in range(SWEEPS):
             for column in self.columns + self.columns[::-1]:
                 column.sort(key=Slot.find_wanted_y)
                 place_slots(column, [slot.find_wanted_y() for slot in column])
 
     def make_curves(self, route: list[Slot]) -> list[Curve]:
-        """A curve from each slot to the next. Links leave and arrive heading right."""
+        """Join the slots of a route by curves. A link starts and ends going right."""
         if route[0].x < route[-1].x:
             triples = zip(route, route[1:], route[2:])
             passing = [(1.0, compute_slope(*triple)) for triple in triples]
@@ -167,7 +175,7 @@ class Placement:
         return curves
 
     def choose_handle_length(self, one: Slot, other: Slot) -> float:
-        if one.x == other.x:  # turning round
+        if one.x == other.x:  # The link turns round.
             wanted = self.radius / 2 + HANDLE * abs(one.y - other.y)
             return min(wanted, 2 * self.radius)
         return HANDLE * (abs(other.x - one.x) - 2 * self.radius)
@@ -184,7 +192,11 @@ def measure_packed_height(column: list[Slot]) -> float:
 
 
 def compute_slope(before: Slot, slot: Slot, after: Slot) -> float:
-    """At which a link passes a column: level at a peak, else between its two sides."""
+    """Return the slope at which a link crosses the column of `slot`.
+
+    The slope is 0 at a peak or a valley. Elsewhere it lies between the slopes on the
+    two sides.
+    """
     into = (slot.y - before.y) / (slot.x - before.x)
     out = (after.y - slot.y) / (after.x - slot.x)
     if into * out <= 0:
@@ -194,16 +206,17 @@ def compute_slope(before: Slot, slot: Slot, after: Slot) -> float:
 
 
 def place_slots(column: list[Slot], wanted_ys: list[float]) -> None:
-    """Put the slots, in order and without overlap, as near as can be to their wanted_ys.
+    """Put each slot as near as possible to its wanted y, in order and without overlap.
 
-    Slots that would overlap join in a block, which moves to its members' mean wish.
+    Slots that would overlap are joined into a block. A block is shifted by the mean of
+    the shifts that its slots want.
     """
-    offsets = []  # where each would be if all were packed tight from 0
+    offsets = []  # the y of each slot if all were packed tightly, starting at 0
     used = 0.0
     for slot in column:
         offsets.append(used + slot.above)
         used += slot.above + slot.below
-    blocks: list[tuple[float, int]] = []  # how far down from there, and how many slots
+    blocks: list[tuple[float, int]] = []  # the shift and slot count of each block
     for wanted_y, offset in zip(wanted_ys, offsets):
         shift = wanted_y - offset
         count = 1

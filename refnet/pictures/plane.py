@@ -1,4 +1,4 @@
-"""The output of a network of two inputs, as colours over the plane."""
+"""The output of a network that has two inputs, as colours over the plane of inputs."""
 
 from __future__ import annotations
 
@@ -12,12 +12,11 @@ from refnet.errors import RefnetError
 from refnet.neat.genome import decode
 from refnet.network import Network
 from refnet.pictures.markup import (
-    FONT,
     GREY,
-    HEADING_HEIGHT,
     INK,
     MARGIN,
     Key,
+    arrange_tiles,
     draw_centred_text,
     draw_heading,
     draw_rectangle,
@@ -27,24 +26,24 @@ from refnet.pictures.markup import (
     make_picture,
     make_tag,
     make_tooltip,
-    translate,
 )
 from refnet.pictures.wiring import Captions, Drawable, Wiring
 
-Cases = Sequence[tuple[Sequence[float], float]]  # two inputs, and the right output
-Field = list[list[float]]  # outputs, by rows from the top
+Cases = Sequence[tuple[Sequence[float], float]]  # two inputs, and the expected output
+Field = list[list[float]]  # the output in each cell, row by row from the top
 
 CELLS = 56  # along each side
-CELL = 3
+CELL = 3  # the side of a cell
 SIDE = CELLS * CELL
 LABEL_HEIGHT = 20
 TILE_WIDTH = SIDE + 14
 TILE_HEIGHT = SIDE + LABEL_HEIGHT + 10
-MIN_COLUMNS = 3  # planes' worth of width, for the legend and the notes
+MIN_COLUMNS = 3  # The legend and the notes need the width of this many planes.
 MAX_COLUMNS = 6
-OVERHANG = 0.25  # of the cases' range, shown beyond it on each side
+OVERHANG = 0.25  # the share of the cases' range that is added on each side
 
-# From orange through white to blue. An even number, so that two meet at the middle.
+# From orange through white to blue. The number of shades is even, so that orange meets
+# blue exactly at the middle of the scale.
 SHADES = [
     "#e07b2e",
     "#e6924f",
@@ -69,7 +68,7 @@ class Interval(NamedTuple):
         return self.low * (1 - fraction) + self.high * fraction
 
     def to_fraction(self, number: float) -> float:
-        # Halved, so that the difference of two huge numbers is still finite.
+        # The numbers are halved so that the difference of two huge ones stays finite.
         return (number / 2 - self.low / 2) / (self.high / 2 - self.low / 2)
 
     def __str__(self) -> str:
@@ -82,7 +81,22 @@ def planes(
     input_names: Captions = None,
     output: int = 0,
 ) -> str:
-    """A plane for each named network or genome, with the cases as dots on each."""
+    """Draw the output of networks as colours over the plane of their two inputs.
+
+    All networks share one colour scale. Each axis extends beyond the cases by a quarter
+    of their range on both sides. Without cases, that range is 0 to 1. A recurrent
+    network is shown at its first step after a reset, and its state is not changed.
+
+    Args:
+        networks: A dict from a label to a `Network` or a genome that has two inputs.
+        cases: Pairs of two inputs and the expected output, such as `([0, 1], 1)`.
+            Each case is drawn as a dot in the colour of its expected output.
+        input_names: A name for each of the two inputs.
+        output: The index of the output to draw.
+
+    Returns:
+        The text of an SVG picture.
+    """
     x_range = choose_axis_range([inputs[0] for inputs, _ in cases])
     y_range = choose_axis_range([inputs[1] for inputs, _ in cases])
     names = ["x1", "x2"]
@@ -97,26 +111,23 @@ def planes(
     outputs = [number for field in fields.values() for row in field for number in row]
     scale = choose_colour_scale(outputs + [expected for _, expected in cases])
 
-    title = "The output over the plane"
+    title = "The output over the plane of the two inputs"
     width = 2 * MARGIN + TILE_WIDTH * min(max(len(fields), MIN_COLUMNS), MAX_COLUMNS)
-    parts = [draw_heading(title, width)]
-    for index, (label, field) in enumerate(fields.items()):
-        row, column = divmod(index, MAX_COLUMNS)
+    tiles = []
+    for label, field in fields.items():
         tile = draw_field(field, scale) + draw_cases(cases, x_range, y_range, scale)
-        tile += draw_centred_text(
-            label, SIDE / 2, SIDE + LABEL_HEIGHT / 2 + 2, FONT, SIDE
-        )
-        x = MARGIN + column * TILE_WIDTH
-        parts.append(translate(tile, x, HEADING_HEIGHT + row * TILE_HEIGHT))
-    height = HEADING_HEIGHT + TILE_HEIGHT * math.ceil(len(fields) / MAX_COLUMNS)
+        label_y = SIDE + LABEL_HEIGHT / 2 + 2
+        tiles.append(tile + draw_centred_text(label, SIDE / 2, label_y, room=SIDE))
+    parts, height = arrange_tiles(tiles, MAX_COLUMNS, TILE_WIDTH, TILE_HEIGHT)
+    body = "\n".join([draw_heading(title, width), *parts])
 
-    notes = [f"Across: {names[0]}, {x_range}. Up: {names[1]}, {y_range}."]
+    notes = [f"Horizontal: {names[0]}, {x_range}. Vertical: {names[1]}, {y_range}."]
     if cases:
-        notes.append("A dot is a case, in the colour that its output should have.")
+        notes.append("Each dot is a case, in the colour of its expected output.")
     if recurrent:
         notes.append("A recurrent network is shown at its first step after a reset.")
     keys = list_legend_keys(scale, outputs)
-    return make_picture(title, "\n".join(parts), width, height, keys, notes)
+    return make_picture(title, body, width, height, keys, notes)
 
 
 def require_plane(wiring: Wiring, output: int) -> None:
@@ -135,7 +146,10 @@ def choose_axis_range(numbers: list[float]) -> Interval:
 
 
 def choose_colour_scale(numbers: list[float]) -> Interval:
-    """0 to 1, or on to whole numbers beyond, so that a tanh's middle is 0."""
+    """Return 0 to 1, widened to the next whole numbers that include all the numbers.
+
+    The outputs of a tanh then get -1 to 1, with 0 in the middle.
+    """
     finite = [0.0, 1.0, *filter(math.isfinite, numbers)]
     return Interval(float(math.floor(min(finite))), float(math.ceil(max(finite))))
 
@@ -143,7 +157,7 @@ def choose_colour_scale(numbers: list[float]) -> Interval:
 def compute_field(
     drawable: Drawable, x_range: Interval, y_range: Interval, output: int
 ) -> Field:
-    # A copy, since a recurrent network must keep its state.
+    # The network is copied so that the caller's recurrent network keeps its state.
     network = (
         copy.deepcopy(drawable) if isinstance(drawable, Network) else decode(drawable)
     )
@@ -166,12 +180,12 @@ def choose_shade(number: float, scale: Interval) -> str:
 
 
 def draw_field(field: Field, scale: Interval) -> str:
-    """One path for each shade, with a stroke for each stretch of it in a row."""
+    """Draw one path for each shade, with a stroke for each run of cells in a row."""
     strokes: dict[str, str] = {}
     for y, row in enumerate(field):
         x = 0
-        for colour, stretch in groupby(choose_shade(number, scale) for number in row):
-            length = len(list(stretch))
+        for colour, run in groupby(choose_shade(number, scale) for number in row):
+            length = len(list(run))
             strokes[colour] = strokes.get(colour, "") + f"M{x},{y}h{length}"
             x += length
     paths = "".join(

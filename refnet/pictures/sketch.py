@@ -1,6 +1,9 @@
-"""What a drawing shows, in SVG and DOT alike: its columns, words and colours.
+"""What a drawing of a network shows: its columns, its labels and its colours.
 
-span  how many columns to the right a link goes: 0 or less if it must turn back
+The SVG drawing and the Graphviz drawing both start from a `Sketch`.
+
+span    how many columns to the right a link goes. A backward link has 0 or less
+remark  a line of small text under a unit
 """
 
 from __future__ import annotations
@@ -16,6 +19,8 @@ from refnet.pictures.wiring import Edge, Vertex, Wiring, index_incoming_weights
 
 
 class Extent(NamedTuple):
+    """The size of a drawing, or a limit for that size."""
+
     columns: int
     rows: int
     links: int
@@ -24,15 +29,16 @@ class Extent(NamedTuple):
         return all(size <= most for size, most in zip(self, limit))
 
 
-# The larger a network, the less there is room for.
+# The largest drawings that show weights, that show symbols, and that are drawn at all.
 LIMIT_FOR_WEIGHTS = Extent(columns=8, rows=10, links=24)
 LIMIT_FOR_SYMBOLS = Extent(columns=12, rows=10, links=120)
 LIMIT_FOR_DRAWING = Extent(columns=28, rows=64, links=2000)
-TOO_LARGE = "It is too large to draw."
+TOO_LARGE = "The network is too large to draw."
 
-# The top twentieth all get the widest line, or one giant would make the rest alike.
+# The largest 5% of the weights all get the widest line. Otherwise one huge weight would
+# make all other lines equally thin.
 WIDEST_QUANTILE = 0.95
-MANY_LINKS = 600  # From this many links on, the weak ones are at their faintest.
+MANY_LINKS = 600  # With this many links or more, small weights are drawn faintest.
 DEAD_END_OPACITY = 0.4
 FILLS = {
     "input": "#eef1f4",
@@ -43,6 +49,8 @@ FILLS = {
 
 
 class Pen(NamedTuple):
+    """How the line of a link looks."""
+
     colour: str
     width: float
     opacity: float
@@ -52,11 +60,15 @@ DISABLED_PEN = Pen(PALE, width=1.2, opacity=1.0)
 
 
 class Sketch:
-    """`columns` holds ids, from left to right."""
+    """The content of a drawing, without any positions.
+
+    `columns` has the ids of the vertices in each column, from left to right.
+    """
 
     def __init__(self, wiring: Wiring) -> None:
         self.vertices = wiring.vertices
-        self.edges = sorted(wiring.edges, key=measure_strength)  # the strongest on top
+        # The largest weights come last, so that they are drawn on top.
+        self.edges = sorted(wiring.edges, key=measure_strength)
         self.columns = assign_columns(wiring)
         self.column_of = {
             id: index for index, column in enumerate(self.columns) for id in column
@@ -66,9 +78,9 @@ class Sketch:
         extent = Extent(len(self.columns), self.rows, len(self.edges))
         self.shows_weights = extent.is_within(LIMIT_FOR_WEIGHTS)
         self.shows_symbols = extent.is_within(LIMIT_FOR_SYMBOLS)
-        # A long link takes as much room as one short link for each column it passes.
-        stretches = sum(1 + self.count_columns_passed(edge) for edge in self.edges)
-        self.is_drawable = extent._replace(links=stretches).is_within(LIMIT_FOR_DRAWING)
+        # A link counts once, and once more for each column that it crosses.
+        segments = sum(1 + self.count_columns_passed(edge) for edge in self.edges)
+        self.is_drawable = extent._replace(links=segments).is_within(LIMIT_FOR_DRAWING)
 
         sizes = [
             size for size in map(measure_strength, self.edges) if 0 < size < math.inf
@@ -92,18 +104,18 @@ class Sketch:
         return self.column_of[edge.target] - self.column_of[edge.source]
 
     def count_columns_passed(self, edge: Edge) -> int:
-        """A link that turns back passes through the columns of its own ends too."""
+        """Count the columns that a link crosses. A backward link counts its ends."""
         return abs(self.measure_span(edge) - 1)
 
     def choose_pen(self, edge: Edge) -> Pen:
-        """Wider and more opaque for a larger weight."""
+        """Choose a line that is wider and more opaque for a larger weight."""
         if not edge.enabled:
             return DISABLED_PEN
         size = min(measure_strength(edge) / self.widest, 1.0)
         if self.shows_symbols:
             width = interpolate(1.0, 4.5, size)
             opacity = interpolate(0.6, 0.95, size)
-        else:  # In a crowd the weak must fade, or nothing would stand out.
+        else:  # Among many links, small weights must fade so that large ones show.
             crowding = min(len(self.edges) / MANY_LINKS, 1.0)
             thinnest = interpolate(0.8, 0.5, crowding)
             thickest = interpolate(3.2, 1.7, crowding)
@@ -115,11 +127,12 @@ class Sketch:
         return Pen(choose_colour(edge.weight), width, opacity)
 
     def is_unusual(self, vertex: Vertex) -> bool:
+        """Whether a unit's function differs from the commonest one for its role."""
         usual = self.usual_output if vertex.role == "output" else self.usual_hidden
         return vertex.unit is not None and describe_function(vertex.unit) != usual
 
     def list_remarks(self, vertex: Vertex) -> list[str]:
-        """What is written by a unit: its bias, and its function if that is unusual."""
+        """List the text under a unit: its bias, and its function if that is unusual."""
         words = []
         if vertex.unit and self.shows_symbols:
             words.append(f"bias {format_number(vertex.unit.bias)}")
@@ -128,24 +141,28 @@ class Sketch:
         return words
 
     def list_notes(self) -> list[str]:
+        """List the lines of text under the drawing."""
         if not self.is_drawable:
             return [self.title, TOO_LARGE]
         note = f"Hidden units: {self.usual_hidden}. Outputs: {self.usual_output}."
         if self.usual_hidden == self.usual_output:
             note = f"Units: {self.usual_output}."
         if any(map(self.is_unusual, self.vertices.values())):
-            note += " Others are marked."
+            note += " Exceptions are labelled."
         return [self.title, note]
 
 
 def assign_columns(wiring: Wiring) -> list[list[int]]:
-    """The inputs, the hidden units by their longest path from them, the outputs."""
+    """Put the inputs in the first column and the outputs in the last.
+
+    The column of a hidden unit is given by the longest path of hidden units before it.
+    """
     hidden = set(wiring.units) - set(wiring.outputs)
     inner = [e for e in wiring.edges if e.source in hidden and e.target in hidden]
     sources = index_incoming_weights(hidden, inner)
     depths: dict[int, int] = {}
     for id in order_nodes(hidden, sources, recurrent=True):
-        # A source that has no depth yet closes a cycle: its link will run backwards.
+        # A source with no depth yet is part of a cycle. Its link is drawn backwards.
         earlier = [depths[source] for source in sources[id] if source in depths]
         depths[id] = 1 + max(earlier) if earlier else 0
     columns: list[list[int]] = [[] for _ in set(depths.values())]
@@ -155,7 +172,7 @@ def assign_columns(wiring: Wiring) -> list[list[int]]:
 
 
 def measure_strength(edge: Edge) -> float:
-    """For ranking. A NaN is strongest, since the reader will be looking for it."""
+    """Rank a link by the size of its weight. NaN ranks highest, to be easy to find."""
     if not edge.enabled:
         return -1.0
     return math.inf if math.isnan(edge.weight) else abs(edge.weight)
@@ -176,7 +193,7 @@ def find_commonest_function(units: list[Unit]) -> str:
 
 
 def describe_function(unit: Unit) -> str:
-    """All that sets a unit apart, but for its bias and links: "logistic, gain 5"."""
+    """Describe a unit without its bias and links, as in "logistic, gain 5"."""
     words = [unit.activation]
     if unit.aggregation != "sum":
         words.append(unit.aggregation)

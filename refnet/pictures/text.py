@@ -1,4 +1,4 @@
-"""A network as formulas, and its forward pass as a tutorial would work it out."""
+"""A network as formulas, and its forward pass as a calculation by hand."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from refnet.pictures.markup import spell_controls
 from refnet.pictures.wiring import Captions, Drawable, Wiring
 
 LINE_LETTERS = 88
-MAX_LISTED = 2500  # inputs, units and links together: some 500 lines
+MAX_LISTED = 2500  # inputs, units and links together, which fill about 500 lines
 
 
 def describe(
@@ -17,17 +17,30 @@ def describe(
     input_names: Captions = None,
     output_names: Captions = None,
 ) -> str:
-    """A summary, then each unit as a formula, then the disabled links."""
+    """Write a network or a genome as formulas.
+
+    If there are more than 2,500 inputs, units and links together, only the size is
+    given.
+
+    Args:
+        network_or_genome: The `Network` or the genome to describe.
+        input_names, output_names: A name for each input and for each output. By
+            default only the symbols, such as `x1` and `y0`, are shown.
+
+    Returns:
+        Text with a line that gives the size, a formula for each unit, and a list of the
+        disabled links of a genome.
+    """
     wiring = Wiring(network_or_genome, input_names, output_names)
     vertices = wiring.vertices
     lines = [wiring.summary()]
     if len(vertices) + len(wiring.edges) > MAX_LISTED:
-        return f"{lines[0]}\nIt is too large to list."
+        return f"{lines[0]}\nThe network is too large to list."
     for start, ids in [("Inputs: ", wiring.inputs), ("Outputs: ", wiring.outputs)]:
         if any(vertices[id].name for id in ids):
             lines.append(join_names(start, [vertices[id].full_name() for id in ids]))
     if wiring.recurrent:
-        lines.append("A mark, as in y0', means the value one step before.")
+        lines.append("A prime, as in y0', means the value from the previous step.")
 
     lines.append("")
     symbols = operands(wiring)
@@ -47,7 +60,7 @@ def describe(
         if not enabled
     ]
     if disabled:
-        lines += ["", join_names("Disabled: ", disabled)]
+        lines += ["", join_names("Disabled links: ", disabled)]
     return "\n".join(lines)
 
 
@@ -57,11 +70,23 @@ def trace(
     input_names: Captions = None,
     output_names: Captions = None,
 ) -> str:
-    """Activate the network once, and show how each unit got its value."""
+    """Activate a network once, and show how each unit got its value.
+
+    Args:
+        network: The `Network` to activate. A recurrent network moves on by one step.
+        inputs: A number for each input.
+        input_names, output_names: A name for each input and for each output. By
+            default only the symbols, such as `x1` and `y0`, are shown.
+
+    Returns:
+        Text with each unit's formula, the same formula with numbers in it, and the
+        result to six significant digits.
+    """
     wiring = Wiring(network, input_names, output_names)
     before = network.values
     outputs = network.activate(inputs)
-    values = network.values  # Every z and value below is the forward pass's own.
+    # Every z and value below is read from the real forward pass, not computed again.
+    values = network.values
     read = [*inputs, *before[network.inputs :]] if network.recurrent else values
     numbers = dict(zip(network.ids(), map(bracket_negative, read)))
     symbols = operands(wiring)
@@ -82,7 +107,7 @@ def trace(
 
 
 def operands(wiring: Wiring) -> dict[int, str]:
-    """Each symbol as a formula reads it. Recurrent units read previous values."""
+    """Map each id to its symbol in formulas. A prime (') marks a previous value."""
     symbols = {id: vertex.symbol for id, vertex in wiring.vertices.items()}
     if wiring.recurrent:
         for id in wiring.units:
@@ -98,9 +123,13 @@ def list_equations(
 
 
 def z_formula(wiring: Wiring, unit: Unit, written: Mapping[int, str]) -> list[str]:
-    """gain * (bias + response * sum(weight * value)), less what changes nothing."""
+    """Write gain * (bias + response * sum(weight * value)) for a unit.
+
+    A gain or a response of 1 is left out. `written` has the text for each source. A
+    line may be broken between any two of the returned pieces.
+    """
     weights = wiring.incoming[unit.id]
-    sources = sorted(weights, key=lambda id: (id >= 0, abs(id)))  # x1 first
+    sources = sorted(weights, key=lambda id: (id >= 0, abs(id)))  # inputs first
     if unit.aggregation == "sum" and unit.response == 1:
         pieces = [f"{unit.bias:g}"]
         pieces += [f"{signed(weights[id])}*{written[id]}" for id in sources]
@@ -117,6 +146,7 @@ def z_formula(wiring: Wiring, unit: Unit, written: Mapping[int, str]) -> list[st
 
 
 def signed(number: float) -> str:
+    """Write a number as a term of a sum, as in "+ 2" or "- 2"."""
     return f"{'-' if number < 0 else '+'} {abs(number):g}"
 
 
@@ -130,16 +160,18 @@ def add_commas(items: list[str]) -> list[str]:
 
 
 def join_names(start: str, items: list[str]) -> str:
+    """Write items after `start`, separated by commas, on as many lines as needed."""
     return wrapped(start, add_commas([spell_controls(item) for item in items]))
 
 
 def wrapped(start: str, pieces: list[str]) -> str:
+    """Write pieces after `start`, and indent further lines by the width of `start`."""
     lines = pack_lines(pieces, LINE_LETTERS - len(start))
     return start + ("\n" + " " * len(start)).join(lines)
 
 
 def pack_lines(pieces: Sequence[str], room: int) -> list[str]:
-    """Lines of as many pieces as fit. Unlike textwrap, it breaks none at a space."""
+    """Fill lines with pieces. Unlike `textwrap`, this never breaks inside a piece."""
     lines: list[str] = []
     for piece in pieces:
         if lines and len(lines[-1]) + len(piece) < room:

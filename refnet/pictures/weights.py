@@ -1,4 +1,4 @@
-"""Writing each weight on its link, clear of other links and other numbers."""
+"""Labels that show the weight of each link, away from other links and other labels."""
 
 from __future__ import annotations
 
@@ -18,22 +18,24 @@ from refnet.pictures.sketch import Sketch
 LABEL_WIDTH = 40
 LABEL_HEIGHT = 14
 PLACES = [step / 16 for step in (8, 7, 6, 5, 4, 9, 10, 11, 12)]  # the middle first
-SAMPLES = [step / 12 for step in range(13)]  # the points that stand for a curve
+SAMPLES = [step / 12 for step in range(13)]  # where a curve is tested for overlap
 
-# Distances, in sizes of a label, beyond which more room is of no use.
+# These distances are enough. They are measured in widths and heights of a label.
 FAR_FROM_LABELS = 1.2
 FAR_FROM_LINKS = 0.9
-LABEL_IMPORTANCE = 4  # A label on a label cannot be read; one on a link still can.
+# Distance from other labels counts more than distance from links, because a label that
+# covers a link can still be read.
+LABEL_IMPORTANCE = 4
 
 
 def draw_weight_labels(sketch: Sketch, paths: list[list[Curve]]) -> list[str]:
-    """`paths` has the curves of each of the sketch's edges."""
+    """Label the enabled links. `paths` has the curves of each edge of the sketch."""
     tracks = [
         [evaluate_curve(curve, t) for curve in path for t in SAMPLES] for path in paths
     ]
     taken: list[Point] = []
     labels = []
-    # Short links have the fewest places to choose from, so they choose first.
+    # Short links have the fewest possible places, so they are labelled first.
     for index in sorted(range(len(paths)), key=lambda index: len(paths[index])):
         edge = sketch.edges[index]
         if edge.enabled:
@@ -52,12 +54,13 @@ def draw_weight_labels(sketch: Sketch, paths: list[list[Curve]]) -> list[str]:
 
 
 def list_places(path: list[Curve], span: int) -> list[Point]:
-    if span == 0:  # A loop has no straight stretch but that by its arrowhead.
+    """List the points along a link at which its label could be placed."""
+    if span == 0:  # The only straight part of a loop is at its arrowhead.
         start_x, y = path[0][-1]
         end_x, _ = path[1][0]
         return [((start_x + end_x) / 2, y - LABEL_HEIGHT)]
-    stretches = path if span > 0 else path[1:-1]
-    return [evaluate_curve(curve, t) for t in PLACES for curve in stretches]
+    curves = path if span > 0 else path[1:-1]
+    return [evaluate_curve(curve, t) for t in PLACES for curve in curves]
 
 
 def choose_place(
@@ -72,7 +75,7 @@ def choose_place(
 
 
 def measure_clearance(place: Point, points: list[Point]) -> float:
-    """How far the nearest point is, in sizes of a label."""
+    """Return the distance to the nearest point, in widths and heights of a label."""
     distances = (
         math.hypot((x - place[0]) / LABEL_WIDTH, (y - place[1]) / LABEL_HEIGHT)
         for x, y in points
@@ -90,7 +93,7 @@ def draw_label(words: str, place: Point, colour: str) -> str:
 
 
 def evaluate_curve(curve: Curve, t: float) -> Point:
-    """The point at t, from 0 to 1."""
+    """Return the point of a Bézier curve at `t`, which runs from 0 to 1."""
     factors = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3
     x = sum(factor * point[0] for factor, point in zip(factors, curve))
     y = sum(factor * point[1] for factor, point in zip(factors, curve))

@@ -1,5 +1,7 @@
-"""A network or a genome as vertices and edges: all that text and drawings need.
+"""A network or a genome as a graph, from which formulas and drawings are made.
 
+vertex    an input or a unit
+edge      a link
 symbol    x1 for the input with id -1, y0 for the output 0, h3 for the hidden unit 3
 dead end  a unit that no output depends on
 """
@@ -15,13 +17,13 @@ from refnet.network import Network, Unit, input_ids
 from refnet.pictures.markup import format_count
 
 Drawable = Union[Network, Genome]
-Captions = Optional[Sequence[str]]  # users' names for the inputs, or for the outputs
+Captions = Optional[Sequence[str]]  # the user's names for the inputs or the outputs
 
 
 class Vertex(NamedTuple):
     role: str  # "input", "hidden", "dead end" or "output"
     symbol: str
-    name: str = ""  # the user's
+    name: str = ""  # the name that the user gave, if any
     unit: Unit | None = None
 
     def full_name(self) -> str:
@@ -29,14 +31,18 @@ class Vertex(NamedTuple):
 
 
 class Edge(NamedTuple):
-    source: int  # an id
+    source: int  # The source and the target are ids.
     target: int
     weight: float
     enabled: bool = True
 
 
 class Wiring:
-    """`vertices` is by id: the inputs, then the units, each after its sources."""
+    """The vertices and edges of a network or a genome.
+
+    `vertices` is a dict by id. The inputs come first, and then the units in the order
+    in which they are computed.
+    """
 
     def __init__(
         self,
@@ -49,15 +55,15 @@ class Wiring:
         elif isinstance(network_or_genome, dict) and "nodes" in network_or_genome:
             self.read_genome(network_or_genome)
         else:
-            raise RefnetError(
-                f"expected a network or a genome, not a {type(network_or_genome).__name__}"
-            )
+            kind = type(network_or_genome).__name__
+            raise RefnetError(f"expected a network or a genome, not a {kind}")
         self.incoming = index_incoming_weights(
             self.units, (e for e in self.edges if e.enabled)
         )
         needed = order_nodes(self.outputs, self.incoming, recurrent=True)
         order = list(self.units)
-        if self.kind == "genome":  # The order of its network, and then the dead ends.
+        if self.kind == "genome":
+            # Use the order of the decoded network, and put the dead ends last.
             order = needed + order_nodes(order, self.incoming, recurrent=True)
 
         names = assign_names(self.inputs, input_names, "input")
@@ -101,11 +107,12 @@ class Wiring:
         return [id for id, vertex in self.vertices.items() if vertex.role == role]
 
     def count_working_links(self) -> int:
+        """Count the links that are enabled and do not lead into a dead end."""
         dead_ends = set(self.list_ids("dead end"))
         return sum(edge.enabled and edge.target not in dead_ends for edge in self.edges)
 
     def summary(self) -> str:
-        """One line. Its counts are the working network's, as in `Network.size`."""
+        """Give the size in one line. Dead ends and disabled links are counted apart."""
         kind = "Recurrent" if self.recurrent else "Feed-forward"
         counts = [
             format_count(len(self.inputs), "input"),
@@ -135,7 +142,7 @@ def make_symbol(id: int, is_output: bool) -> str:
 def index_incoming_weights(
     units: Iterable[int], edges: Iterable[Edge]
 ) -> dict[int, dict[int, float]]:
-    """For each unit, the weights of its links, by source."""
+    """Map the id of each unit to a dict of its incoming weights, by source id."""
     by_target: dict[int, dict[int, float]] = {id: {} for id in units}
     for edge in edges:
         weights = by_target[edge.target]

@@ -1,11 +1,13 @@
-"""The boxes of Stanley, D'Ambrosio and Gauci (2009): which of two is the larger?
+"""The boxes task of Stanley, D'Ambrosio and Gauci (2009): find the larger box.
 
-A square field holds a small box and one three times as wide. A network has an input
-and an output for each cell, and its most active output should be the large box's
-centre. On a finer field, both boxes grow with it.
+A square field holds a small box, and a large box that is three times as wide. A network
+has an input and an output for each cell. Its most active output should be the centre of
+the large box. In a finer field, both boxes cover more cells.
 
-cell    (column, row), from the top left
-scale   how many times finer than 11 by 11 a field is. Odd, so that a box has a centre
+cell        (column, row), counted from the top left
+placement   the positions of the two boxes
+scale       how many times finer than 11 by 11 a field is. The scale is odd, so that
+            each box has a centre cell
 """
 
 from __future__ import annotations
@@ -22,8 +24,8 @@ Cell = tuple[int, int]
 
 SIDE = 11  # of the field, in cells
 LARGE = 3  # the side of the large box
-TRAINING_OFFSET = 5  # how far the large box is from the small one, in training
-TEST_PLACEMENTS = 200  # enough to know a mean distance to about a fifth of a cell
+TRAINING_OFFSET = 5  # how many cells the large box is from the small box
+TEST_PLACEMENTS = 200  # This measures a mean distance to about a fifth of a cell.
 
 
 class Placement(NamedTuple):
@@ -32,7 +34,7 @@ class Placement(NamedTuple):
     scale: int = 1
 
     def make_inputs(self) -> list[float]:
-        """1 inside a box and 0 elsewhere, row by row."""
+        """Return 1 for each cell inside a box and 0 for the rest, row by row."""
         side = SIDE * self.scale
         inputs = [0.0] * (side * side)
         for column, row in self.list_cells():
@@ -45,7 +47,7 @@ class Placement(NamedTuple):
         )
 
     def choose_cell(self, network: Network) -> Cell:
-        """The cell of the most active output, or the first of several."""
+        """Return the cell of the most active output. In a tie, the first one wins."""
         outputs = network.activate(self.make_inputs())
         row, column = divmod(outputs.index(max(outputs)), SIDE * self.scale)
         return column, row
@@ -61,13 +63,13 @@ def list_box_cells(centre: Cell, side: int) -> set[Cell]:
 
 
 def list_centres(side: int, scale: int) -> range:
-    """The columns, or the rows, at which a box is wholly in view."""
+    """List the columns, or rows, at which a box lies completely inside the field."""
     margin = side * scale // 2
     return range(margin, SIDE * scale - margin)
 
 
 def list_training_placements() -> list[Placement]:
-    """The paper's 75: the large box is to the right of the small, below it, or both."""
+    """List the paper's 75 placements. The large box is to the right, below, or both."""
     placements = []
     for row in range(1, SIDE, 2):
         for column in range(1, SIDE, 2):
@@ -79,7 +81,7 @@ def list_training_placements() -> list[Placement]:
 
 
 def shift_coordinate(place: int) -> int:
-    """Further on, wrapped round the field, and moved wholly into view."""
+    """Add the offset, wrap round the field, and move the large box fully inside."""
     in_view = list_centres(LARGE, 1)
     wrapped = (place + TRAINING_OFFSET) % SIDE
     return min(max(wrapped, in_view[0]), in_view[-1])
@@ -89,8 +91,18 @@ TRAINING = list_training_placements()
 
 
 def unseen_placements(scale: int) -> list[Placement]:
-    """The boxes anywhere that they do not overlap, but never as in training."""
-    rng = Rng(seed=0)  # Every winner takes the same test.
+    """Make random placements of the two boxes, for testing a network.
+
+    The boxes never overlap, and no placement is one of the training placements. Every
+    call with the same scale gives the same placements.
+
+    Args:
+        scale: How many times finer than 11 by 11 the field is. It must be odd.
+
+    Returns:
+        A list of 200 `Placement`.
+    """
+    rng = Rng(seed=0)  # Every network gets the same test.
     for_small = list_centres(1, scale)
     for_large = list_centres(LARGE, scale)
     placements: list[Placement] = []
@@ -105,10 +117,10 @@ def unseen_placements(scale: int) -> list[Placement]:
 
 
 def error(network: Network) -> float:
-    """The paper's measure: the summed squared distance over the training placements."""
+    """Sum the squared distances over the training placements, as the paper does."""
     return add_up(placement.squared_distance(network) for placement in TRAINING)
 
 
 def mean_distance(network: Network, placements: Sequence[Placement]) -> float:
-    """From the chosen cell to the large box's centre, in cells."""
+    """Average the distance from the chosen cell to the large box's centre, in cells."""
     return mean([math.sqrt(p.squared_distance(network)) for p in placements])

@@ -1,8 +1,10 @@
-"""The mazes and the robot of Lehman and Stanley (2011), who drew both maps.
+"""The two mazes and the robot of Lehman and Stanley (2011).
 
-The straight way to the goal leads into a dead end, so nearness is a poor guide.
+The direct way to the goal leads into a dead end, so the distance to the goal is a
+misleading fitness.
 
-heading   the way that the robot faces, in degrees from the x axis towards the y axis
+heading   the direction that the robot faces, in degrees from the x axis to the y axis
+cos, sin  the cosine and the sine of the heading, or of a range finder's direction
 """
 
 from __future__ import annotations
@@ -18,12 +20,10 @@ Point = tuple[float, float]
 
 STEPS = 400
 RADIUS = 8.0  # of the robot
-SENSOR_RANGE = 100.0  # of a range finder
-MAX_SPEED = 3.0  # in units a step, and in degrees a step
-GOAL_RADIUS = 5.0  # to the goal
-NEUTRAL_OUTPUT = (
-    0.5  # An output above this speeds the robot up, and one below slows it.
-)
+SENSOR_RANGE = 100.0  # how far a range finder sees
+MAX_SPEED = 3.0  # in units per step. It also limits turning, in degrees per step.
+GOAL_RADIUS = 5.0  # A robot that is closer than this has reached the goal.
+NEUTRAL_OUTPUT = 0.5  # A higher output accelerates the robot, and a lower one brakes.
 
 INPUTS = [
     "wall at -90°",
@@ -53,13 +53,31 @@ class Wall:
 
 
 class Maze(NamedTuple):
+    """A maze with a robot that a network steers.
+
+    The network has ten inputs: six range finders, and four sensors for the direction of
+    the goal. Its two outputs change the robot's turning rate and its speed.
+
+    Args:
+        name: The name of the maze.
+        start, goal: The points `(x, y)` where the robot starts and should arrive.
+        walls: A list of `Wall`.
+    """
+
     name: str
     start: Point
     goal: Point
     walls: list[Wall]
 
     def path(self, network: Network) -> list[Point]:
-        """Where the robot is at each step, until it is at the goal or out of time."""
+        """Drive the robot until it reaches the goal, or for 400 steps.
+
+        Args:
+            network: The `Network` that steers the robot. It is reset first.
+
+        Returns:
+            A list with the starting point, and the robot's position after each step.
+        """
         network.reset()
         x, y = self.start
         heading = speed = turning = 0.0
@@ -83,22 +101,37 @@ class Maze(NamedTuple):
         return places
 
     def end(self, network: Network) -> Point:
-        """The robot's behaviour: its last place."""
+        """Drive the robot, and return its behaviour for novelty search.
+
+        Args:
+            network: The `Network` that steers the robot. It is reset first.
+
+        Returns:
+            The robot's last position `(x, y)`.
+        """
         return self.path(network)[-1]
 
     def distance(self, place: Sequence[float]) -> float:
-        """To the goal, as the crow flies."""
+        """Return the distance from a point to the goal, ignoring the walls."""
         dx = place[0] - self.goal[0]
         dy = place[1] - self.goal[1]
         return math.sqrt(dx * dx + dy * dy)
 
     def is_goal(self, place: Sequence[float]) -> bool:
+        """Test whether a robot has reached the goal.
+
+        Args:
+            place: The robot's position `(x, y)`.
+
+        Returns:
+            True if the position is less than 5 units from the goal.
+        """
         return self.distance(place) < GOAL_RADIUS
 
     def read_range_finders(
         self, x: float, y: float, cos: float, sin: float
     ) -> list[float]:
-        """The six range finders, each from 0 to 1."""
+        """Return the readings of the six range finders, each from 0 to 1."""
         half = math.sqrt(0.5)  # the sine and the cosine of 45 degrees
         ahead, behind = self.measure_ranges(x, y, cos, sin)
         plus_90, minus_90 = self.measure_ranges(x, y, -sin, cos)
@@ -109,12 +142,12 @@ class Maze(NamedTuple):
     def measure_ranges(
         self, x: float, y: float, cos: float, sin: float
     ) -> tuple[float, float]:
-        """How far the nearest wall is in one direction, and in the opposite one."""
+        """Return the readings for one direction and for the opposite direction."""
         forwards = backwards = SENSOR_RANGE
         for wall in self.walls:
-            # Solve (x, y) + distance * (cos, sin) = a point of the wall, by Cramer.
+            # Cramer's rule solves (x, y) + distance * (cos, sin) = a point of the wall.
             determinant = cos * wall.dy - sin * wall.dx
-            if determinant == 0.0:  # The two are parallel.
+            if determinant == 0.0:  # The ray is parallel to the wall.
                 continue
             to_x = wall.x - x
             to_y = wall.y - y
@@ -130,7 +163,7 @@ class Maze(NamedTuple):
     def read_goal_sensors(
         self, x: float, y: float, cos: float, sin: float
     ) -> list[float]:
-        """The four goal sensors. The one that faces the goal is on."""
+        """Return 1 for the sensor whose quadrant holds the goal, and 0 for the rest."""
         to_x = self.goal[0] - x
         to_y = self.goal[1] - y
         ahead = to_x * cos + to_y * sin
@@ -140,16 +173,16 @@ class Maze(NamedTuple):
         return [0.0, 1.0, 0.0, 0.0] if aside > 0.0 else [0.0, 0.0, 0.0, 1.0]
 
     def has_room(self, x: float, y: float) -> bool:
-        """Whether the robot would be clear of every wall there."""
+        """Whether a robot at (x, y) would touch no wall."""
         for wall in self.walls:
             from_x = x - wall.x
             from_y = y - wall.y
             squared_length = wall.dx * wall.dx + wall.dy * wall.dy
             share = (from_x * wall.dx + from_y * wall.dy) / squared_length
-            if share > 1.0:  # The wall's nearest point is its far end,
+            if share > 1.0:  # The nearest point of the wall is its second end.
                 from_x -= wall.dx
                 from_y -= wall.dy
-            elif share > 0.0:  # or between its ends.
+            elif share > 0.0:  # The nearest point is between the two ends.
                 from_x -= share * wall.dx
                 from_y -= share * wall.dy
             if from_x * from_x + from_y * from_y < RADIUS * RADIUS:

@@ -1,1 +1,4 @@
-"""NEAT's published relatives, a file each. None changes NEAT or the forward pass."""
+"""Published relatives of NEAT, one in each file. docs/relatives.md describes them.
+
+They all use NEAT and the forward pass without any change.
+"""

@@ -1,10 +1,11 @@
-"""Novelty search (Lehman and Stanley 2011): reward what is new, not what is good.
+"""Novelty search (Lehman and Stanley 2011): reward new behaviour instead of fitness.
 
-behaviour   a list of numbers that sums up what a network did, such as where it ended
-novelty     a behaviour's mean distance to its nearest neighbours. NEAT gets it in
-            place of a fitness
-archive     the most novel of earlier generations. They count as neighbours too, so
-            that going back earns nothing
+behaviour   a list of numbers that summarises what a network did, such as the position
+            at which its robot ended
+novelty     the mean distance from a behaviour to its nearest neighbours. NEAT receives
+            the novelty in place of a fitness
+archive     the most novel individuals of earlier generations. They also count as
+            neighbours, so repeating an old behaviour is not rewarded
 """
 
 from __future__ import annotations
@@ -31,22 +32,31 @@ T = TypeVar("T")
 Behaviour = Sequence[float]
 
 NEIGHBOURS = 15  # the paper's k
-# The paper admits whatever passes a threshold. A count needs no knowledge of the scale.
-ARCHIVED_PER_GENERATION = 5  # to the archive, from each generation
-ARCHIVE_SIZE = 1000  # Then the oldest leave, which bounds a generation's cost.
-LARGEST = 1e150  # in a behaviour: the square of much more would overflow
+# The paper archives every behaviour whose novelty is above a threshold. A fixed count
+# works without knowing the scale of the behaviours.
+ARCHIVED_PER_GENERATION = 5
+ARCHIVE_SIZE = 1000  # A limit keeps the cost of finding neighbours from growing.
+LARGEST = 1e150  # in a behaviour. The square of a much larger number would overflow.
 
 # Plain NEAT, tuned on the mazes.
 SETTINGS = PRESETS["paper"].changed(
-    size=50,  # Many small generations move the frontier faster than a few large.
-    parent_share=0.1,  # Only the frontier breeds,
-    replace_rate=0.02,  # and its children mostly stay near it.
+    size=50,  # Many small generations explore faster than a few large generations.
+    parent_share=0.1,  # Only the most novel genomes breed.
+    replace_rate=0.02,  # Most children should behave much like their parents.
     add_link_rate=0.1,
-    threshold=1e6,  # One species: novelty itself keeps the population varied.
+    threshold=1e6,  # One species is enough, because novelty keeps genomes diverse.
 )
 
 
 class Individual(NamedTuple):
+    """A genome with the behaviour that its network showed.
+
+    Attributes:
+        genome: The genome.
+        behaviour: The behaviour, as a list of floats.
+        network: A new `Network`, decoded from the genome.
+    """
+
     genome: Genome
     behaviour: Behaviour
 
@@ -60,7 +70,7 @@ def compute_novelties(
     archive: Sequence[Behaviour],
     neighbours: int = NEIGHBOURS,
 ) -> list[float]:
-    """Each behaviour's novelty among the others and the archive."""
+    """Return the novelty of each behaviour among the others and the archive."""
     everyone = [*behaviours, *archive]
     scores = []
     for index, own in enumerate(behaviours):
@@ -71,7 +81,7 @@ def compute_novelties(
 
 
 def euclidean_distance(a: Behaviour, b: Behaviour) -> float:
-    """Euclidean. math.dist rounds differently from one Python to another."""
+    """`math.dist` is not used, because its rounding differs between Pythons."""
     total = 0.0
     for i in range(len(a)):
         difference = a[i] - b[i]
@@ -80,9 +90,40 @@ def euclidean_distance(a: Behaviour, b: Behaviour) -> float:
 
 
 class NoveltySearch:
-    """A population and its archive. Call `run`, or `ask` and `tell` in turn."""
+    """NEAT that rewards a network for behaving differently from earlier networks.
 
-    fitness: Callable[[Behaviour], float] | None = None  # that `run` was given
+    A behaviour is a list of numbers that summarises what a network did. Its novelty is
+    the mean Euclidean distance to its nearest neighbours in its own generation and in
+    the archive. The five most novel individuals of each generation enter the archive.
+
+    Call `run`, or call `ask` and `tell` in turn in a loop of your own. `refnet.save`
+    and `refnet.load` work on a search.
+
+    Args:
+        inputs, outputs: How many numbers a network takes and gives.
+        recurrent: Whether networks may have cycles.
+        settings: A dict of changes to the default, the name of a preset, or a
+            `Settings`. The default is plain NEAT with 50 genomes in one species, tuned
+            on the mazes. `tuning` and `finalists` are always turned off, and
+            `minimize` must be false.
+        seed: The same seed gives the same run. The default is a random seed.
+        neighbours: How many nearest neighbours the novelty is averaged over.
+        archive_size: The largest size of the archive. When the archive is full, its
+            oldest individuals are removed.
+        name: Any text. It is saved in checkpoints, to tell the files of runs apart.
+
+    Attributes:
+        archive: The archived individuals, oldest first. An `Individual` has a
+            `behaviour`, a `genome` and a `network`.
+        latest: The individuals of the generation that was scored last.
+        history: A `Generation` for each generation so far, with novelty in place of
+            fitness.
+        seed: The seed of the run.
+        population: The `Population` that NEAT evolves.
+    """
+
+    # While `run` is running, this is its argument `fitness`, for `tell` to use.
+    fitness: Callable[[Behaviour], float] | None = None
 
     def __init__(
         self,
@@ -102,18 +143,22 @@ class NoveltySearch:
             inputs, outputs, recurrent=recurrent, settings=settings, seed=seed
         )
         if self.population.settings.minimize:
-            raise RefnetError("minimize does not go with novelty search")
+            raise RefnetError("minimize must be false: novelty is always maximised")
         self.keep_to_neat()
         self.neighbours = int(require_number("neighbours", neighbours, 1, whole=True))
         self.archive_size = int(
             require_number("archive_size", archive_size, whole=True)
         )
-        self.name = str(name)  # It is saved, to tell one run's file from another's.
-        self.archive: list[Individual] = []  # oldest first
-        self.latest: list[Individual] = []  # the generation that was told last
+        self.name = str(name)
+        self.archive: list[Individual] = []
+        self.latest: list[Individual] = []
 
     def keep_to_neat(self) -> None:
-        """Novelty changes in every generation, so fits and finalists have no use."""
+        """Turn off the fitting of weights, and the repeated scoring of finalists.
+
+        Both compare scores from different generations, but the novelty of a network
+        changes in every generation.
+        """
         settings = self.population.settings.changed(tuning=False, finalists=0)
         self.population.change_settings(settings)
 
@@ -129,9 +174,18 @@ class NoveltySearch:
     def rounds(self) -> int:
         return len(self.history)
 
+    # The loop in evolution/loop.py reads both names. Here each round is a generation.
     finished = rounds
 
     def ask(self, count: int | None = None) -> list[Network]:
+        """Return the networks of the current generation.
+
+        Args:
+            count: Leave this out. `tell` always needs a whole generation.
+
+        Returns:
+            A list with a `Network` for each genome.
+        """
         return self.population.ask(count)
 
     def tell(
@@ -139,9 +193,17 @@ class NoveltySearch:
         behaviours: Iterable[Behaviour],
         fitness: Callable[[Behaviour], float] | None = None,
     ) -> Generation:
-        """Take each network's behaviour, in order, and move on one generation.
+        """Score the current generation by its behaviours, and breed the next one.
 
-        For comparison, `fitness` scores each behaviour in place of its novelty.
+        Args:
+            behaviours: The behaviour of each network from `ask`, in the same order.
+                All behaviours of a search must have the same length, and must hold
+                only numbers within ±1e150.
+            fitness: A function from a behaviour to a score, which is then used in
+                place of novelty. This is for comparing the two methods.
+
+        Returns:
+            The `Generation` that was scored.
         """
         fitness = fitness or self.fitness
         genomes = self.population.genomes
@@ -171,14 +233,30 @@ class NoveltySearch:
         watch: Callable[[Generation], object] | None = None,
         checkpoint: PathLike | None = None,
     ) -> Individual | None:
-        """Go on until a behaviour passes the goal, and return whoever has it.
+        """Evolve until a behaviour passes the goal, or the generations are used up.
 
-        The goal only ends the search, and never guides it. `generations`, `executor`,
-        `watch` and `checkpoint` are as in `evolve`.
+        Args:
+            behaviour: A function that takes a `Network` and returns its behaviour.
+            goal: A function that takes a behaviour and returns True if it solves the
+                task. The goal only ends the search, and never guides it.
+            generations: The largest number of generations, including those of earlier
+                calls.
+            fitness: A function from a behaviour to a score, which is then used in
+                place of novelty. This is for comparing the two methods.
+            executor: A `concurrent.futures.Executor` on which to call `behaviour`.
+            watch: A function that is called with each `Generation`. It can stop the
+                run by returning True.
+            checkpoint: A file to which the search is saved every 10 seconds and when
+                the run ends. To resume, call `run` on what `refnet.load` returns.
+
+        Returns:
+            The first `Individual` whose behaviour passes the goal, or None.
         """
         require_number("generations", generations, 1, whole=True)
         if goal is not None and not callable(goal):
-            raise RefnetError(f"goal must be a test of a behaviour, not {goal!r:.40}")
+            raise RefnetError(
+                f"goal must be a function of a behaviour, not {goal!r:.40}"
+            )
         if not callable(behaviour):
             raise RefnetError(f"behaviour must be a function, not {behaviour!r:.40}")
 
@@ -212,26 +290,27 @@ class NoveltySearch:
 def read_behaviours(
     behaviours: Iterable[Behaviour], count: int, earlier: Sequence[Individual]
 ) -> list[Behaviour]:
-    """The behaviours as lists of floats, between any two of which is a distance."""
+    """Validate the number and the lengths of behaviours, and convert them to floats."""
     rows: list[Behaviour] = [
         as_behaviour(behaviour, f"the behaviour of network {index}")
         for index, behaviour in enumerate(as_list(behaviours, "behaviours"))
     ]
     if len(rows) != count:
         raise RefnetError(
-            f"expected {count} behaviours, one a network, not {len(rows)}"
+            f"expected {count} behaviours, one for each network, not {len(rows)}"
         )
     length = len(earlier[0].behaviour if earlier else rows[0])
     for index, row in enumerate(rows):
         if len(row) != length:
             raise RefnetError(
                 f"the behaviour of network {index} has length {len(row)}, "
-                f"but those before it have length {length}"
+                f"but earlier behaviours have length {length}"
             )
     return rows
 
 
 def as_behaviour(numbers: Iterable[float], name: str) -> list[float]:
+    """Validate one behaviour, and convert it to a list of floats."""
     behaviour: list[float] = []
     for number in as_list(numbers, name):
         if not isinstance(number, Real) or not abs(number) <= LARGEST:

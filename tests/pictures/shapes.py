@@ -1,4 +1,4 @@
-"""Genomes and awkward text to draw, and ways to read a picture back."""
+"""Genomes and difficult text to draw, and functions that read an SVG picture."""
 
 import re
 from xml.etree import ElementTree
@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from refnet.neat.genome import link_gene, node_gene
 
-# Pieces of a user's text, and how each must read in a picture.
+# Pieces of a user's text, and how a picture must show each piece.
 PLAIN = ["<b>", "&", "&amp;", '"', "'", "\\", "\\N", "]]>", "=1+1", "é"]
 SPELLINGS = {
     "\n": "\\n",
@@ -23,7 +23,7 @@ awkward = st.lists(st.sampled_from(sorted(SPELLINGS)), min_size=1, max_size=8).m
 
 
 def genome(inputs, outputs, hidden, links, recurrent=False):
-    """`links` holds (source, target, weight), and then False for a disabled one."""
+    """A link is (source, target, weight). A disabled link has an extra False."""
     return {
         "inputs": inputs,
         "outputs": outputs,

@@ -12,8 +12,8 @@ def test_marks_stand_on_their_squares_and_xs_line_is_highlighted():
     assert "0.250" in words(picture)
 
 
-def test_none_and_too_many_are_both_said():
-    assert "There are none." in words(boards("t", []))
+def test_a_note_says_when_there_are_no_boards_or_too_many():
+    assert "There are no boards to show." in words(boards("t", []))
     many = boards("t", [("xxxoobbbb", 0.0)] * 500)
     assert words(many).count("xxxoobbbb") == 48
     assert "48 of 500" in " ".join(words(many))

@@ -8,21 +8,21 @@ from refnet.pictures.charts import draw_bands, lines
 from tests.pictures.shapes import awkward, find, parse, points, words
 
 
-def scale(chart, anchor, coordinate):
-    """Read a pixel off an axis as a person would: between its first and last label."""
+def read_axis(chart, anchor, coordinate):
+    """Convert pixels to numbers, using the first and the last label of an axis."""
     texts = [t for t in find(chart, "text") if t.get("font-size") == "11"]
     ticks = [t for t in texts if t.get("text-anchor") == anchor]
     (a, low), (b, high) = (
         (float(t.get(coordinate)), float(t.text.replace(",", "")))
         for t in (ticks[0], ticks[-1])
     )
-    # Text hangs below its tick by this much.
+    # A label's baseline is this far below its tick.
     baseline = 3.85 if coordinate == "y" else 0
     return lambda pixel: low + (pixel + baseline - a) / (b - a) * (high - low)
 
 
 def read(chart, shape):
-    x, y = scale(chart, "middle", "x"), scale(chart, "end", "y")
+    x, y = read_axis(chart, "middle", "x"), read_axis(chart, "end", "y")
     return [
         [(x(a), y(b)) for a, b in points(line.get("points"))]
         for line in find(chart, shape)
@@ -79,13 +79,13 @@ def test_a_long_series_is_thinned_but_keeps_its_spikes_and_ends():
 
 
 @given(awkward)
-def test_labels_stay_text(label):
+def test_labels_are_escaped(label):
     text, shown = label
     found = words(lines("t" + text, "x" + text, "y" + text, {"s" + text: [(0, 1)]}))
     assert {start + shown for start in "txys"} <= set(found)
 
 
-def test_bands_stack_and_grow_from_nothing():
+def test_bands_stack_and_start_at_size_0():
     chart = draw_bands(
         "t", "x", "y", "species", [(1, {0: 10}), (2, {0: 6, 1: 4}), (3, {1: 10})]
     )
@@ -101,4 +101,4 @@ def test_bands_of_a_long_run_stay_small():
     chart = draw_bands("t", "generation", "y", "species", sizes)
     assert len(chart) < 150_000
     assert "514 in all, and at most 15 at a time" in chart
-    assert "One generation in 25 is drawn." in chart
+    assert "Only one generation in every 25 is drawn." in chart

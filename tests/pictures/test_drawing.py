@@ -14,12 +14,14 @@ from refnet.pictures.drawing import dot, svg
 from tests.pictures.shapes import awkward, find, genome, genomes, parse, points, words
 
 BLUE, ORANGE = "#0072b2", "#d55e00"  # Okabe and Ito's blue and vermilion
+DEAD_END = "dead end (no output depends on it)"
 MIXED = genome(
     2,
     1,
     2,
     [(-1, 0, 0.5), (-2, 1, -2.0), (1, 0, 1.0), (-2, 0, 9.0, False), (1, 2, 0.25)],
 )
+UNLINKED = genome(2, 1, 0, [])  # This is quick to draw, and has the same names.
 needs_graphviz = pytest.mark.skipif(
     not shutil.which("dot"), reason="Graphviz is not installed"
 )
@@ -81,25 +83,25 @@ def test_disabled_links_and_dead_ends_are_marked_only_where_there_are_some():
         if g[1].get("stroke-dasharray")
     ]
     assert dead == ["h2"]
-    assert {"disabled", "dead end"} <= set(words(picture))
-    assert not {"disabled", "dead end", "runs back"} & set(
+    assert {"disabled", DEAD_END} <= set(words(picture))
+    assert not {"disabled", DEAD_END, "backward link"} & set(
         words(svg(refnet.decode(MIXED)))
     )
 
 
-def test_each_loop_and_returning_link_has_an_arrowhead():
+def test_each_loop_and_backward_link_has_an_arrowhead():
     loops = genome(
         1, 1, 1, [(-1, 1, 1), (1, 0, 1), (0, 1, -1), (1, 1, -1)], recurrent=True
     )
     assert [p.get("fill") for p in find(svg(loops), "polygon")].count(ORANGE) == 2
-    assert "runs back" in words(svg(loops))
+    assert "backward link" in words(svg(loops))
 
 
 def test_only_unusual_functions_are_marked():
     network = refnet.layered([1, 3, 1], seed=1, activation="tanh", output="identity")
     network.units[0].activation = "relu"
     found = words(svg(network))
-    assert "Hidden units: tanh. Outputs: identity. Others are marked." in found
+    assert "Hidden units: tanh. Outputs: identity. Exceptions are labelled." in found
     assert (found.count("relu"), found.count("tanh")) == (1, 0)
 
 
@@ -129,7 +131,7 @@ def test_every_link_joins_its_ends_and_passes_behind_no_node(genome):
         assert all(0 < top + point.imag < int(size["height"]) for point in along)
 
 
-def test_drawings_cannot_clash_and_bring_their_own_background():
+def test_a_drawing_has_no_ids_or_styles_and_has_its_own_background():
     picture = svg(MIXED)
     assert not re.search(r"\bid=|class=|<style|url\(|href", picture)
     assert find(picture, "rect")[0].get("fill") == "white"
@@ -145,7 +147,7 @@ def test_up_to_the_stated_size_everything_is_drawn(sizes):
 
 
 @pytest.mark.parametrize("sizes", [[65, 1], [1] * 29, [50, 40, 1], [1] * 2000])
-def test_past_it_there_is_a_summary(sizes):
+def test_a_larger_network_gets_only_a_summary(sizes):
     network = refnet.layered(sizes, seed=1)
     for picture in (svg(network), dot(network), network._repr_svg_()):
         assert f"{network.size()[1]:,} links" in picture
@@ -155,13 +157,13 @@ def test_past_it_there_is_a_summary(sizes):
 
 
 @given(awkward, awkward)
-def test_names_stay_text_in_svg(one, other):
-    assert {one[1], other[1]} <= set(words(svg(MIXED, [one[0], "b"], [other[0]])))
+def test_names_are_escaped_in_svg(one, other):
+    assert {one[1], other[1]} <= set(words(svg(UNLINKED, [one[0], "b"], [other[0]])))
 
 
 @given(st.text(st.characters(exclude_categories=[])))
 def test_any_name_leaves_the_svg_well_formed(name):
-    assert len(circles(svg(MIXED, [name, name], [name]))) == 5
+    assert len(circles(svg(UNLINKED, [name, name], [name]))) == 3
 
 
 def test_a_long_name_is_cut_in_the_middle():

@@ -3,8 +3,8 @@ from tests.genomes import genome_of, node
 from tests.pictures.shapes import find, genome, words
 
 NODES = {id: node() for id in range(3)}
-# The genes of the paper's figure 4. Its inputs 1 to 3 are ours -1 to -3, and its
-# output 4 and hidden nodes 5 and 6 are ours 0, 1 and 2.
+# The genes of the paper's figure 4. Its inputs 1 to 3 have the ids -1 to -3 here.
+# Its output 4 and its hidden nodes 5 and 6 have the ids 0, 1 and 2.
 ENDS = {
     1: (-1, 0),
     2: (-2, 0),
@@ -62,5 +62,5 @@ def test_many_genes_take_several_rows_and_too_many_get_a_summary():
         return genome(size, 1, 0, [(-1 - index, 0, 1.0) for index in range(size)])
 
     assert len(columns(alignment(wide(104), wide(104), wide(104)))) == 104
-    assert "105 genes: too many" in alignment(wide(105), wide(105), wide(105))
+    assert "105 genes, which is too many" in alignment(wide(105), wide(105), wide(105))
     assert not columns(alignment(wide(0), wide(0), wide(0)))

@@ -32,7 +32,7 @@ class Reader(HTMLParser):
 
 
 @pytest.mark.parametrize("generations", [0, 1, 3])
-def test_the_page_of_a_run_needs_nothing_else(generations):
+def test_the_page_of_a_run_needs_no_script_and_no_other_file(generations):
     result = refnet.evolve(
         xor.fitness, 2, 1, generations=3, seed=1, settings={"size": 10}
     )
@@ -42,7 +42,12 @@ def test_the_page_of_a_run_needs_nothing_else(generations):
     ]
     html = page("XOR", "python -m refnet xor --seed 1", parts)
     read = Reader(html)
-    texts = {"python -m refnet xor --seed 1", "best so far", "NEAT's mean", "Links"}
+    texts = {
+        "python -m refnet xor --seed 1",
+        "best so far",
+        "mean of NEAT's genomes",
+        "Links",
+    }
     assert texts <= set(read.texts)
     assert read.tags.count("svg") == 5
     assert not {"script", "link", "img"} & set(read.tags)
@@ -61,7 +66,7 @@ def test_report_writes_a_run_and_says_who_found_the_winner(tmp_path):
 
 
 @given(awkward)
-def test_users_text_stays_text(label):
+def test_the_users_text_is_escaped(label):
     text, shown = label
     network = refnet.layered([1, 1], seed=1)
     parts = [
@@ -74,7 +79,7 @@ def test_users_text_stays_text(label):
     assert "b" not in read.tags
 
 
-def test_a_table_takes_any_cells_and_sets_numbers_right():
+def test_a_table_takes_any_cells_and_aligns_numbers_to_the_right():
     html = table("t", ["what", "share"], [[None, 1 / 3], [(1, 2), "12.5%"]])
     assert '<td>None</td><td class="number">0.333333</td>' in html
     assert '<td>(1, 2)</td><td class="number">12.5%</td>' in html
@@ -100,7 +105,7 @@ def test_the_crossover_shown_is_of_two_different_shapes():
     large = genome(2, 1, 0, [(-1, 0, 0.5), (-2, 0, 1.0)])
     paper = refnet.PRESETS["paper"]
     part = crossover_part([(1, small), (4, large), (9, large)], paper, seed=1)
-    assert "that of generation 1" in part and "excess" in part
+    assert "the champion of generation 1" in part and "excess" in part
     assert crossover_part([(1, small), (9, small)], paper, seed=1) == ""
 
 

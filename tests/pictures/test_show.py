@@ -120,7 +120,7 @@ def test_a_neat_python_export(tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (["--input", "1", "--svg", "new.svg"], "takes 2 inputs; --input has 1"),
+        (["--input", "1", "--svg", "new.svg"], "takes 2 inputs, but --input has 1"),
         (["--input", "1,x"], "must be numbers such as 0,1.5, not '1,x'"),
         (["--svg", "saved.json"], "saved.json: this command already uses it"),
         (["--svg", "a", "--dot", "a"], "a: this command already uses it"),

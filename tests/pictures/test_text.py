@@ -28,7 +28,7 @@ def test_a_genome_in_full():
         "y0 = logistic(0.5 + 1.5*h1)",
         "h2 = logistic(0.5 + 0.25*h1)  # a dead end",
         "",
-        "Disabled: x2 -> y0 (9)",
+        "Disabled links: x2 -> y0 (9)",
     ]
 
 
@@ -38,7 +38,7 @@ def test_a_genome_in_full():
     st.sampled_from([1.0, -0.5]),
     st.sampled_from(["sum", "product"]),
 )
-def test_the_formulas_and_the_working_are_true_when_run_as_python(
+def test_the_formulas_and_the_trace_are_true_when_run_as_python(
     genes, gain, response, how
 ):
     for node in genes["nodes"].values():
@@ -76,5 +76,5 @@ def test_long_formulas_are_wrapped_and_whole():
 def test_a_network_too_large_to_list_gets_its_summary():
     assert describe(refnet.layered([50, 99, 1], seed=1)).splitlines() == [
         "Feed-forward network: 50 inputs, 99 hidden units, 1 output, 5,049 links.",
-        "It is too large to list.",
+        "The network is too large to list.",
     ]

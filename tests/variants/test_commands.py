@@ -54,6 +54,11 @@ def test_the_maze_resumes_its_own_run_and_no_other(tmp_path):
 
 
 def test_the_boxes_report_the_network_that_they_save(tmp_path, monkeypatch):
+    # A field of 5 by 5 is much faster: 33 by 33 would need 1.2 million CPPN calls.
+    monkeypatch.setattr(boxes, "SIDE", 5)
+    monkeypatch.setattr("refnet.pictures.boxes.SIDE", 5)
+    monkeypatch.setattr(boxes, "TRAINING", boxes.list_training_placements())
+    monkeypatch.setattr(boxes_command, "COARSE", boxes_command.substrate(1))
     monkeypatch.setattr(boxes, "TEST_PLACEMENTS", 3)
     out, cppn, page = tmp_path / "a.json", tmp_path / "b.json", tmp_path / "c.html"
     files = ["--out", out, "--cppn", cppn, "--report", page]
@@ -63,11 +68,11 @@ def test_the_boxes_report_the_network_that_they_save(tmp_path, monkeypatch):
     assert "left" in err
     assert boxes.error(refnet.load(out)) == figures["error"]
     assert boxes_command.error(refnet.load(cppn)) == figures["error"]
-    assert "Weights from a field of 33 by 33" in pictures(page)
+    assert "Weights into three outputs, in a field of 15 by 15" in pictures(page)
 
 
 @pytest.mark.parametrize("command, wrong", [("maze", "true"), ("boxes", "false")])
-def test_a_search_cannot_be_turned_round(command, wrong):
+def test_the_setting_minimize_cannot_be_changed(command, wrong):
     status, _, err = cli(command, *TINY, "--set", f"minimize={wrong}")
     assert status == 2
     assert "minimize" in err

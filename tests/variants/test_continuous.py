@@ -77,22 +77,22 @@ def test_softmax_comes_after_the_steps():
         ({0: 1.0}, 1, 0.1, "time constant of unit 7"),
         (1, -1, 0.1, "seconds must be"),
         (1, 1, 0, "step must be above 0"),
-        (1, 1, 1e-320, "past the limit"),
+        (1, 1, 1e-320, "would exceed the limit"),
     ],
 )
-def test_bad_input_is_named(taus, seconds, step, message):
+def test_an_error_names_the_bad_input(taus, seconds, step, message):
     with pytest.raises(RefnetError, match=message):
         Continuous(chain(), taus).advance([1], seconds, step)
 
 
-def test_it_is_saved_with_its_time_constants(tmp_path):
+def test_a_network_is_saved_with_its_time_constants(tmp_path):
     network = Continuous(chain(), [0.5, 2.0])
     refnet.save(network, tmp_path / "file.json")
     assert refnet.load(tmp_path / "file.json").advance([1]) == network.advance([1])
 
 
 def exported(path, release):
-    """A follower with a time constant of 1. Unit 5 is left out, and so is 0."""
+    """A follower with a time constant of 1. The omitted unit 5 has value 0."""
     node = {
         "id": 0,
         "type": "output",
@@ -118,7 +118,9 @@ def exported(path, release):
     "release, expected",
     [("2.0.0", [0, 0.5, 0.5, 0.75]), ("2.1.0", [0.5, 0.75, 0.875, 0.9375])],
 )
-def test_an_export_lags_if_its_release_did(tmp_path, release, expected):
+def test_an_export_lags_only_if_its_version_of_neat_python_did(
+    tmp_path, release, expected
+):
     network = exported(tmp_path / "export.json", release)
     refnet.save(network, tmp_path / "saved.json")
     for copy in (network, network, refnet.load(tmp_path / "saved.json")):

@@ -17,8 +17,8 @@ def layer_lists(draw):
     return draw(st.lists(layer, min_size=2, max_size=4))
 
 
-def a_genome(substrate, seed):
-    """With hidden nodes, and answers on both sides of the threshold and of 1."""
+def make_cppn(substrate, seed):
+    """Make a CPPN with outputs on both sides of the threshold, and of 1."""
     settings = SETTINGS.changed(size=2, start_hidden=3, output_activation="identity")
     shape = substrate.cppn_inputs, substrate.cppn_outputs
     return refnet.Population(*shape, settings=settings, seed=seed).genomes[0]
@@ -34,7 +34,7 @@ def expected_weight(genome, source, target, output):
 @given(layer_lists(), st.booleans(), st.integers(0, 1000))
 def test_each_weight_is_the_genomes_answer_for_its_coordinates(layers, biases, seed):
     substrate = Substrate(layers, biases=biases)
-    genome = a_genome(substrate, seed)
+    genome = make_cppn(substrate, seed)
     network = substrate.network(genome)
     places = [(depth, point) for depth, layer in enumerate(layers) for point in layer]
     assert network.inputs + len(network.units) == len(places)
@@ -69,7 +69,7 @@ def test_a_grid_holds_the_centres_of_its_cells():
 
 def test_the_network_is_saved_drawn_exported_and_trained_as_any_other(tmp_path):
     substrate = Substrate([grid(2, 2), grid(3, 1), grid(2, 1)], "identity")
-    network = substrate.network(a_genome(substrate, 1))
+    network = substrate.network(make_cppn(substrate, 1))
     assert [network.ids()[position] for position in network.outputs] == [0, 1]
     refnet.save(network, tmp_path / "file.json")
     loaded = refnet.load(tmp_path / "file.json")
@@ -86,17 +86,17 @@ def test_the_network_is_saved_drawn_exported_and_trained_as_any_other(tmp_path):
 @pytest.mark.parametrize(
     "layers, message",
     [
-        ([[(0, 0)], [(0, 0), (1, 2, 3)]], r"mixed dimension: \[1, 2, 3\] in layer 1"),
+        ([[(0, 0)], [(0, 0), (1, 2, 3)]], r"\[1, 2, 3\] in layer 1 has 3 coordinates"),
         ([grid(60, 60), grid(60, 60)], "12,960,000 links; the limits"),
         ([[(0, math.nan)], [(0, 0)]], "a coordinate in layer 0"),
         ([["ab"], ["cd"]], "a coordinate in layer 0"),
-        ([[(0, 0)]], "two layers or more"),
-        ([[(0, 0)], []], "none may be empty"),
+        ([[(0, 0)]], "at least two layers"),
+        ([[(0, 0)], []], "no empty layer"),
         ([[-1, 1], [0]], "lists of coordinates"),
     ],
     ids=range(7),
 )
-def test_a_bad_substrate_is_named(layers, message):
+def test_an_error_names_the_fault_of_a_substrate(layers, message):
     with pytest.raises(RefnetError, match=message):
         Substrate(layers)
 
@@ -108,4 +108,4 @@ def test_a_huge_grid_and_a_cppn_that_does_not_fit_are_refused():
     with pytest.raises(RefnetError, match="inputs=6 and outputs=2, not 4 and 1"):
         substrate.network(refnet.layered([4, 1], seed=1))
     with pytest.raises(RefnetError, match="recurrent"):
-        substrate.network({**a_genome(substrate, 1), "recurrent": True})
+        substrate.network({**make_cppn(substrate, 1), "recurrent": True})

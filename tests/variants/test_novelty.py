@@ -52,7 +52,7 @@ def test_a_full_archive_keeps_the_newest():
     assert min(behaviour for _, behaviour in search.archive) >= [15]
 
 
-def test_it_finds_a_goal_that_gives_no_hint():
+def test_the_search_reaches_a_goal_without_any_fitness():
     def goal(behaviour):
         return abs(behaviour[0]) > 30
 
@@ -65,13 +65,13 @@ def test_it_finds_a_goal_that_gives_no_hint():
     assert len(search.history) == generations
 
 
-def test_a_fitness_may_stand_in_for_novelty_and_a_watch_may_stop_the_run():
+def test_a_fitness_may_replace_novelty_and_a_watch_may_stop_the_run():
     search = small()
     search.run(outputs, fitness=lambda behaviour: 7, watch=lambda g: g.number == 2)
     assert [generation.best for generation in search.history] == [7, 7]
 
 
-def test_workers_and_a_checkpoint_change_no_bit(tmp_path):
+def test_a_resumed_run_on_workers_gives_the_same_results(tmp_path):
     path = tmp_path / "run.json"
     plain = small(archive_size=8)
     assert plain.run(outputs, generations=6) is None
@@ -84,7 +84,7 @@ def test_workers_and_a_checkpoint_change_no_bit(tmp_path):
         small().run(outputs, checkpoint=path)
 
 
-def test_ctrl_c_in_the_middle_of_a_generation_leaves_the_search_whole(monkeypatch):
+def test_ctrl_c_in_the_middle_of_a_generation_lets_the_generation_finish(monkeypatch):
     tell = refnet.Population.tell
 
     def interrupted(population, scores):
@@ -103,7 +103,7 @@ def test_ctrl_c_in_the_middle_of_a_generation_leaves_the_search_whole(monkeypatc
 @pytest.mark.parametrize(
     "last, message",
     [
-        ([0.0], "network 9 has length 1, but those before it have length 2"),
+        ([0.0], "network 9 has length 1, but earlier behaviours have length 2"),
         ([0.0, math.nan], "network 9 must hold numbers.*not nan"),
         ([0.0, 1e200], "network 9 must hold numbers"),
         ("ab", "network 9 must hold numbers"),
@@ -112,7 +112,7 @@ def test_ctrl_c_in_the_middle_of_a_generation_leaves_the_search_whole(monkeypatc
         ({0, 1}, "network 9 must be a list"),
     ],
 )
-def test_a_bad_behaviour_is_named_and_loses_nothing(last, message):
+def test_a_bad_behaviour_raises_an_error_and_leaves_the_search_unchanged(last, message):
     search = small()
     before = to_document(search)
     with pytest.raises(RefnetError, match=message):
@@ -120,14 +120,14 @@ def test_a_bad_behaviour_is_named_and_loses_nothing(last, message):
     assert to_document(search) == before
 
 
-def test_other_bad_input_is_named():
+def test_an_error_names_other_bad_input():
     search = small()
     search.tell([[0, 0]] * 10)
     with pytest.raises(RefnetError, match="network 0 has length 3"):
         search.tell([[0, 0, 0]] * 10)
     with pytest.raises(RefnetError, match="expected 10 behaviours"):
         search.tell([[0, 0]])
-    with pytest.raises(RefnetError, match="goal must be a test"):
+    with pytest.raises(RefnetError, match="goal must be a function"):
         search.run(outputs, goal=3.9)
     with pytest.raises(RefnetError, match="behaviour must be a function"):
         search.run([0, 0])

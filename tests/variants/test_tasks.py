@@ -49,14 +49,14 @@ def test_the_sensors_turn_with_the_robot():
 
 
 def distance_to(wall, place):
-    """By trying 1,000 points of the wall."""
+    """Find the distance by trying 1,000 points of the wall."""
     shares = [i / 999 for i in range(1000)]
     points = [(wall.x + s * wall.dx, wall.y + s * wall.dy) for s in shares]
     return min(math.dist(place, point) for point in points)
 
 
 @given(st.sampled_from([MEDIUM, HARD]), st.floats(0, 200), st.floats(0, 135))
-def test_there_is_room_at_8_from_every_wall(maze, x, y):
+def test_the_robot_fits_only_where_every_wall_is_8_units_away(maze, x, y):
     nearest = min(distance_to(wall, (x, y)) for wall in maze.walls)
     if abs(nearest - 8) > 0.01:
         assert maze.has_room(x, y) == (nearest > 8)
@@ -75,7 +75,7 @@ def test_the_training_placements_are_the_papers():
 
 
 @pytest.mark.parametrize("scale", [1, 3])
-def test_unseen_placements_are_new_and_whole(scale):
+def test_unseen_placements_are_new_and_inside_the_field(scale):
     placements = boxes.unseen_placements(scale)
     assert not set(placements) & set(boxes.TRAINING)
     for placement in placements:
