@@ -100,9 +100,6 @@ class Plot:
     def to_pixels(self, points: Sequence[Point]) -> list[Point]:
         return [(self.to_pixel_x(x), self.to_pixel_y(y)) for x, y in points]
 
-    def draw_axes(self, x_label: str, y_label: str) -> list[str]:
-        return self.draw_y_axis(y_label) + self.draw_x_axis(x_label)
-
     def draw_x_axis(self, label: str) -> list[str]:
         length = self.right - self.left
         needed = len(self.horizontal.ticks) * (self.horizontal.widest + TICK_PADDING)

@@ -14,7 +14,6 @@ from refnet.pictures.markup import (
     Point,
     arrange_tiles,
     draw_centred_text,
-    draw_heading,
     draw_line,
     make_picture,
     make_tag,
@@ -50,7 +49,6 @@ def boards(title: str, outputs: Sequence[tuple[str, float]]) -> str:
     shown = outputs[:MAX_BOARDS]
     tiles = [draw_board(board, output) for board, output in shown]
     parts, height = arrange_tiles(tiles, BOARDS_PER_ROW, TILE_WIDTH, TILE_HEIGHT)
-    body = "\n".join([draw_heading(title, WIDTH), *parts])
 
     note = "There are no boards to show."
     if shown:
@@ -60,7 +58,7 @@ def boards(title: str, outputs: Sequence[tuple[str, float]]) -> str:
         )
     if len(shown) < len(outputs):
         note += f" These are the first {len(shown)} of {len(outputs)}."
-    return make_picture(title, body, WIDTH, height, notes=[note])
+    return make_picture(title, parts, WIDTH, height, notes=[note])
 
 
 def draw_board(board: str, output: float) -> str:

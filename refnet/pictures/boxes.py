@@ -107,5 +107,4 @@ def draw_panels(title: str, panels: list[tuple[str, str]], keys: list[Key]) -> s
         tiles.append(border + cells + caption)
     tile_height = PANEL + CAPTION_HEIGHT
     parts, height = markup.arrange_tiles(tiles, PANELS, PANEL + SPACING, tile_height)
-    body = "\n".join([markup.draw_heading(title, WIDTH), *parts])
-    return markup.make_picture(title, body, WIDTH, height, keys)
+    return markup.make_picture(title, parts, WIDTH, height, keys)

@@ -17,7 +17,6 @@ from refnet.pictures.markup import (
     PALE,
     SMALL_FONT,
     draw_centred_text,
-    draw_heading,
     draw_line,
     draw_rectangle,
     make_line_key,
@@ -66,7 +65,6 @@ def cart(states: Iterable[State]) -> str:
     vehicle += translate(draw_pole(SHORT_HALF, short_angles, ORANGE), HINGE_X, 0)
     title = "The cart and its poles"
     parts = [
-        draw_heading(title, WIDTH),
         translate(draw_track(), WIDTH / 2, TRACK_Y),
         translate(animate(vehicle, "translate", places), WIDTH / 2, HINGE_Y),
         translate(draw_clock(len(shown)), MARGIN, CLOCK_Y),
@@ -77,7 +75,7 @@ def cart(states: Iterable[State]) -> str:
     ]
     seconds = len(shown) * STEP_SECONDS
     note = f"The first {seconds:g} seconds play in real time. The bar shows the time."
-    return make_picture(title, "\n".join(parts), WIDTH, CLOCK_Y + 12, keys, [note])
+    return make_picture(title, parts, WIDTH, CLOCK_Y + 12, keys, [note])
 
 
 def animate(content: str, kind: str, values: list[float]) -> str:

@@ -10,7 +10,6 @@ from refnet.pictures.axes import HEIGHT, WIDTH, Plot
 from refnet.pictures.markup import (
     COLOURS,
     Point,
-    draw_heading,
     format_count,
     format_points,
     make_line_key,
@@ -56,7 +55,7 @@ def lines(
         curves[name] = thin_points(finite)
         dropped += len(points) - len(finite)
     plot = Plot([point for points in curves.values() for point in points])
-    parts = [draw_heading(title, WIDTH), *plot.draw_axes(x_label, y_label)]
+    parts = plot.draw_y_axis(y_label) + plot.draw_x_axis(x_label)
     keys = []
     for name, colour, pattern in zip(curves, cycle(COLOURS), cycle(PATTERNS)):
         pixels = plot.to_pixels(curves[name])
@@ -75,7 +74,7 @@ def lines(
         notes.append(f"Not drawn: {format_count(dropped, 'point')} at infinity or NaN.")
     if not any(curves.values()):
         notes.append("There are no points to draw.")
-    return make_picture(title, "\n".join(parts), WIDTH, HEIGHT, keys, notes)
+    return make_picture(title, parts, WIDTH, HEIGHT, keys, notes)
 
 
 def thin_points(points: list[Point]) -> list[Point]:
@@ -118,8 +117,8 @@ def draw_bands(
         polygons.append(make_tag("polygon", tip, points=corners, fill=colour))
     body = "\n".join(polygons)
     group = make_tag("g", body, stroke="white", stroke_width=0.4, fill_opacity=0.85)
-    parts = [draw_heading(title, WIDTH), *plot.draw_axes(x_label, y_label), group]
-    return make_picture(title, "\n".join(parts), WIDTH, HEIGHT, notes=notes)
+    parts = [*plot.draw_y_axis(y_label), *plot.draw_x_axis(x_label), group]
+    return make_picture(title, parts, WIDTH, HEIGHT, notes=notes)
 
 
 def outline_bands(stacks: Sequence[Stack]) -> dict[int, list[Point]]:

@@ -62,7 +62,11 @@ def svg(
     """
     sketch = Sketch(Wiring(network_or_genome, input_names, output_names))
     keys = list_legend_keys(sketch) if sketch.is_drawable else []
-    return make_picture(sketch.title, *draw_network(sketch), keys, sketch.list_notes())
+    body, width, height = draw_network(sketch)
+    notes = sketch.list_notes()
+    return make_picture(
+        sketch.title, [body], width, height, keys, notes, has_heading=False
+    )
 
 
 def draw_network(sketch: Sketch) -> tuple[str, float, float]:

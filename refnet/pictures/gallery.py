@@ -10,7 +10,6 @@ from refnet.pictures.markup import (
     GREY,
     HEADING_HEIGHT,
     MARGIN,
-    draw_heading,
     draw_line,
     draw_text,
     format_count,
@@ -48,7 +47,7 @@ def gallery(
         draw_tile(label, Wiring(network, input_names, output_names))
         for label, network in networks.items()
     ]
-    parts = [draw_heading(title, WIDTH)]
+    parts = []
     y: float = HEADING_HEIGHT
     for start in range(0, len(tiles), TILES_PER_ROW):
         row = tiles[start : start + TILES_PER_ROW]
@@ -57,7 +56,7 @@ def gallery(
             parts.append(translate(content, MARGIN + column * TILE_WIDTH, y))
         y += max(height for _, height in row)
     note = "Blue weights are positive and orange negative. Dashed links are disabled."
-    return make_picture(title, "\n".join(parts), WIDTH, y, notes=[note])
+    return make_picture(title, parts, WIDTH, y, notes=[note])
 
 
 def draw_tile(label: str, wiring: Wiring) -> tuple[str, float]:

@@ -14,7 +14,6 @@ from refnet.pictures.markup import (
     PALE,
     SMALL_FONT,
     draw_centred_text,
-    draw_heading,
     draw_line,
     draw_rectangle,
     draw_text,
@@ -66,11 +65,11 @@ def alignment(first: Genome, second: Genome, child: Genome) -> str:
     numbers = sorted({*first["links"], *second["links"], *child["links"]})
     if len(numbers) > MAX_GENES:
         note = f"There are {len(numbers):,} genes, which is too many to draw."
-        return make_picture(TITLE, "", MIN_WIDTH, MARGIN / 2, notes=[note])
+        return make_picture(TITLE, [], MIN_WIDTH, HEADING_HEIGHT, notes=[note])
 
     across = min(len(numbers), GENES_PER_ROW)
     width = max(2 * MARGIN + NAME_WIDTH + across * GENE_WIDTH, MIN_WIDTH)
-    parts = [draw_heading(TITLE, width)]
+    parts = []
     for index, number in enumerate(numbers):
         band, column = divmod(index, GENES_PER_ROW)
         y = HEADING_HEIGHT + band * BAND_HEIGHT
@@ -94,7 +93,7 @@ def alignment(first: Genome, second: Genome, child: Genome) -> str:
         for fill, meaning in meanings.items()
         if fill in used
     ]
-    return make_picture(TITLE, "\n".join(parts), width, height, keys)
+    return make_picture(TITLE, parts, width, height, keys)
 
 
 def draw_row_names() -> str:

@@ -149,12 +149,6 @@ def draw_centred_text(
     return draw_text(words, x, y, size, room, text_anchor="middle", fill=fill)
 
 
-def draw_heading(words: str, width: float) -> str:
-    """Draw the title of a picture, in the top HEADING_HEIGHT pixels."""
-    room = width - 2 * MARGIN
-    return draw_text(words, MARGIN, MARGIN + 5, HEADING_FONT, room, font_weight="bold")
-
-
 def draw_rectangle(
     x: float, y: float, width: float, height: float, **attributes: object
 ) -> str:
@@ -195,15 +189,22 @@ def make_patch_key(meaning: str, **paint: object) -> Key:
 
 def make_picture(
     title: str,
-    body: str,
+    body: Sequence[str],
     width: float,
     height: float,
     keys: Sequence[Key] = (),
     notes: Sequence[str] = (),
+    has_heading: bool = True,
 ) -> str:
-    """Write a complete SVG: a body of `width` by `height`, the legend, the notes."""
+    """Write a complete SVG: a body of `width` by `height`, the legend and the notes.
+
+    A heading shows the title. The body must leave the top HEADING_HEIGHT free for it.
+    """
     room = width - 2 * MARGIN
-    parts = [body]
+    heading = draw_text(
+        title, MARGIN, MARGIN + 5, HEADING_FONT, room, font_weight="bold"
+    )
+    parts = [heading, *body] if has_heading else list(body)
     y = height
     for row in draw_legend_rows(keys, room):
         parts.append(translate(row, MARGIN, y + KEY_HEIGHT / 2))

@@ -38,7 +38,6 @@ def maze_picture(
     # Robots that end at the same rounded position share a dot, to keep the file small.
     places = sorted({(round(x), round(y)) for x, y in ends})
     parts = [
-        markup.draw_heading(title, WIDTH),
         draw_dots(to_pixel(x, y) for x, y in places),
     ]
     for wall in maze.walls:
@@ -60,7 +59,7 @@ def maze_picture(
         markup.make_line_key(f"{whose} path", stroke=ORANGE, stroke_width=2),
     ]
     height = to_pixel(right, bottom)[1] + MARGIN / 2
-    return markup.make_picture(title, "\n".join(parts), WIDTH, height, keys)
+    return markup.make_picture(title, parts, WIDTH, height, keys)
 
 
 def draw_dots(centres: Iterable[Point]) -> str:

@@ -72,12 +72,11 @@ class Placement:
         self.sketch = sketch
         self.spacing = choose_spacing(sketch)
         self.radius = self.spacing.radius
-        passing = sum(map(sketch.count_columns_passed, sketch.edges)) / len(
-            sketch.columns
-        )
         self.lane = self.spacing.lane
         if not sketch.shows_weights:
-            self.lane = min(self.lane, ALL_LANES / (passing + 1))
+            crossings = sum(map(sketch.count_columns_passed, sketch.edges))
+            per_column = crossings / len(sketch.columns)
+            self.lane = min(self.lane, ALL_LANES / (per_column + 1))
 
         self.columns: list[list[Slot]] = [[] for _ in sketch.columns]
         self.slots = {id: self.add_vertex(id) for id in sketch.column_of}

@@ -18,7 +18,6 @@ from refnet.pictures.markup import (
     Key,
     arrange_tiles,
     draw_centred_text,
-    draw_heading,
     draw_rectangle,
     format_count,
     format_number,
@@ -119,7 +118,6 @@ def planes(
         label_y = SIDE + LABEL_HEIGHT / 2 + 2
         tiles.append(tile + draw_centred_text(label, SIDE / 2, label_y, room=SIDE))
     parts, height = arrange_tiles(tiles, MAX_COLUMNS, TILE_WIDTH, TILE_HEIGHT)
-    body = "\n".join([draw_heading(title, width), *parts])
 
     notes = [f"Horizontal: {names[0]}, {x_range}. Vertical: {names[1]}, {y_range}."]
     if cases:
@@ -127,7 +125,7 @@ def planes(
     if recurrent:
         notes.append("A recurrent network is shown at its first step after a reset.")
     keys = list_legend_keys(scale, outputs)
-    return make_picture(title, body, width, height, keys, notes)
+    return make_picture(title, parts, width, height, keys, notes)
 
 
 def require_plane(wiring: Wiring, output: int) -> None:

@@ -90,14 +90,10 @@ class Sketch:
         if sizes and sizes[-1] > self.widest:
             self.scale += " or more"
 
-        outputs = set(wiring.outputs)
-        hidden = [unit for id, unit in wiring.units.items() if id not in outputs]
-        self.usual_output = find_commonest_function(
-            [wiring.units[id] for id in wiring.outputs]
-        )
-        self.usual_hidden = (
-            find_commonest_function(hidden) if hidden else self.usual_output
-        )
+        outputs = {id: wiring.units[id] for id in wiring.outputs}
+        hidden = {id: unit for id, unit in wiring.units.items() if id not in outputs}
+        self.usual_output = find_usual_function(outputs)
+        self.usual_hidden = find_usual_function(hidden or outputs)
         self.title = wiring.summary()
 
     def measure_span(self, edge: Edge) -> int:
@@ -188,8 +184,8 @@ def interpolate(start: float, end: float, fraction: float) -> float:
     return start + (end - start) * fraction
 
 
-def find_commonest_function(units: list[Unit]) -> str:
-    return Counter(map(describe_function, units)).most_common(1)[0][0]
+def find_usual_function(units: dict[int, Unit]) -> str:
+    return Counter(map(describe_function, units.values())).most_common(1)[0][0]
 
 
 def describe_function(unit: Unit) -> str:
