@@ -1,5 +1,6 @@
 """Evolve a robot that finds its way through one of Lehman and Stanley's mazes. Novelty
-search rewards it for ending where few robots have, and not for nearing the goal.
+search rewards a robot for ending where few other robots have ended, and not for getting
+close to the goal.
 """
 
 from __future__ import annotations
@@ -23,11 +24,11 @@ from refnet.search.settings import PRESETS
 from refnet.tasks.maze import HARD, INPUTS, MEDIUM, OUTPUTS, Maze, Point
 from refnet.variants.novelty import SETTINGS, Behaviour, Individual, NoveltySearch
 
-EVALUATIONS = 60_000  # Nearly twice the paper's mean for the hard maze.
+EVALUATIONS = 60_000  # This is nearly twice the paper's mean for the hard maze.
 
 
-class Record:
-    """Where the robots ended, and the one that ended nearest to the goal."""
+class Endings:
+    """The places where robots ended, and the robot that ended nearest to the goal."""
 
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
@@ -35,7 +36,7 @@ class Record:
         self.nearest: Individual | None = None
         self.distance = math.inf
 
-    def add(self, robots: list[Individual]) -> None:
+    def add_robots(self, robots: list[Individual]) -> None:
         for robot in robots:
             x, y = robot.behaviour
             self.ends.add((x, y))
@@ -45,11 +46,15 @@ class Record:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--hard", action="store_true", help="not the medium maze")
+    parser.add_argument(
+        "--hard",
+        action="store_true",
+        help="use the hard maze instead of the medium maze",
+    )
     parser.add_argument(
         "--fitness",
         action="store_true",
-        help="reward nearness to the goal instead, for comparison",
+        help="reward getting close to the goal instead of novelty, for comparison",
     )
     options.add_result_options(parser, "the winner")
     evolving.add_arguments(parser, EVALUATIONS // SETTINGS.size)
@@ -60,19 +65,20 @@ def run(args: argparse.Namespace) -> int:
     options.check_outputs([args.checkpoint], [args.out, args.report])
     maze = HARD if args.hard else MEDIUM
     method = "fitness" if args.fitness else "novelty"
-    search = start(args, f"The {maze.name} maze by {method}")
-    record = Record(maze)
-    record.add(search.archive + search.latest)  # all that a checkpoint remembers
-    explore(args, search, record)
+    search = start_search(args, f"The {maze.name} maze by {method}")
+    endings = Endings(maze)
+    # A checkpoint holds only the archive and the last generation.
+    endings.add_robots(search.archive + search.latest)
+    run_until_stopped(args, search, endings)
 
-    assert record.nearest is not None
-    network = record.nearest.network
+    assert endings.nearest is not None
+    network = endings.nearest.network
     hidden, links = network.size()
-    solved = maze.is_goal(record.nearest.behaviour)
+    solved = maze.is_goal(endings.nearest.behaviour)
     figures = {
         "seed": search.seed,
         "solved": solved,
-        "distance": record.distance,
+        "distance": endings.distance,
         "generations": len(search.history),
         "evaluations": search.history[-1].evaluations,
         "hidden": hidden,
@@ -83,11 +89,11 @@ def run(args: argparse.Namespace) -> int:
     if args.report:
         title = "Where the robots ended"
         if args.resume:
-            title += ": the archive's, and all since the checkpoint"
+            title += " (most robots before the checkpoint are missing)"
         parts = [
             report.table("Result", list(figures), [figures.values()]),
-            maze_picture(title, maze, record.ends, maze.path(network)),
-            scores_chart(method, search.history),
+            maze_picture(title, maze, endings.ends, maze.path(network)),
+            draw_scores(method, search.history),
             report.network_part(network, INPUTS, OUTPUTS),
         ]
         write_text(args.report, report.page(search.name, args.typed, parts))
@@ -98,20 +104,20 @@ def run(args: argparse.Namespace) -> int:
             f"{search.name}: {'solved' if solved else 'not solved'} after "
             f"{figures['generations']:,} generations, "
             f"{figures['evaluations']:,} evaluations (seed {search.seed})\n"
-            f"The nearest robot ended {record.distance:.1f} from the goal.\n"
+            f"The nearest robot ended {endings.distance:.1f} units from the goal.\n"
         )
         print(describe(network, INPUTS, OUTPUTS))
     return 0 if solved else 1
 
 
-def scores_chart(score: str, history: list[Generation]) -> str:
+def draw_scores(score: str, history: list[Generation]) -> str:
     best = [(generation.number, generation.best) for generation in history]
     mean = [(generation.number, generation.mean) for generation in history]
     return lines(score.title(), "generation", score, {"best": best, "mean": mean})
 
 
-def start(args: argparse.Namespace, name: str) -> NoveltySearch:
-    """A new search, or the one in --resume."""
+def start_search(args: argparse.Namespace, name: str) -> NoveltySearch:
+    """Make a new search, or load the search that --resume names."""
     if not args.resume:
         preset = SETTINGS if args.preset == "default" else PRESETS[args.preset]
         return NoveltySearch(
@@ -124,29 +130,35 @@ def start(args: argparse.Namespace, name: str) -> NoveltySearch:
         )
     search = load(args.resume)
     if not isinstance(search, NoveltySearch):
-        raise RefnetError(f"{args.resume}: not a checkpoint of this command")
+        raise RefnetError(f"{args.resume}: not a checkpoint of the maze command")
     if search.name != name:
-        raise RefnetError(f"{args.resume}: holds {search.name!r:.40}, not {name!r}")
+        raise RefnetError(
+            f"{args.resume}: the saved run is {search.name!r:.40}, not {name!r}"
+        )
     if args.seed not in (None, search.seed):
         raise RefnetError(
             f"{args.resume}: this run has seed {search.seed}, not {args.seed}"
         )
     settings = search.population.settings
     if settings.changed(**dict(args.set)) != settings:
-        raise RefnetError(f"{args.resume}: --set cannot change this run's settings")
+        raise RefnetError(
+            f"{args.resume}: --set cannot change the settings of a resumed maze"
+        )
     return search
 
 
-def explore(args: argparse.Namespace, search: NoveltySearch, record: Record) -> None:
+def run_until_stopped(
+    args: argparse.Namespace, search: NoveltySearch, endings: Endings
+) -> None:
     """Run the search until it ends, or until Ctrl-C."""
-    maze = record.maze
+    maze = endings.maze
     pace = Pace(len(search.history), args.generations)
 
     def watch(generation: Generation) -> None:
-        record.add(search.latest)
-        pace.show(generation, f"nearest {record.distance:5.1f} from the goal")
+        endings.add_robots(search.latest)
+        pace.show(generation, f"nearest robot {endings.distance:5.1f} from the goal")
 
-    def nearness(end: Behaviour) -> float:
+    def score_nearness(end: Behaviour) -> float:
         return -maze.distance(end)
 
     workers = process_pool(args.workers) if args.workers > 1 else nullcontext()
@@ -156,12 +168,12 @@ def explore(args: argparse.Namespace, search: NoveltySearch, record: Record) -> 
                 maze.end,
                 goal=maze.is_goal,
                 generations=args.generations,
-                fitness=nearness if args.fitness else None,
+                fitness=score_nearness if args.fitness else None,
                 executor=executor,
                 watch=watch,
                 checkpoint=args.checkpoint,
             )
     except KeyboardInterrupt:
-        if record.nearest is None:
+        if endings.nearest is None:
             raise
         evolving.announce_interruption(args, len(search.history))
