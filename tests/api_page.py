@@ -36,7 +36,25 @@ SECTIONS = {
         "refnet": "save load RefnetError",
         "refnet.export": "source_code",
     },
-    "Pictures": {"refnet": "report", "refnet.pictures.pruned": "size_chart"},
+    "Relatives of NEAT": {
+        "refnet.variants.novelty": "NoveltySearch Individual",
+        "refnet.variants.hyperneat": "Substrate grid",
+        "refnet.variants.continuous": "Continuous",
+    },
+    "Pictures": {
+        "refnet": "report",
+        "refnet.pictures.text": "describe trace",
+        "refnet.pictures.drawing": "svg dot",
+        "refnet.pictures.gallery": "gallery",
+        "refnet.pictures.plane": "planes",
+        "refnet.pictures.genes": "alignment",
+        "refnet.pictures.cart": "cart",
+        "refnet.pictures.boards": "boards",
+        "refnet.pictures.charts": "lines",
+        "refnet.pictures.pruned": "size_chart",
+        "refnet.pictures.report": "page table network_part evolution_parts "
+        "champions_part planes_part crossover_part",
+    },
     "The oracle": {
         "refnet.oracle": "audit check Report generation_line step_line",
         "refnet.oracle.report": "Failure",
@@ -53,6 +71,7 @@ SECTIONS = {
     },
     "The experiments": {
         "refnet.tasks.xor": "fitness",
+        "refnet.tasks.poles": "episode",
         "refnet.tasks.trial": "Trial Run",
         "refnet.tasks.tictactoe": "uci_file",
     },

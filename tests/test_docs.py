@@ -90,6 +90,11 @@ def test_commands_run(page, folder):
         )
 
 
+def make_anchor(heading):
+    """As GitHub does: drop link targets and punctuation, and join words by hyphens."""
+    return re.sub(r"\]\(.*?\)|[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 @each_page
 def test_links_lead_to_files_headings_and_functions(page):
     for label, target, anchor in re.findall(
@@ -106,9 +111,7 @@ def test_links_lead_to_files_headings_and_functions(page):
             assert re.search(rf"(def|class) {name}\b", path.read_text()), label
         elif anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
-            assert anchor in [
-                re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings
-            ]
+            assert anchor in map(make_anchor, headings)
 
 
 def test_the_settings_table_has_each_presets_values():

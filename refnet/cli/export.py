@@ -10,7 +10,7 @@ from __future__ import annotations
 import argparse
 
 from refnet.cli.options import check_outputs, progress
-from refnet.cli.show import subject
+from refnet.cli.show import find_drawable
 from refnet.disk import write_text
 from refnet.errors import RefnetError
 from refnet.export import LANGUAGES, source_code
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     check_outputs([args.out], [args.file])
     thing = load(args.file)
     if not isinstance(thing, Model):
-        thing, _, _ = subject(thing, args.file)
+        thing, _, _ = find_drawable(thing, args.file)
     try:
         code = source_code(thing, args.to, name=args.name)
     except RefnetError as error:

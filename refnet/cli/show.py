@@ -52,7 +52,7 @@ def parse_numbers(text: str) -> list[float]:
 def run(args: argparse.Namespace) -> int:
     check_outputs([args.svg, args.dot], [args.file])
     saved = load(args.file)
-    drawable, input_names, output_names = subject(saved, args.file)
+    drawable, input_names, output_names = find_drawable(saved, args.file)
     network = drawable if isinstance(drawable, Network) else express(drawable)
     for inputs in args.input:
         if len(inputs) != network.inputs:
@@ -93,7 +93,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def subject(saved: Any, path: str) -> tuple[Drawable, Captions, Captions]:
+def find_drawable(saved: Any, path: str) -> tuple[Drawable, Captions, Captions]:
     """Return the network or genome in a file, with its input and output names."""
     if isinstance(saved, Model):
         return saved.network, saved.input_names, saved.output_names

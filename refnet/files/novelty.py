@@ -42,7 +42,7 @@ def novelty_from_json(fields: Fields) -> NoveltySearch:
     if population.text("kind") != "population":
         population.refuse("kind", "'population'")
     search.population = from_document(population.data)
-    search.keep_to_neat()
+    search.disable_fits()
     if len({len(one.behaviour) for one in search.archive + search.latest}) > 1:
         raise RefnetError("the behaviours must all have one length")
     if not search.latest and (search.history or search.archive):

@@ -57,7 +57,7 @@ def step_line(
             returned them.
         samples: The batch of the step, as pairs of inputs and targets. For a recurrent
             network, it must be a list of exactly one sequence.
-        **options: The options of `train` that the step used, such as `rate` and `loss`.
+        options: The options of `train` that the step used, such as `rate` and `loss`.
             They are copied into the line.
 
     Returns:

@@ -20,7 +20,7 @@ from refnet.pictures.markup import (
     make_tooltip,
     translate,
 )
-from refnet.tasks.tictactoe import winning_lines
+from refnet.tasks.tictactoe import find_winning_lines
 
 SQUARE = 22
 SIDE = 3 * SQUARE
@@ -63,7 +63,7 @@ def boards(title: str, outputs: Sequence[tuple[str, float]]) -> str:
 
 def draw_board(board: str, output: float) -> str:
     parts = [make_tooltip(board)]
-    for first, _, last in winning_lines("x", board):
+    for first, _, last in find_winning_lines("x", board):
         line = draw_line(find_centre(first), find_centre(last), stroke=HIGHLIGHT)
         parts.append(
             make_tag("g", line, stroke_width=SQUARE - 4, stroke_linecap="round")

@@ -6,7 +6,12 @@ from collections.abc import Sequence
 
 from refnet.pictures.charts import lines
 from refnet.pictures.markup import spell_controls
-from refnet.pictures.text import operands, signed, wrapped, z_formula
+from refnet.pictures.text import (
+    format_signed,
+    list_operands,
+    wrap_pieces,
+    write_z_formula,
+)
 from refnet.pictures.wiring import Wiring
 from refnet.pruning.stages import Stage
 from refnet.tables.columns import Numbers
@@ -73,18 +78,20 @@ def write_formulas(model: Model) -> str:
     legend = [CATEGORY_LEGEND] if has_one_hot_input else []
     legend += [NUMBER_LEGEND] if text else []
     wiring = Wiring(model.network)
-    written = operands(wiring)
+    written = list_operands(wiring)
     written.update(
         zip(wiring.inputs, (f"[{spell_controls(n)}]" for n in model.input_names))
     )
     for unit in model.network.units:
         start = f"{written[unit.id]} = {unit.activation}("
-        text.append(wrapped(start, z_formula(wiring, unit, written)) + ")")
+        text.append(wrap_pieces(start, write_z_formula(wiring, unit, written)) + ")")
     return "\n".join([*text, spell_controls(write_answer(model)), *legend])
 
 
 def write_scaling(column: Numbers) -> str:
-    scaled = f"({column.name} {signed(-column.mean)}) / {column.standard_deviation:g}"
+    scaled = (
+        f"({column.name} {format_signed(-column.mean)}) / {column.standard_deviation:g}"
+    )
     return spell_controls(f"[{column.name}] = soft({scaled}, {column.tail:g})")
 
 

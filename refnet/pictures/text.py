@@ -43,13 +43,13 @@ def describe(
         lines.append("A prime, as in y0', means the value from the previous step.")
 
     lines.append("")
-    symbols = operands(wiring)
+    symbols = list_operands(wiring)
     for vertex in vertices.values():
         if vertex.unit is not None:
-            pieces = z_formula(wiring, vertex.unit, symbols)
+            pieces = write_z_formula(wiring, vertex.unit, symbols)
             pieces[-1] += ")  # a dead end" if vertex.role == "dead end" else ")"
             start = f"{vertex.symbol} = {vertex.unit.activation}("
-            lines.append(wrapped(start, pieces))
+            lines.append(wrap_pieces(start, pieces))
     if wiring.softmax:
         outputs = [vertices[id].symbol for id in wiring.outputs]
         lines.append(join_names("outputs = softmax(", outputs) + ")")
@@ -89,16 +89,16 @@ def trace(
     values = network.values
     read = [*inputs, *before[network.inputs :]] if network.recurrent else values
     numbers = dict(zip(network.ids(), map(bracket_negative, read)))
-    symbols = operands(wiring)
+    symbols = list_operands(wiring)
 
     lines = [join_names("Input: ", list_equations(wiring, wiring.inputs, inputs))]
     for unit, value in zip(network.units, values[network.inputs :]):
         result = f"  {wiring.vertices[unit.id].symbol} = "
         first = "z = ".rjust(len(result))
         further = "= ".rjust(len(result))
-        lines += ["", wrapped(first, z_formula(wiring, unit, symbols))]
+        lines += ["", wrap_pieces(first, write_z_formula(wiring, unit, symbols))]
         if unit.links:
-            lines.append(wrapped(further, z_formula(wiring, unit, numbers)))
+            lines.append(wrap_pieces(further, write_z_formula(wiring, unit, numbers)))
         lines.append(f"{further}{unit.z:g}")
         lines.append(f"{result}{unit.activation}({unit.z:g}) = {value:g}")
     start = "Output, after softmax: " if network.softmax else "Output: "
@@ -106,7 +106,7 @@ def trace(
     return "\n".join(lines)
 
 
-def operands(wiring: Wiring) -> dict[int, str]:
+def list_operands(wiring: Wiring) -> dict[int, str]:
     """Map each id to its symbol in formulas. A prime (') marks a previous value."""
     symbols = {id: vertex.symbol for id, vertex in wiring.vertices.items()}
     if wiring.recurrent:
@@ -122,7 +122,9 @@ def list_equations(
     return [f"{name} = {number:g}" for name, number in zip(names, numbers)]
 
 
-def z_formula(wiring: Wiring, unit: Unit, written: Mapping[int, str]) -> list[str]:
+def write_z_formula(
+    wiring: Wiring, unit: Unit, written: Mapping[int, str]
+) -> list[str]:
     """Write gain * (bias + response * sum(weight * value)) for a unit.
 
     A gain or a response of 1 is left out. `written` has the text for each source. A
@@ -132,10 +134,10 @@ def z_formula(wiring: Wiring, unit: Unit, written: Mapping[int, str]) -> list[st
     sources = sorted(weights, key=lambda id: (id >= 0, abs(id)))  # inputs first
     if unit.aggregation == "sum" and unit.response == 1:
         pieces = [f"{unit.bias:g}"]
-        pieces += [f"{signed(weights[id])}*{written[id]}" for id in sources]
+        pieces += [f"{format_signed(weights[id])}*{written[id]}" for id in sources]
     else:
         terms = [f"{weights[id]:g}*{written[id]}" for id in sources]
-        factor = "+" if unit.response == 1 else f"{signed(unit.response)} *"
+        factor = "+" if unit.response == 1 else f"{format_signed(unit.response)} *"
         pieces = add_commas(terms) or [""]
         pieces[0] = f"{unit.bias:g} {factor} {unit.aggregation}({pieces[0]}"
         pieces[-1] += ")"
@@ -145,7 +147,7 @@ def z_formula(wiring: Wiring, unit: Unit, written: Mapping[int, str]) -> list[st
     return pieces
 
 
-def signed(number: float) -> str:
+def format_signed(number: float) -> str:
     """Write a number as a term of a sum, as in "+ 2" or "- 2"."""
     return f"{'-' if number < 0 else '+'} {abs(number):g}"
 
@@ -161,10 +163,10 @@ def add_commas(items: list[str]) -> list[str]:
 
 def join_names(start: str, items: list[str]) -> str:
     """Write items after `start`, separated by commas, on as many lines as needed."""
-    return wrapped(start, add_commas([spell_controls(item) for item in items]))
+    return wrap_pieces(start, add_commas([spell_controls(item) for item in items]))
 
 
-def wrapped(start: str, pieces: list[str]) -> str:
+def wrap_pieces(start: str, pieces: list[str]) -> str:
     """Write pieces after `start`, and indent further lines by the width of `start`."""
     lines = pack_lines(pieces, LINE_LETTERS - len(start))
     return start + ("\n" + " " * len(start)).join(lines)

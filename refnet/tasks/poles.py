@@ -117,9 +117,17 @@ def is_balanced(state: State) -> bool:
 
 
 def episode(network: Network, steps: int, state: State = START) -> Iterator[State]:
-    """Yield the state after each step, until a pole falls or the cart leaves the track.
+    """Let a network control the cart, until a pole falls or the cart leaves the track.
 
-    A network with 6 inputs sees the velocities, and a network with 3 inputs does not.
+    Args:
+        network: The controller. With 6 inputs it sees the velocities, and with 3 inputs
+            it does not.
+        steps: The greatest number of steps, each of 0.02 seconds.
+        state: The state to start from. By default the long pole leans by 1 degree.
+
+    Returns:
+        An iterator over the state after each step. A state is the cart's position and
+            speed, and then each pole's angle and angular speed.
     """
     network.reset()
     velocities = network.inputs == len(state)

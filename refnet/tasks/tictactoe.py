@@ -24,14 +24,14 @@ ENCODINGS = {
 }
 
 
-def winning_lines(player: str, board: str) -> list[tuple[int, int, int]]:
+def find_winning_lines(player: str, board: str) -> list[tuple[int, int, int]]:
     return [
         (a, b, c) for a, b, c in LINES if board[a] == board[b] == board[c] == player
     ]
 
 
 def has_won(player: str, board: str) -> bool:
-    return bool(winning_lines(player, board))
+    return bool(find_winning_lines(player, board))
 
 
 def list_moves(player: str, board: str) -> list[str]:

@@ -33,7 +33,7 @@ class Continuous:
     The value y of each unit starts at 0, and follows the equation
     `time_constant * dy/dt = -y + activation(z)`. All units are updated at the same
     time, even those of a feed-forward network. `refnet.save` and `refnet.load` work on
-    a `Continuous`, and a loaded one starts at 0 again.
+    a `Continuous`, and a loaded one starts at 0 again, as after `reset`.
 
     Args:
         network: Any `Network`. Its own values are not changed.

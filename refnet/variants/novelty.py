@@ -144,7 +144,7 @@ class NoveltySearch:
         )
         if self.population.settings.minimize:
             raise RefnetError("minimize must be false: novelty is always maximised")
-        self.keep_to_neat()
+        self.disable_fits()
         self.neighbours = int(require_number("neighbours", neighbours, 1, whole=True))
         self.archive_size = int(
             require_number("archive_size", archive_size, whole=True)
@@ -153,7 +153,7 @@ class NoveltySearch:
         self.archive: list[Individual] = []
         self.latest: list[Individual] = []
 
-    def keep_to_neat(self) -> None:
+    def disable_fits(self) -> None:
         """Turn off the fitting of weights, and the repeated scoring of finalists.
 
         Both compare scores from different generations, but the novelty of a network
