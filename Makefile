@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: test test-all properties lint docs vectors peers bench evaluations pycma noise mutants
+.PHONY: test test-slow test-all properties lint docs vectors peers bench evaluations pycma noise mutants
 
 test: .venv/test
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto -m "not slow"
+
+test-slow: .venv/test
+	$(BIN)/python -m pytest -n auto -m slow
 
 # The same bits from one seed on every interpreter that can be found.
 test-all: .venv/test

@@ -44,6 +44,7 @@ def folder(tmp_path, monkeypatch):
         yield
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name
 )
@@ -77,6 +78,7 @@ def quick_commands(page):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if quick_commands(p)], ids=lambda p: p.name
 )

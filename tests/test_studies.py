@@ -62,6 +62,28 @@ def test_a_kept_run_does_not_stand_in_for_another(change):
     assert "6 runs to do" in cli(*TINY, "--runs", 1, *change).err
 
 
+def test_kept_runs_of_feed_forward_controllers_are_kept_but_not_used(tmp_path):
+    keep = tmp_path / "refnet-poles-study.json"
+    shutil.copy(ROOT / "tests/saved/poles-study-1.json", keep)
+    saved = json.loads(keep.read_text())["runs"]
+    assert "6 runs to do" in cli(*TINY, "--runs", 1).err
+    after = json.loads(keep.read_text())["runs"]
+    assert len(after) == 12 and saved.items() <= after.items()
+
+
+@pytest.mark.parametrize("preset, recurrent", [("paper", True), ("default", False)])
+def test_the_papers_controllers_step_all_units_together(preset, recurrent):
+    cli("poles", "--preset", preset, "--generations", 1, "--seed", 1, "--out", "n.json")
+    assert refnet.load("n.json").recurrent == recurrent
+
+
+def test_a_checkpoint_of_feed_forward_controllers_resumes_as_it_was():
+    old = ROOT / "tests/saved/poles-paper-2.json"
+    words = "--resume", old, "--generations", 3, "--out", "n.json", "--json"
+    assert json.loads(cli("poles", "--preset", "paper", *words).out)["generations"] == 3
+    assert not refnet.load("n.json").recurrent
+
+
 def test_a_run_of_the_study_is_the_run_that_the_command_makes(monkeypatch):
     monkeypatch.setattr("refnet.tasks.poles.GOAL", 200)  # To be solved sooner.
     ending = poles_study.run_attempt(Attempt("full NEAT", 1, 100, {}))

@@ -76,6 +76,7 @@ def two_hundred():
     return [(net, steps_for(net, seed)) for seed, net in enumerate(networks)]
 
 
+@pytest.mark.slow
 @each_language
 def test_200_networks_agree_with_activate(language, two_hundred, tmp_path):
     assert_agreement(two_hundred, language, tmp_path)

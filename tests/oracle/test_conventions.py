@@ -92,6 +92,7 @@ CHOICES = [
 
 
 @needs_node
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("declared", "only", "edits"), CHOICES, ids=[min(each[0]) for each in CHOICES]
 )

@@ -17,6 +17,7 @@ BACKPROP = "loss gradient train"
 SPECIES = "distance speciate"
 
 
+@pytest.mark.slow
 def test_refnet_passes_every_case_through_its_own_process():
     status, out, _ = cli("check", "--", sys.executable, "-m", "refnet", "serve")
     assert status == 0, out
@@ -30,6 +31,7 @@ def test_a_second_implementation_passes():
     assert report.ok and report.passed > 350, report
 
 
+@pytest.mark.slow
 def test_a_typical_small_library_runs_most_of_the_suite():
     """One sigmoid, a bias input, no response, 32 bits, and constants for settings."""
     fixed = {

@@ -15,7 +15,7 @@ from tests.oracle.javascript import (
 )
 from tests.oracle.tampering import list_all_rules, list_failed_rules
 
-pytestmark = needs_node
+pytestmark = [needs_node, pytest.mark.slow]
 
 NEAT = "neat.js"
 BACKPROP = "backprop.js"

@@ -342,6 +342,7 @@ def render(report):
     assert str(report).encode()
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.sampled_from(SMALL_CASES), st.lists(st.integers(0, 9), max_size=7), ANY)
 def test_any_reply_gets_a_verdict(case, path, junk):
