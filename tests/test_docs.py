@@ -16,7 +16,7 @@ from refnet import PRESETS
 from refnet.functions import ACTIVATIONS, DERIVATIVES
 from refnet.functions.own import OWN
 from refnet.search.names import NEAT_PYTHON
-from tests.helpers import ROOT
+from tests.helpers import ROOT, cli
 
 PAGES = [
     ROOT / "README.md",
@@ -129,6 +129,11 @@ def test_the_settings_table_has_each_presets_values():
         dataclasses.asdict(PRESETS[name]) for name in ("default", "paper")
     )
     assert documented == {name: (default[name], paper[name]) for name in default}
+
+
+def test_the_readme_shows_what_xor_prints():
+    command, shown = blocks(ROOT / "README.md", "console")[0].split("\n", 1)
+    assert cli(*command.removeprefix("$ python -m refnet ").split()).out == shown
 
 
 def test_the_game_loop_example(capsys):
