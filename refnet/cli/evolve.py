@@ -53,7 +53,8 @@ def run(args: argparse.Namespace) -> int:
     try:
         for number, best in enumerate(shaper.grow_networks(args.generations), 1):
             network = best.network
-            progress(f"generation {number}: {best}")
+            size = f"{best.hidden:,} hidden, {best.links:,} links"
+            progress(f"generation {number}: validation loss {best.score:.6g}, {size}")
         network, stages = shaper.prune_network(best.network)
     except KeyboardInterrupt:
         if network is None:

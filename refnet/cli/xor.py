@@ -1,7 +1,7 @@
-"""Evolve a network for XOR, to a fitness of 3.9 out of 4. NEAT proposes shapes, and an
-evolution strategy, which makes about two thirds of the calls, fits their weights. With
---preset paper, NEAT runs alone with the paper's settings and fitness, and a winner has
-all four outputs on the right side of 0.5.
+"""Evolve a network for XOR. By default NEAT chooses the units and links, an evolution
+strategy tunes their weights, and the goal is a fitness of 3.9 out of 4. With --preset
+paper, NEAT runs alone with the paper's settings. The fitness is then the paper's, which
+is at most 16, and the goal is to have all four outputs on the right side of 0.5.
 """
 
 from __future__ import annotations

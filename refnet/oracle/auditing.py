@@ -86,8 +86,9 @@ def audit(
             )
             failure.is_departure = is_departure(failure.hint, log.profile)
     op = "run" if isinstance(judge, RunJudge) else "train"
+    stopped = op == "train" and bool(failures)
     gaps = {
-        number: explain_log_gap(rule, log.profile)
+        number: explain_log_gap(rule, log.profile, stopped)
         for number, rule in RULES.items()
         if rule.in_logs and (number[0] in "ELBU") == (op == "train")
     }
@@ -100,8 +101,10 @@ def audit(
     return Report(log.profile.name, facts, results, gaps, deviations)
 
 
-def explain_log_gap(rule: Rule, profile: Profile) -> str:
+def explain_log_gap(rule: Rule, profile: Profile, stopped: bool) -> str:
     """Say why a log left a rule unchecked."""
+    if stopped:
+        return "the audit stops at the first wrong step"
     if any(f"`{name}`" in rule.text for name in SETTINGS.keys() - profile.settings):
         return "the settings of these rules are not declared"
     return "the log has too little evidence"

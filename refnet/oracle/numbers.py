@@ -129,9 +129,11 @@ def locate_difference(
     errors = list(map(measure_error, actual, expected))
     wrong = [own for own, error in zip(parts, errors) if error > tolerance]
     only = sorted(set.intersection(*wrong) - set.intersection(*parts))
+    if "the first layer" in only:  # That says more than "the hidden layers".
+        only = [part for part in only if part != "the hidden layers"]
     worst = errors.index(max(errors))
     where = f"only in {' of '.join(only[:2])}; " if only else ""
     return (
-        f"{where}{names[worst]} has {actual[worst]:.9g} instead of "
-        f"{expected[worst]:.9g}"
+        f"{where}{names[worst]} (parameter {worst + 1} of {len(names)}) is "
+        f"{actual[worst]:.9g} instead of {expected[worst]:.9g}"
     )

@@ -21,6 +21,7 @@ from refnet.oracle.catalog import (
     OPERATIONS,
     RULES,
     SECTIONS,
+    get_family,
     judge_reply,
     list_tested_rules,
 )
@@ -116,7 +117,8 @@ def check(
         results.append(CaseResult("protocol/stray-line", [failure]))
 
     facts = {"seed": seed, "cases": cases}
-    gaps = {rule: explain_gap(RULES[rule], profile, chosen) for rule in RULES}
+    failed = any(result.failures for result in results)
+    gaps = {rule: explain_gap(RULES[rule], profile, chosen, failed) for rule in RULES}
     declared = [] if chosen else [*profile.operations, *sorted(profile.features)]
     report = Report(profile.name, facts, results, gaps, deviations, declared)
     report.rerun = lambda case: f"check(adapter, {seed=}, {cases=}, only=[{case!r}])"
@@ -201,16 +203,16 @@ class Runner:
         )
 
 
-def explain_gap(rule: Rule, profile: Profile, chosen: list[str]) -> str:
+def explain_gap(rule: Rule, profile: Profile, chosen: list[str], failed: bool) -> str:
     """Say why a rule was not checked. A section without operations needs `run`."""
     if chosen:
         return "only some cases were asked for"
     [section] = [
         each for each in SECTIONS if each.__name__.endswith(f".{rule.section}")
     ]
-    if set(getattr(section, "OPERATIONS", ["run"])).isdisjoint(profile.operations):
+    # The operations of a family test each other's rules, as `train` tests gradients.
+    families = set(map(get_family, getattr(section, "OPERATIONS", ["run"])))
+    if families.isdisjoint(map(get_family, profile.operations)):
         return "the adapter declares no operation for these rules"
-    return (
-        "these rules need more evidence, or an operation or a feature that is not "
-        "declared"
-    )
+    need = "need more evidence, or an operation or a feature that is not declared"
+    return f"these rules {'are hidden by a failure, or ' if failed else ''}{need}"

@@ -72,8 +72,9 @@ def prune(
         watch: A function that is called with each `Stage`. If it returns True, pruning
             stops and chooses among the stages so far.
         options: Keywords for each refit, such as `loss` or `decay` for `train`, and
-            `minimize` or `evaluations` for `tune`. With samples, `validation` gives
-            other samples on which the stages are scored.
+            `minimize`, `deterministic` or `evaluations` for `tune`. Pass `seeded=True`
+            if the fitness function takes a seed. With samples, `validation` gives other
+            samples on which the stages are scored.
 
     Returns:
         Every stage in order. The first stage has all the links.

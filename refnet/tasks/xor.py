@@ -25,7 +25,7 @@ def fitness(network: Network) -> float:
 
 
 def paper_fitness(network: Network) -> float:
-    """The paper's fitness (section 4.2): 4 minus the summed absolute error, squared."""
+    """The paper's fitness (section 4.2): (4 - summed absolute error)^2, at most 16."""
     score = 4.0
     for inputs, expected in CASES:
         score -= abs(network.activate(inputs)[0] - expected)

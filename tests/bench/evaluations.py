@@ -45,11 +45,10 @@ RULES = {
     "bold steps": "HIDDEN_WIDTHS={'refining':1,'bold':1,'cautious':1}",
     "cautious fits": "TURNS=('bold','bold','refining')",
     "refining fits": "TURNS=('bold','cautious')",
-    "wider steps after a tie": "WIDER=1",
-    "a long wait after a long climb": "WINDOW_SHARE=0",
     "faster learning of the matrix": "HASTE=1",
     "the longer stride": "STRIDE=1",
     "orthogonal draws": "GROUP=1",
+    "the last three together": "HASTE=1 STRIDE=1 GROUP=1",
     "large blocks": "ENTRIES=0",
 }
 BLIND_RULES = {
@@ -66,6 +65,8 @@ NOISE_RULES = {
     "the allowance for luck": "LUCK=0",
     "unclear rounds": "CLEAR=0",
     "the longer wait in unclear rounds": "UNCLEAR_WINDOW=1",
+    "wider steps after an unclear round": "WIDER=1",
+    "a long wait after a long climb": "WINDOW_SHARE=0",
     "the turns for noise": "NOISY_TURNS=('bold','cautious')",
     "fresh scales": "NOISY_PROBING=1e9",
     "the short stride": "NOISY_STRIDE=1.5",

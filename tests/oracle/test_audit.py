@@ -354,6 +354,11 @@ def test_a_short_batch_that_is_divided_by_the_full_size_is_named(log):
     ]
 
 
+def test_a_report_says_that_the_audit_stopped_at_a_wrong_step(log):
+    report = audit(log([{"layers": [1, 1], "rate": 0.5}, *train_one_unit(3, factor=2)]))
+    assert "because the audit stops at the first wrong step" in str(report)
+
+
 def test_steps_that_change_nothing_do_not_pass(log):
     assert not audit(log([{"layers": [1, 1]}, *train_one_unit(3, factor=0)])).ok
 

@@ -248,6 +248,12 @@ def test_a_pass_names_the_rules_that_were_not_checked():
     )
 
 
+def test_rules_that_a_failure_hides_are_not_blamed_on_a_missing_operation():
+    report = check(Library("updates early", operations=["train"]), cases=0)
+    hidden = report.gaps["B3"]
+    assert "B3" in report.unchecked and "hidden by a failure" in hidden
+
+
 def test_a_declared_activation_that_is_never_judged_fails_the_check():
     library = Library(operations=["predict"])
 
@@ -285,9 +291,13 @@ def spoil_biases(request, reply):
 @pytest.mark.parametrize(
     "library, only, words",
     [
-        (Library("half steps"), "train/one-unit", "the bias of unit 0 has"),
+        (
+            Library("half steps"),
+            "train/one-unit",
+            "the bias of unit 0 (parameter 1 of 2) is",
+        ),
         (tamper(spoil_biases), "gradient/two-inputs", "only in the biases; the bias"),
-        (Library("unweighted"), "gradient/many-layers", "only in the first layer"),
+        (Library("unweighted"), "gradient/many-layers", "only in the first layer;"),
         (
             Library("loose threshold"),
             "speciate/far",
