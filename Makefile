@@ -28,7 +28,7 @@ docs: .venv/test
 	$(BIN)/python -m tests.oracle.spec_tables
 
 vectors: .venv/test
-	$(BIN)/python -m refnet.oracle.vectors data/vectors
+	$(BIN)/python -m tests.oracle.vectors data/vectors
 
 # These five install other libraries, in environments of their own under .venvs/.
 peers: .venv/test

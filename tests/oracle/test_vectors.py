@@ -8,9 +8,9 @@ from statistics import median
 
 import pytest
 
-from refnet.oracle.vectors import ANSWERS, format_file
 from tests.helpers import ROOT
 from tests.oracle.library import HELLO, Library
+from tests.oracle.vectors import ANSWERS, format_file
 
 FOLDER = ROOT / "data" / "vectors"
 
