@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from types import FrameType
 
 ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
@@ -53,3 +53,13 @@ def delay_signals() -> Iterator[None]:
             signal.signal(number, handler)
         for number, frame in arrived:
             handlers[number](number, frame)
+
+
+@contextmanager
+def block_hangups() -> Iterator[None]:
+    """A process that starts inside the block never receives SIGHUP."""
+    with ExitStack() as stack:
+        if os.name == "posix":
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield

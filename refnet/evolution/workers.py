@@ -18,6 +18,7 @@ from contextlib import contextmanager
 from typing import Callable, TypeVar
 
 from refnet.errors import RefnetError
+from refnet.evolution.signals import block_hangups
 from refnet.functions.own import carry_own_activations
 
 A = TypeVar("A")
@@ -50,7 +51,10 @@ def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
     """Start workers that leave Ctrl-C to their parent, and stop when the block ends."""
     others = set(multiprocessing.active_children())
     try:
-        pool = ProcessPoolExecutor(workers, initializer=start_worker)
+        # The pool may start Python's resource tracker. If a closed terminal killed that
+        # process, Python would print tracebacks while the run is being saved.
+        with block_hangups():
+            pool = ProcessPoolExecutor(workers, initializer=start_worker)
     except ValueError as error:  # Windows allows at most 61.
         raise RefnetError(f"--workers cannot be {workers} here: {error}") from None
     report = threading.excepthook

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tests.peers.environments import environment
 
-PEERS = ["neat-python==2.0.0", "scikit-learn==1.9.1", "micrograd==0.1.0"]
+PEERS = ["neat-python==2.0.0", "scikit-learn==1.10.0", "micrograd==0.1.0"]
 PYTHON, PYPY = environment("bench", *PEERS), shutil.which("pypy3")
 ROUNDS = 3
 # One core for everybody, and NumPy's own choice of kernel.

@@ -169,12 +169,15 @@ def test_a_failed_checkpoint_does_not_cost_the_winner(tmp_path):
     assert result.solved
 
 
-def has_members(group):
-    try:
-        os.killpg(group, 0)
-    except ProcessLookupError:
-        return False
-    return True
+def ends_soon(group):
+    """Python's own helper processes end just after their parent, so wait for them."""
+    for _ in range(600):
+        try:
+            os.killpg(group, 0)
+        except ProcessLookupError:
+            return True
+        time.sleep(0.05)
+    return False
 
 
 @pytest.mark.parametrize("workers", ["1", "2"])
@@ -201,7 +204,7 @@ def test_a_signal_saves_the_run_and_leaves_no_worker(tmp_path, workers, send, na
         out, err = process.communicate(timeout=60)
     assert process.returncode == 1 and b"--resume" in err and b"Traceback" not in err
     assert json.loads(out)["generations"] == len(refnet.load(path).history)
-    assert not has_members(process.pid)
+    assert ends_soon(process.pid)
 
 
 def test_workers_end_with_a_parent_that_is_killed():

@@ -36,8 +36,8 @@ def neat_python(version: str) -> Path:
 
 
 def scikit_learn() -> Path:
-    return environment("scikit-learn", "scikit-learn==1.9.1")
+    return environment("scikit-learn", "scikit-learn==1.10.0")
 
 
 def torch() -> Path:
-    return environment("torch", "torch==2.13.0")
+    return environment("torch", "torch==2.16.0")
