@@ -1,6 +1,7 @@
 """The backward pass, and the step of gradient descent that follows it.
 
-error term  dL/d(bias) of a unit: how fast the loss L grows with the unit's total input
+error term  dL/d(bias) of a unit: how fast the loss L grows with the unit's total input.
+            Since z = gain * (bias + ...), the error term is gain * dL/dz
 reader      a unit is a reader of each unit from which it has a link
 """
 
@@ -73,6 +74,7 @@ def error_terms(
         if derivative != 0.0:  # A ReLU that is off lets no error through.
             for reader, response, link in readers[index]:
                 error += reader_terms[reader] * response * link.weight
+        # dL/dz is the part from the loss, for an output, plus the part from readers.
         terms[index] = unit.gain * (terms[index] + derivative * error)
     return terms
 

@@ -45,11 +45,12 @@ def run(args: argparse.Namespace) -> int:
             f"{args.model}: this file is not a table model; to make a model, run train "
             "or evolve with --out"
         )
-    table = model.layout.read_table(
+    layout = model.narrow_layout()
+    table = layout.read_table(
         args.table, args.header, args.separator, args.decimal, args.encoding
     )
-    places = model.layout.locate_columns(table)
-    rows = model.layout.read(table)
+    places = layout.locate_columns(table)
+    rows = layout.read(table)
     answers = [model.compute_prediction(values) for values in rows]
     probabilities = []
     if args.probabilities:
@@ -87,7 +88,7 @@ def print_table(
     answers: Answers,
     probabilities: list[dict[str, float]],
 ) -> None:
-    width = max(table.count_columns(), max(places.values()) + 1)
+    width = max(table.count_columns(), max(places.values(), default=0) + 1)
     header = table.names[:width]
     if not table.named:
         for name, index in places.items():
@@ -114,6 +115,8 @@ def describe_unusual_cells(
     """Return notes about cells that are unlike anything in the training rows."""
     notes = []
     for column in model.layout.columns:
+        if column.name not in places:
+            continue
         index = places[column.name]
         pairs = zip(table.columns[index], column.read(table, index))
         if isinstance(column, Numbers):

@@ -27,7 +27,7 @@ from refnet.oracle.catalog import (
 )
 from refnet.oracle.explaining import Explainer
 from refnet.oracle.findings import Finding
-from refnet.oracle.handshake import read_profile
+from refnet.oracle.handshake import OPTIONAL, read_profile
 from refnet.oracle.known import KnownDeviation, read_known
 from refnet.oracle.profile import Json, Profile
 from refnet.oracle.report import CaseResult, Failure, Report
@@ -119,7 +119,11 @@ def check(
     facts = {"seed": seed, "cases": cases}
     failed = any(result.failures for result in results)
     gaps = {rule: explain_gap(RULES[rule], profile, chosen, failed) for rule in RULES}
-    declared = [] if chosen else [*profile.operations, *sorted(profile.features)]
+    # An adapter that names no activation or aggregation has not declared these two.
+    has_default = profile.gains == OPTIONAL["activations"]
+    implied = {"aggregation:sum", "activation:logistic" if has_default else ""}
+    features = sorted(profile.features - implied)
+    declared = [] if chosen else [*profile.operations, *features]
     report = Report(profile.name, facts, results, gaps, deviations, declared)
     report.rerun = lambda case: f"check(adapter, {seed=}, {cases=}, only=[{case!r}])"
     return report
@@ -214,5 +218,5 @@ def explain_gap(rule: Rule, profile: Profile, chosen: list[str], failed: bool) -
     families = set(map(get_family, getattr(section, "OPERATIONS", ["run"])))
     if families.isdisjoint(map(get_family, profile.operations)):
         return "the adapter declares no operation for these rules"
-    need = "need more evidence, or an operation or a feature that is not declared"
-    return f"these rules {'are hidden by a failure, or ' if failed else ''}{need}"
+    why = "these rules need another operation or feature, or more evidence"
+    return f"{why}, or are hidden by a failure" if failed else why

@@ -39,12 +39,6 @@ def size_chart(stages: Sequence[Stage], label: str = "score") -> str:
     return lines("Score against size", "links", label, {"each stage": points})
 
 
-def find_used_inputs(model: Model) -> set[str]:
-    network = model.network
-    sources = {link.source for unit in network.units for link in unit.links}
-    return {name for i, name in enumerate(model.input_names) if i in sources}
-
-
 def unused_columns(model: Model) -> list[str]:
     """List the input columns that a table model's network does not read.
 
@@ -55,10 +49,7 @@ def unused_columns(model: Model) -> list[str]:
         The names of the input columns from which no link starts. Columns that were left
         out before training, such as ids, are not listed.
     """
-    used = find_used_inputs(model)
-    return [
-        c.name for c in model.layout.columns if used.isdisjoint(c.list_input_names())
-    ]
+    return list(model.narrow_layout().optional)
 
 
 def write_formulas(model: Model) -> str:
@@ -71,7 +62,7 @@ def write_formulas(model: Model) -> str:
         Text with a formula for each numeric input in use and for each unit. The last
         lines say how the outputs give the prediction, and explain the notation.
     """
-    used = find_used_inputs(model)
+    used = model.find_used_inputs()
     numbers = [c for c in model.layout.columns if isinstance(c, Numbers)]
     text = [write_scaling(column) for column in numbers if column.name in used]
     has_one_hot_input = len(used) > len(text)

@@ -48,7 +48,9 @@ class Plan(NamedTuple):
 class Population(Search):
     """A run of the default search or of the paper's NEAT, for a loop of your own.
 
-    Call `ask` for the networks, score them, and give the fitnesses to `tell`.
+    Call `ask` for the networks, score them, and give the fitnesses to `tell`. You need
+    only those two methods and the attributes below; the other methods are internal.
+    `refnet.save` and `refnet.load` save and restore a population.
 
     Args:
         inputs, outputs, recurrent, settings, seed, ancestor: As in `evolve`.
@@ -62,6 +64,7 @@ class Population(Search):
         species: The species of those genomes. Each has an `id`, and its `members` are
             indices into `genomes`.
         history: A `Generation` for each generation so far.
+        finished: The number of generations that are complete.
         evaluations: The number of fitnesses that have been told.
         settings, seed: The settings and the seed of the run.
     """

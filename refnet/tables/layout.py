@@ -35,6 +35,11 @@ class Layout:
     columns: list[Column]  # The columns that give the network its inputs.
     target: Column
     dialect: Dialect = UNKNOWN
+    # The input columns that a new table with a header may leave out.
+    optional: Sequence[str] = ()
+
+    def list_needed_names(self) -> list[str]:
+        return [c.name for c in self.columns if c.name not in self.optional]
 
     def list_input_names(self) -> list[str]:
         return [name for column in self.columns for name in column.list_input_names()]
@@ -76,13 +81,17 @@ class Layout:
     def read(self, table: Table, by_name: bool = False) -> list[Values]:
         """Return the values of the input columns, for each row of a table."""
         places = self.locate_columns(table, by_name)
-        columns = [column.read(table, places[column.name]) for column in self.columns]
+        absent = [None] * len(table.lines)
+        columns = [
+            column.read(table, places[column.name]) if column.name in places else absent
+            for column in self.columns
+        ]
         return list(zip(*columns))
 
     def locate_columns(self, table: Table, by_name: bool = False) -> dict[str, int]:
         """Map the names of the training table's columns to their indices in `table`.
 
-        Every input column must be found. With `by_name`, the columns of a table that
+        Every needed column must be found. With `by_name`, the columns of a table that
         has a header are never matched by their order.
         """
         lookup = Lookup(self.names, normalise_name)
@@ -104,8 +113,8 @@ class Layout:
                     f"{table.source}: two columns are named {name!r}; remove one"
                 )
             places[self.names[position]] = index
-        missing = [column.name for column in self.columns if column.name not in places]
-        if not missing:
+        missing = [name for name in self.list_needed_names() if name not in places]
+        if table.named and not missing:
             return places
         if table.named and (self.named or by_name):
             raise RefnetError(
@@ -139,9 +148,9 @@ class Layout:
 
         One row can be enough, because the layout knows what the columns should hold.
         """
-        lookup = Lookup([column.name for column in self.columns], normalise_name)
-        found = set(map(lookup.find, first))
-        if are_most_true([position in found for position in range(len(self.columns))]):
+        needed = self.list_needed_names()
+        found = set(map(Lookup(needed, normalise_name).find, first))
+        if are_most_true([position in found for position in range(len(needed))]):
             return True
         worded = [column for column in self.columns if isinstance(column, Categories)]
         numeric = len(worded) < len(self.columns)

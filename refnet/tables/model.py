@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from refnet.errors import RefnetError
 from refnet.network import Network
@@ -89,12 +89,12 @@ class Model:
         Returns:
             One label or number for each row, in the order of the rows.
         """
-        table = self.layout.read_table(source, header, encoding=encoding)
+        layout = self.narrow_layout()
+        table = layout.read_table(source, header, encoding=encoding)
         # The keys of a dict may be in any order, so they are matched only by name.
         by_name = isinstance(source, list) and isinstance(source[0], Mapping)
         return [
-            self.compute_prediction(values)
-            for values in self.layout.read(table, by_name)
+            self.compute_prediction(values) for values in layout.read(table, by_name)
         ]
 
     def read_row(self, row: Iterable[object]) -> Values:
@@ -103,8 +103,20 @@ class Model:
                 "a row must be a list or a dict; for a file or a data frame, "
                 "use predict_table"
             )
-        table = self.layout.read_table([row], header=False)
-        return self.layout.read(table, by_name=isinstance(row, Mapping))[0]
+        layout = self.narrow_layout()
+        table = layout.read_table([row], header=False)
+        return layout.read(table, by_name=isinstance(row, Mapping))[0]
+
+    def find_used_inputs(self) -> set[str]:
+        sources = {link.source for unit in self.network.units for link in unit.links}
+        return {name for i, name in enumerate(self.input_names) if i in sources}
+
+    def narrow_layout(self) -> Layout:
+        """Return a layout that needs only the columns that the network reads."""
+        used = self.find_used_inputs()
+        columns = self.layout.columns
+        unused = [c.name for c in columns if used.isdisjoint(c.list_input_names())]
+        return replace(self.layout, optional=unused)
 
     def compute_outputs(self, values: Values) -> list[float]:
         outputs = self.network.activate(self.layout.encode(values))

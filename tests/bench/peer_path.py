@@ -6,7 +6,7 @@ from tests.peers.environments import environment, neat_python
 
 if __name__ == "__main__":
     if "gymnasium" in sys.argv:
-        print(environment("gymnasium-box2d", "gymnasium", "box2d", "pygame"))
+        print(environment("gymnasium-box2d", "gymnasium[box2d]"))
     elif "pycma" in sys.argv:
         print(environment("pycma", "cma==4.6.0"))
     else:

@@ -248,6 +248,14 @@ def test_a_pass_names_the_rules_that_were_not_checked():
     )
 
 
+def test_a_default_is_not_reported_as_declared():
+    hello = {"protocol": 1, "operations": ["distance"]}
+    report = check(
+        lambda r: hello if r["op"] == "hello" else answer_request(r), cases=0
+    )
+    assert report.ok and not report.unjudged
+
+
 def test_rules_that_a_failure_hides_are_not_blamed_on_a_missing_operation():
     report = check(Library("updates early", operations=["train"]), cases=0)
     hidden = report.gaps["B3"]

@@ -20,7 +20,6 @@ ADAPTERS = ROOT / "tests" / "peers" / "adapters"
 IN_BOTH_VERSIONS = {
     "E5",
     "E11",
-    "E12",
     "E13",
     "E14",
     "X3",

@@ -99,3 +99,18 @@ def test_ctrl_c_during_pruning_keeps_the_whole_network(tmp_path, monkeypatch, wo
     outcome = cli(*words, table, "--seed", 1, "--out", path)
     assert outcome.status == 1 and "Interrupted" in outcome.err
     assert load(path).network.size()[1] >= 5
+
+
+def test_a_new_table_may_leave_out_the_columns_that_are_not_needed(tmp_path):
+    rows = make_rows(80, 5, lambda x: 3 * x[1])
+    table = write(tmp_path, "\n".join(",".join(map(str, r)) for r in ["abcdey", *rows]))
+    path = tmp_path / "model.json"
+    done = cli("evolve", table, "--generations", 1, "--seed", 1, "--out", path)
+    assert "Columns not needed: a, c, d, e" in done.out
+    model = load(path)
+    whole = model.predict([9, 0.5, 9, 9, 9])
+    assert whole == pytest.approx(1.5, abs=0.1)
+    assert model.predict({"b": 0.5}) == whole
+    answer = cli("predict", path, write(tmp_path, "b\n0.5\n"), "--json")
+    assert json.loads(answer.out)["predictions"] == [whole]
+    assert "no column named 'b'" in cli("predict", path, write(tmp_path, "a\n1\n")).err
