@@ -137,7 +137,7 @@ def solve_xor(library):
 
 
 def own_loop(library, inputs, outputs):
-    """The same by ask and tell, where every evaluation is of a new genome."""
+    """The same by ask and tell, a whole generation at a time."""
     if library != "refnet":
         return generation(library, inputs, outputs)
     fitness = four_rows(inputs, outputs)
@@ -228,10 +228,14 @@ def activate(library, inputs, outputs, generations):
 
 def checkpoint(library, action, size):
     """Saving or loading a population with 24 inputs and 4 outputs."""
-    population = evolve(library, four_rows(24, 4), 24, 4, size, 3, seed=1)[2]
+    fitness = four_rows(24, 4)
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/run0"
         if library == "refnet":
+            # The default search has fewer genomes than `size`, which would be unfair.
+            settings = refnet.PRESETS["paper"].changed(size=size)
+            options = {"generations": 3, "seed": 1, "settings": settings}
+            population = refnet.evolve(fitness, 24, 4, **options).population
             actions = {
                 "save": lambda: refnet.save(population, path),
                 "load": lambda: refnet.load(path),
@@ -239,6 +243,7 @@ def checkpoint(library, action, size):
         else:
             import neat
 
+            population = evolve(library, fitness, 24, 4, size, 3, seed=1)[2]
             keeper = neat.Checkpointer(1, filename_prefix=f"{folder}/run")
             state = population.config, population.population, population.species, 0
             actions = {
