@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Hashable
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from typing import Any, NamedTuple
@@ -160,20 +161,22 @@ def require_nodes(genes: Genes, inputs: int, outputs: int) -> None:
 
 def require_acyclic(genes: Genes) -> None:
     links = genes.links.items()
-    inner = [ends for ends, link in links if ends[0] >= 0 and link.enabled]
-    # No inner link continues another, so there is no cycle.
-    if not {a for a, _ in inner} & {b for _, b in inner}:
-        return
+    inner = tuple([ends for ends, link in links if ends[0] >= 0 and link.enabled])
+    if cycle := find_cycle(inner):
+        raise Finding("G3", f"there is a cycle: {cycle}", actual=genes.describe())
+
+
+@lru_cache(maxsize=256)  # Most children have the same links as a parent.
+def find_cycle(links: tuple[Ends, ...]) -> str:
+    """Return a cycle as text, or "" if the links form none."""
     sorter: TopologicalSorter[int] = TopologicalSorter()
-    for source, target in inner:
+    for source, target in links:
         sorter.add(target, source)
     try:
         sorter.prepare()
     except CycleError as error:
-        cycle = " -> ".join(map(str, error.args[1]))
-        raise Finding(
-            "G3", f"there is a cycle: {cycle}", actual=genes.describe()
-        ) from None
+        return " -> ".join(map(str, error.args[1]))
+    return ""
 
 
 def read_genes(genome: Fields, shape: Json, profile: Profile) -> Genes:
