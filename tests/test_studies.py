@@ -57,6 +57,7 @@ def test_the_poles_study_runs_only_what_its_file_lacks(tmp_path):
 @pytest.mark.parametrize(
     "change", [["--seed", 2], ["--generations", 2], ["--set", "step=0.5"]]
 )
+@pytest.mark.slow
 def test_a_kept_run_does_not_stand_in_for_another(change):
     cli(*TINY, "--runs", 1)
     assert "6 runs to do" in cli(*TINY, "--runs", 1, *change).err
@@ -84,6 +85,7 @@ def test_a_checkpoint_of_feed_forward_controllers_resumes_as_it_was():
     assert not refnet.load("n.json").recurrent
 
 
+@pytest.mark.slow
 def test_a_run_of_the_study_is_the_run_that_the_command_makes(monkeypatch):
     monkeypatch.setattr("refnet.tasks.poles.GOAL", 200)  # To be solved sooner.
     ending = poles_study.run_attempt(Attempt("full NEAT", 1, 100, {}))

@@ -65,6 +65,7 @@ def test_rivals_share_a_seed_and_later_ones_get_another():
     assert result.fitness == max(generation.best for generation in result.history)
 
 
+@pytest.mark.slow
 def test_networks_stay_small_when_size_gains_nothing():
     winners = [run(noisy_xor, True, generations=80, seed=s).network for s in (1, 2, 3)]
     assert all(xor.fitness(network) > 3.9 for network in winners)

@@ -180,6 +180,7 @@ def ends_soon(group):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", ["1", "2"])
 @pytest.mark.parametrize(
     "send, name",

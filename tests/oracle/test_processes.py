@@ -14,6 +14,8 @@ from refnet.oracle import adapters, check
 from tests.helpers import ROOT, cli
 from tests.oracle.tampering import list_failed_rules
 
+pytestmark = pytest.mark.slow
+
 ADAPTER = """
 import json, os, sys, time
 def note(pid):

@@ -383,6 +383,7 @@ def test_training_continues_only_while_validation_improves():
     assert epochs_run(rows, rate=1e-3) > epochs_run(rows, rate=1e-9)
 
 
+@pytest.mark.slow
 def test_sharp_peaks_among_irrelevant_columns_are_learnt():
     rows = make_rows(3000, 6, lambda x: 3 * x[0])
     for i, row in enumerate(rows):
