@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from refnet.oracle.catalog import RULES, is_warning
 from refnet.oracle.requests import DECLINED
 from refnet.oracle.showing import escape_text
+from refnet.oracle.summary import describe_failure
 
 if TYPE_CHECKING:
     from refnet.oracle.report import Report
@@ -24,7 +25,8 @@ def format_junit(report: Report) -> str:
         attributes = {key: escape_text(value) for key, value in more.items()}
         ElementTree.SubElement(case, tag, attributes).text = escape_text(text)
 
-    texts = {each: report.describe(each) for each in report.failures | report.warnings}
+    shown = report.failures | report.warnings
+    texts = {each: describe_failure(report, each) for each in shown}
     for result in report.results:
         case = add_case(result.name)
         unexcused = report.list_unexcused(result)

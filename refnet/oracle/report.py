@@ -1,13 +1,10 @@
-"""The result of a check or an audit, as counts, text, JSON and JUnit XML."""
+"""The result of a check or an audit: its failures, its counts and its JSON."""
 
 from __future__ import annotations
 
-import json
-import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Callable, NamedTuple
 
 from refnet.oracle.catalog import RULES, is_warning
@@ -17,22 +14,12 @@ from refnet.oracle.known import KnownDeviation
 from refnet.oracle.profile import Json
 from refnet.oracle.requests import DECLINED
 from refnet.oracle.showing import (
-    drop_defaults,
-    escape_text,
-    format_row,
     make_strict,
 )
+from refnet.oracle.summary import format_report
 
-VERDICTS = {
-    "fault": "a fault",
-    "departure": "a departure: a consistent choice that differs from the specification",
-    "warning": "legal, but almost certainly not intended",
-}
 # This rule is reported first, because breaking it causes many other failures.
 SHARED_STATE = "R16"
-# How many of an adapter's reasons for declining cases are shown.
-MOST_REASONS = 4
-WIDTH = 88  # the longest line of the summary
 
 
 @dataclass(eq=False)
@@ -185,81 +172,7 @@ class Report:
 
     def __repr__(self) -> str:
         """Return the whole text, because pytest shows the repr when a test fails."""
-        failures = self.failures | self.warnings
-        blocks = [*map(self.describe, failures), "\n".join(self.summarize())]
-        return escape_text("\n\n".join(blocks))
-
-    def describe(self, failure: Failure) -> str:
-        results = (self.failures | self.warnings)[failure]
-        where = Counter(result.operation for result in results)
-        cases = ", ".join(f"{count} in {op}" for op, count in where.items())
-        if unrun := sum(bool(result.skipped) for result in results):
-            cases += f" ({unrun} not run: the adapter kept failing)"
-        hint = failure.hint and f"this passes if you declare {json.dumps(failure.hint)}"
-        rows = {
-            "verdict": VERDICTS[failure.verdict],
-            "cases": cases if "cases" in self.facts else None,
-            "problem": failure.finding.message,
-            "differs": failure.finding.note or None,
-            "request": drop_defaults(failure.request),
-            "expected": failure.finding.expected,
-            "actual": failure.finding.actual,
-            "hint": hint,
-            "rerun": self.rerun(failure.case),
-        }
-        word = "WARNING" if is_warning(failure.rule) else "FAILED"
-        lines = [f"{word} {failure.title()}: {RULES[failure.rule].summarize()}"]
-        lines += [
-            format_row(key, value) for key, value in rows.items() if value is not None
-        ]
-        return "\n".join(lines)
-
-    def summarize(self) -> list[str]:
-        lines = []
-        for each in self.deviations:
-            label = " ".join(filter(None, [each.rule, each.operation, each.detail]))
-            if each in self.stale:
-                lines.append(
-                    f"STALE {label} no longer fails: remove it from the known "
-                    "deviations"
-                )
-            elif count := self.excused[each]:
-                lines.append(f"known {label}, {count} cases: {each.reason}")
-        reasons = [r.skipped for r in self.results if r.skipped.startswith(DECLINED)]
-        for reason, count in Counter(reasons).most_common(MOST_REASONS):
-            lines.append(f"{reason} ({count})")
-        for name, value in self.facts.get("measured", {}).items():
-            lines.append(f"measured {name}: {value:g}")
-        for paragraph in self.describe_gaps():
-            lines += textwrap.wrap(paragraph, WIDTH, subsequent_indent="  ")
-        counts = Counter(each.verdict for each in self.failures | self.warnings)
-        verdicts = [format_count(counts[verdict], verdict) for verdict in VERDICTS]
-        if "cases" in self.facts:
-            known = f", {self.known} known" if self.known else ""
-            seed = self.facts["seed"]
-            scope = f"{self.passed} passed, {self.failed} failed{known} (seed {seed})"
-        else:
-            scope = f"{format_count(self.passed, 'rule')} held over "
-            scope += format_count(self.facts["lines"], self.facts["kind"])
-        if not self.passed:
-            scope += ". Nothing passed, so the result is a failure"
-        return [*lines, f"{self.name}: {', '.join(verdicts)}; {scope}"]
-
-    def describe_gaps(self) -> Iterator[str]:
-        """Say what was not judged, and why."""
-        for why in dict.fromkeys(self.unjudged.values()):
-            names = ", ".join(
-                name for name in self.unjudged if self.unjudged[name] == why
-            )
-            label = "NEVER JUDGED" if why.startswith(DECLINED) else "never judged"
-            yield f"{label}, although declared: {names} ({why})"
-        for why in dict.fromkeys(self.gaps.values()):
-            rules = [rule for rule in self.gaps if self.gaps[rule] == why]
-            sections = groupby(
-                rules, lambda rule: RULES[rule].section.replace("_", " ")
-            )
-            names = ", ".join(f"{name} ({' '.join(own)})" for name, own in sections)
-            yield f"not checked, because {why}: {names}"
+        return format_report(self)
 
     def to_json(self) -> Json:
         """Return the report as the JSON object that `--json` prints.
@@ -316,10 +229,6 @@ class Report:
             The text of the XML file.
         """
         return format_junit(self)
-
-
-def format_count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def find_unjudged(declared: Sequence[str], results: list[CaseResult]) -> dict[str, str]:
