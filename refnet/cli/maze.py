@@ -22,7 +22,8 @@ from refnet.pictures.text import describe
 from refnet.search.history import Generation
 from refnet.search.settings import PRESETS
 from refnet.tasks.maze import HARD, INPUTS, MEDIUM, OUTPUTS, Maze, Point
-from refnet.variants.novelty import SETTINGS, Behaviour, Individual, NoveltySearch
+from refnet.variants.behaviours import Behaviour
+from refnet.variants.novelty import SETTINGS, Individual, NoveltySearch
 
 EVALUATIONS = 60_000  # This is nearly twice the paper's mean for the hard maze.
 

@@ -8,7 +8,8 @@ from refnet.errors import RefnetError
 from refnet.files import from_document, to_document
 from refnet.files.fields import Fields
 from refnet.files.networks import genome_from_json, genome_to_json
-from refnet.variants.novelty import Individual, NoveltySearch, as_behaviour
+from refnet.variants.behaviours import as_behaviour
+from refnet.variants.novelty import Individual, NoveltySearch
 
 
 def novelty_to_json(search: NoveltySearch) -> dict[str, Any]:

@@ -11,11 +11,10 @@ archive     the most novel individuals of earlier generations. They also count a
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from heapq import nlargest, nsmallest
-from numbers import Real
-from typing import Callable, NamedTuple, TypeVar
+from typing import Callable, NamedTuple
 
 from refnet.disk import PathLike
 from refnet.errors import RefnetError, require_number
@@ -27,16 +26,13 @@ from refnet.network import Network
 from refnet.search.history import Generation
 from refnet.search.population import Population
 from refnet.search.settings import PRESETS, SettingsLike
-
-T = TypeVar("T")
-Behaviour = Sequence[float]
+from refnet.variants.behaviours import Behaviour, read_behaviours
 
 NEIGHBOURS = 15  # the paper's k
 # The paper archives every behaviour whose novelty is above a threshold. A fixed count
 # works without knowing the scale of the behaviours.
 ARCHIVED_PER_GENERATION = 5
 ARCHIVE_SIZE = 1000  # A limit keeps the cost of finding neighbours from growing.
-LARGEST = 1e150  # in a behaviour. The square of a much larger number would overflow.
 
 # Plain NEAT, tuned on the mazes.
 SETTINGS = PRESETS["paper"].changed(
@@ -207,7 +203,8 @@ class NoveltySearch:
         """
         fitness = fitness or self.fitness
         genomes = self.population.genomes
-        behaviours = read_behaviours(behaviours, len(genomes), self.latest)
+        earlier = self.latest[0].behaviour if self.latest else None
+        behaviours = read_behaviours(behaviours, len(genomes), earlier)
         if fitness is None:
             archived = [individual.behaviour for individual in self.archive]
             scores = compute_novelties(behaviours, archived, self.neighbours)
@@ -285,45 +282,3 @@ class NoveltySearch:
             if goal is not None and goal(individual.behaviour):
                 return individual
         return None
-
-
-def read_behaviours(
-    behaviours: Iterable[Behaviour], count: int, earlier: Sequence[Individual]
-) -> list[Behaviour]:
-    """Validate the number and the lengths of behaviours, and convert them to floats."""
-    rows: list[Behaviour] = [
-        as_behaviour(behaviour, f"the behaviour of network {index}")
-        for index, behaviour in enumerate(as_list(behaviours, "behaviours"))
-    ]
-    if len(rows) != count:
-        raise RefnetError(
-            f"expected {count} behaviours, one for each network, not {len(rows)}"
-        )
-    length = len(earlier[0].behaviour if earlier else rows[0])
-    for index, row in enumerate(rows):
-        if len(row) != length:
-            raise RefnetError(
-                f"the behaviour of network {index} has length {len(row)}, "
-                f"but earlier behaviours have length {length}"
-            )
-    return rows
-
-
-def as_behaviour(numbers: Iterable[float], name: str) -> list[float]:
-    """Validate one behaviour, and convert it to a list of floats."""
-    behaviour: list[float] = []
-    for number in as_list(numbers, name):
-        if not isinstance(number, Real) or not abs(number) <= LARGEST:
-            raise RefnetError(
-                f"{name} must hold numbers within ±{LARGEST:g}, not {number!r:.40}"
-            )
-        behaviour.append(float(number))
-    if not behaviour:
-        raise RefnetError(f"{name} is empty")
-    return behaviour
-
-
-def as_list(items: Iterable[T], name: str) -> list[T]:
-    if isinstance(items, (Mapping, Set)) or not isinstance(items, Iterable):
-        raise RefnetError(f"{name} must be a list, not {items!r:.40}")
-    return list(items)
