@@ -7,7 +7,7 @@ import csv
 import sys
 from typing import Any
 
-from refnet.cli import table_options, table_summary
+from refnet.cli import table_options, table_reading, table_summary
 from refnet.cli.options import align_rows, print_json, progress
 from refnet.errors import RefnetError
 from refnet.files import load
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
     probabilities = []
     if args.probabilities:
         probabilities = [model.compute_probabilities(values) for values in rows]
-    notes = table_summary.describe_format(table)
+    notes = table_reading.describe_format(table)
     notes += describe_unusual_cells(model, table, places)
     overall, classes = score_predictions(model, table, places, answers)
     if args.json:

@@ -6,7 +6,7 @@ import argparse
 from typing import Callable
 
 from refnet.cli.options import add_result_options, check_outputs, fix_seed
-from refnet.cli.table_summary import print_reading
+from refnet.cli.table_reading import print_reading
 from refnet.tables.choices import ClassWeights
 from refnet.tables.kinds import TASKS
 from refnet.tables.marks import MARKS
